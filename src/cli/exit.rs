@@ -1,0 +1,107 @@
+//! Exit codes, and the one place where errors are printed.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::position::BoardError;
+use crate::rules::GameError;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Exit {
+    Answered = 0,
+    Refused = 1,
+    Usage = 2,
+    Limit = 3,
+    File = 4,
+    Interrupted = 130,
+}
+
+impl Exit {
+    /// For a command that has printed all that it proved.
+    pub(super) fn answered(complete: bool) -> Self {
+        if complete {
+            Self::Answered
+        } else {
+            Self::Limit
+        }
+    }
+}
+
+/// What ended a command early.
+#[derive(Debug)]
+pub(super) struct Failure {
+    exit: Exit,
+    message: Option<String>,
+}
+
+impl Failure {
+    fn new(exit: Exit, message: impl Display) -> Self {
+        Self {
+            exit,
+            message: Some(message.to_string()),
+        }
+    }
+
+    /// The input is unreadable, ambiguous, illegal or too large.
+    pub(super) fn refused(message: impl Display) -> Self {
+        Self::new(Exit::Refused, message)
+    }
+
+    pub(super) fn usage(message: impl Display) -> Self {
+        Self::new(Exit::Usage, message)
+    }
+
+    /// A limit was reached, or would be.
+    pub(super) fn limit(message: impl Display) -> Self {
+        Self::new(Exit::Limit, message)
+    }
+
+    /// `verb` is what could not be done to the file: "read", "write".
+    pub(super) fn file(verb: &str, path: &Path, error: &io::Error) -> Self {
+        Self::new(
+            Exit::File,
+            format_args!("cannot {verb} {}: {error}", path.display()),
+        )
+    }
+
+    pub(super) fn report(self) -> Exit {
+        if let Some(message) = self.message {
+            // There is nowhere left to report a failure to write to standard error.
+            let _ = writeln!(io::stderr(), "error: {message}");
+        }
+        self.exit
+    }
+}
+
+/// A bare I/O error is a failure to write the answer. A closed pipe means that the reader has all
+/// that it wants, so it ends the command quietly.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self {
+                exit: Exit::Answered,
+                message: None,
+            },
+            _ => Self::new(Exit::File, format_args!("cannot write the output: {error}")),
+        }
+    }
+}
+
+impl From<GameError> for Failure {
+    fn from(error: GameError) -> Self {
+        match error {
+            GameError::Unknown(_) => Self::usage(error),
+            _ => Self::refused(error),
+        }
+    }
+}
+
+impl From<BoardError> for Failure {
+    fn from(error: BoardError) -> Self {
+        match error {
+            BoardError::Unknown => Self::limit(error),
+            _ => Self::refused(error),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Reads the position that a command is given.

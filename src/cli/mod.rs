@@ -1,0 +1,82 @@
+//! The command line: one file per command. Not part of the library's interface.
+
+mod analyse;
+mod bench;
+mod common;
+mod count;
+mod exit;
+mod input;
+mod label;
+mod list;
+mod merge;
+mod options;
+mod output;
+mod output_file;
+mod progress;
+mod solve;
+mod winner;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use exit::{Exit, Failure};
+
+/// Exact answers for noughts and crosses, Connect Four, gomoku and every k-in-a-row game.
+#[derive(Parser)]
+#[command(name = "inarow", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Winner(winner::Args),
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
+    Label(label::Args),
+    Solve(solve::Args),
+    Count(count::Args),
+    List(list::Args),
+    Merge(merge::Args),
+    Common(common::Args),
+    Bench(bench::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<Exit, Failure> {
+        match self {
+            Self::Winner(args) => args.run(),
+            Self::Analyse(args) => args.run(),
+            Self::Label(args) => args.run(),
+            Self::Solve(args) => args.run(),
+            Self::Count(args) => args.run(),
+            Self::List(args) => args.run(),
+            Self::Merge(args) => args.run(),
+            Self::Common(args) => args.run(),
+            Self::Bench(args) => args.run(),
+        }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    progress::catch_interrupts();
+    let result = match Cli::try_parse() {
+        Ok(cli) => cli.command.run(),
+        Err(usage) if usage.use_stderr() => {
+            // There is nowhere left to report a failure to write to standard error.
+            let _ = usage.print();
+            Ok(Exit::Usage)
+        }
+        Err(help) => help.print().map(|()| Exit::Answered).map_err(Failure::from),
+    };
+    progress::clear();
+    let exit = result.unwrap_or_else(Failure::report);
+    ExitCode::from(if progress::interrupted() {
+        Exit::Interrupted
+    } else {
+        exit
+    } as u8)
+}

@@ -1,0 +1,135 @@
+//! Options that several commands share.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use super::exit::Failure;
+use super::progress;
+use crate::limits::Limits;
+use crate::rules::{Game, Mark};
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Rules")]
+pub(super) struct GameArgs {
+    /// ROWS,COLS,K, or tictactoe (the default), connect4, gomoku
+    #[arg(long, value_name = "GAME")]
+    pub(super) game: Option<String>,
+    /// The line length, where a board gives the shape
+    #[arg(short)]
+    pub(super) k: Option<usize>,
+    /// Stones drop to the bottom of their column
+    #[arg(long)]
+    pub(super) gravity: bool,
+    /// Whoever makes a line loses
+    #[arg(long, alias = "misère")]
+    pub(super) misere: bool,
+    /// The mark that starts [default: x]
+    #[arg(long, value_name = "x|o", value_parser = parse_mark)]
+    pub(super) first: Option<Mark>,
+}
+
+impl GameArgs {
+    /// The game that the options name, where no board gives a shape.
+    pub(super) fn game(&self) -> Result<Game, Failure> {
+        let game = match (
+            self.game.as_deref().map(Game::from_str).transpose()?,
+            self.k,
+        ) {
+            (Some(game), Some(k)) if k != game.k() => {
+                return Err(Failure::usage(format_args!(
+                    "-k {k} contradicts --game, whose line length is {}",
+                    game.k()
+                )));
+            }
+            (Some(game), _) => game,
+            (None, k) => Game::new(3, 3, k.unwrap_or(3))?,
+        };
+        Ok(game
+            .with_gravity(game.gravity() || self.gravity)
+            .with_misere(self.misere)
+            .with_first(self.first.unwrap_or(Mark::X)))
+    }
+}
+
+fn parse_mark(text: &str) -> Result<Mark, &'static str> {
+    match text {
+        "x" | "X" => Ok(Mark::X),
+        "o" | "O" => Ok(Mark::O),
+        _ => Err("give x or o"),
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct LimitArgs {
+    /// Threads to use [default: one per core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Give up after this long, and say "unknown" for what is not proved; inf for no limit
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time_limit: Option<Duration>,
+    /// Memory to use, such as 512M or 8G [default: three quarters of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
+}
+
+impl LimitArgs {
+    /// The time limit of the commands that answer one position.
+    pub(super) const INTERACTIVE: Option<Duration> = Some(Duration::from_secs(10));
+
+    /// The limits asked for, reporting to the terminal.
+    pub(super) fn limits(&self, default_time: Option<Duration>) -> Limits {
+        let mut limits = Limits::default().with_progress(progress::terminal());
+        if let Some(threads) = self.threads {
+            limits = limits.with_threads(threads.into());
+        }
+        if let Some(time) = self.time_limit.or(default_time) {
+            limits = limits.with_time(time);
+        }
+        if let Some(bytes) = self.memory {
+            limits = limits.with_memory(bytes);
+        }
+        limits
+    }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    match text.strip_suffix('s').unwrap_or(text).parse::<f64>() {
+        Ok(seconds) if seconds >= 0.0 => {
+            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        }
+        _ => Err("give a number of seconds, such as 10 or 0.5"),
+    }
+}
+
+/// K, M, G and T are powers of 1,024, with or without `B` or `iB`.
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    const HELP: &str = "give a size such as 512M or 8G";
+    let text = text.to_ascii_uppercase();
+    let (number, unit) = text.split_at(
+        text.find(|c: char| c.is_ascii_alphabetic())
+            .unwrap_or(text.len()),
+    );
+    let unit = unit
+        .strip_suffix("IB")
+        .or(unit.strip_suffix('B'))
+        .unwrap_or(unit);
+    let power = ["", "K", "M", "G", "T"]
+        .iter()
+        .position(|known| *known == unit)
+        .ok_or(HELP)?;
+    match number.trim().parse::<f64>() {
+        Ok(number) if number > 0.0 => Ok((number * (1_u64 << (10 * power)) as f64) as u64),
+        _ => Err(HELP),
+    }
+}
+
+/// The formats of a command that gives one answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    Text,
+    Json,
+}

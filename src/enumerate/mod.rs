@@ -1,0 +1,1 @@
+//! Lists, samples and counts games and positions one by one.

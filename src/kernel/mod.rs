@@ -1,0 +1,10 @@
+//! Code that depends on the CPU. This is the only module that may use `unsafe`.
+#![allow(unsafe_code)]
+
+mod dispatch;
+pub(crate) mod search;
+pub(crate) mod sweep;
+pub(crate) mod text;
+
+pub use dispatch::CpuPath;
+pub(crate) use dispatch::{Cpu, Kernel};

@@ -1,0 +1,1 @@
+//! CPU-specific code for the text.

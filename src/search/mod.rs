@@ -1,0 +1,91 @@
+//! Perfect play, by search.
+
+mod alpha_beta;
+mod gravity;
+
+use serde::Serialize;
+
+use crate::bits::with_width;
+use crate::limits::{Budget, Limits, Stopped};
+use crate::position::Position;
+use crate::rules::{Cell, Game, Outcome};
+
+/// A position's result under perfect play. What a limit left unproved is `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The result.
+    pub value: Option<Outcome>,
+    /// The moves left, the winner hurrying and the loser delaying. For a draw, the empty cells.
+    pub plies: Option<usize>,
+}
+
+/// A search for the unfinished positions of one game. Threads may query it at the same time.
+trait Engine: Send + Sync {
+    /// The value, and one move that keeps it.
+    fn solve(&self, position: &Position, budget: &Budget<'_>) -> Result<(Outcome, Cell), Stopped>;
+
+    /// The value alone.
+    fn value(&self, position: &Position, budget: &Budget<'_>) -> Result<Outcome, Stopped> {
+        Ok(self.solve(position, budget)?.0)
+    }
+
+    /// The value and plies. If the budget ends between the two, the value is still given.
+    fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation;
+
+    /// The nodes searched in all queries so far.
+    fn nodes(&self) -> u64;
+}
+
+/// Solves positions of one game, and remembers what it proves from one query to the next.
+pub(crate) struct Search {
+    engine: Box<dyn Engine>,
+}
+
+impl Search {
+    /// Tables are held to the memory of `limits`; time and threads come with each query.
+    pub(crate) fn new(game: Game, limits: &Limits) -> Self {
+        Self {
+            engine: with_width!(game, N => Box::new(alpha_beta::AlphaBeta::<N>::new(game, limits))),
+        }
+    }
+
+    pub(crate) fn value(
+        &self,
+        position: &Position,
+        budget: &Budget<'_>,
+    ) -> Result<Outcome, Stopped> {
+        position
+            .outcome()
+            .map_or_else(|| self.engine.value(position, budget), Ok)
+    }
+
+    /// The value and, unless the game is over, one move that keeps it.
+    pub(crate) fn solve(
+        &self,
+        position: &Position,
+        budget: &Budget<'_>,
+    ) -> Result<(Outcome, Option<Cell>), Stopped> {
+        match position.outcome() {
+            Some(outcome) => Ok((outcome, None)),
+            None => self
+                .engine
+                .solve(position, budget)
+                .map(|(value, cell)| (value, Some(cell))),
+        }
+    }
+
+    pub(crate) fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {
+        match position.outcome() {
+            Some(outcome) => Evaluation {
+                value: Some(outcome),
+                plies: Some(0),
+            },
+            None => self.engine.evaluate(position, budget),
+        }
+    }
+
+    pub(crate) fn nodes(&self) -> u64 {
+        self.engine.nodes()
+    }
+}

@@ -1,0 +1,1 @@
+//! Visits every position of a game, a machine word at a time.
