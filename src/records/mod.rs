@@ -1,1 +1,5 @@
-//! Files of many positions.
+//! Data sets: reads files of positions, and writes them back with labels.
+
+mod fields;
+
+pub(crate) use fields::{Fields, Labeller, RecordFormat};
