@@ -1,9 +1,12 @@
 //! What a long job may use, and how it reports progress.
 
 use std::fmt;
+use std::hash::Hash;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashSet;
 
 /// Hears how a long job is going, and may call it off. Any thread may call any method.
 pub trait Progress: Send + Sync {
@@ -98,6 +101,19 @@ impl Limits {
 
     pub(crate) fn progress(&self) -> &dyn Progress {
         self.progress.as_deref().unwrap_or(&Silent)
+    }
+
+    /// Adds `key` to a search's dead ends, first forgetting them all rather than grow too large.
+    pub(crate) fn remember<K: Eq + Hash>(&self, dead_ends: &mut FxHashSet<K>, key: K) {
+        // A set that grows holds its old table and one twice as large, and two may be in use.
+        let bytes = 8 * dead_ends.len() * (size_of::<K>() + 1);
+        if dead_ends.len() == dead_ends.capacity()
+            && bytes > 1 << 16
+            && bytes as u64 > self.memory().min(1 << 30)
+        {
+            dead_ends.clear();
+        }
+        dead_ends.insert(key);
     }
 
     /// Runs `job` with rayon held to the thread limit.

@@ -2,7 +2,7 @@
 
 use crate::bits::Bits;
 use crate::geometry::{Geometry, Symmetry};
-use crate::rules::Player;
+use crate::rules::{Outcome, Player};
 
 /// Each player's stones. Unlike a [`Position`](super::Position), it has not been validated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,5 +54,36 @@ impl<const N: usize> Board<N> {
         player: Player,
     ) -> impl Iterator<Item = Bits<N>> {
         geometry.lines_in(!self.stones(player.opponent()))
+    }
+
+    /// Whether some line holds none of one player's stones, and the other has moves enough left to
+    /// fill it.
+    ///
+    /// Without gravity this is exactly "some continuation has a winner". That player fills the
+    /// line, and the opponent has enough other cells to play meanwhile; should a line come sooner,
+    /// the game had a winner too.
+    #[inline]
+    pub(crate) fn has_fillable_line(self, geometry: &Geometry<N>) -> bool {
+        let (game, ply) = (geometry.game, self.ply());
+        Player::BOTH
+            .into_iter()
+            .any(|player| match game.moves_left(player, ply) {
+                left if left >= game.k() => geometry.has_line(!self.stones(player.opponent())),
+                left => self
+                    .open_lines(geometry, player)
+                    .any(|line| (line & !self.stones(player)).len() <= left),
+            })
+    }
+
+    /// The result of a legal position, if the game is over.
+    #[inline]
+    pub(crate) fn outcome(self, geometry: &Geometry<N>) -> Option<Outcome> {
+        let ply = self.ply();
+        let last_mover = Player::at_ply(ply).opponent();
+        if geometry.has_line(self.stones(last_mover)) {
+            Some(geometry.game.line_outcome(last_mover))
+        } else {
+            (ply == geometry.game.cells()).then_some(Outcome::Draw)
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Legal positions.
 
 mod board;
-mod drop_order;
+pub(crate) mod drop_order;
 mod validate;
 
 use std::fmt;
@@ -100,20 +100,14 @@ impl Position {
         geometry: &Geometry<N>,
         board: Board<N>,
     ) -> Self {
-        let (game, ply) = (geometry.game, board.ply());
-        let last_mover = Player::at_ply(ply).opponent();
+        let ply = board.ply();
         debug_assert_eq!(board.stones(Player::B).len(), ply / 2);
-        debug_assert!(!geometry.has_line(board.stones(last_mover.opponent())));
-        let outcome = if geometry.has_line(board.stones(last_mover)) {
-            Some(game.line_outcome(last_mover))
-        } else {
-            (ply == game.cells()).then_some(Outcome::Draw)
-        };
+        debug_assert!(!geometry.has_line(board.stones(Player::at_ply(ply))));
         Self {
-            game,
+            game: geometry.game,
             board: board.resize(),
             ply: ply as u16,
-            outcome,
+            outcome: board.outcome(geometry),
         }
     }
 

@@ -138,7 +138,8 @@ impl Position {
             return Err(BoardError::EarlierLine(game.mark(waiting.opponent())));
         }
         if game.gravity() {
-            match drop_order::exists(game, board, last_moves, budget) {
+            let winning_moves = geometry.has_line(last).then_some(last_moves);
+            match drop_order::exists(game, board, winning_moves, budget) {
                 Ok(true) => {}
                 Ok(false) => return Err(BoardError::NoDropOrder),
                 Err(Stopped) => return Err(BoardError::Unknown),

@@ -17,20 +17,40 @@ pub fn rule_sets(rows: usize, cols: usize, k: usize) -> [Game; 4] {
 
 /// The records of a JSON Lines file in `tests/data`.
 pub fn records(name: &str) -> Vec<Value> {
-    let text = std::fs::read_to_string(format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let text = std::fs::read_to_string(format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR")))
+        .unwrap();
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 /// The game that a record names in `game`, `gravity` and `misere`.
 pub fn game_of(record: &Value) -> Game {
     let game: Game = record["game"].as_str().unwrap().parse().unwrap();
-    game.with_gravity(record["gravity"] == true).with_misere(record["misere"] == true)
+    game.with_gravity(record["gravity"] == true)
+        .with_misere(record["misere"] == true)
 }
 
 /// Random legal moves from the empty board, until there are `plies` or the game ends.
 pub fn random_game(game: Game, plies: usize, rng: &mut fastrand::Rng) -> (Vec<Cell>, Position) {
     let (mut moves, mut position) = (Vec::new(), Position::new(game));
-    while moves.len() < plies && let Some(cell) = rng.choice(position.legal_moves()) {
+    while moves.len() < plies
+        && let Some(cell) = rng.choice(position.legal_moves())
+    {
+        moves.push(cell);
+        position = position.play(cell).unwrap();
+    }
+    (moves, position)
+}
+
+/// As [`random_game`], but each player makes a line only when no other move is left.
+pub fn stalling_game(game: Game, plies: usize, rng: &mut fastrand::Rng) -> (Vec<Cell>, Position) {
+    let (mut moves, mut position) = (Vec::new(), Position::new(game));
+    while moves.len() < plies && position.outcome().is_none() {
+        let mut legal = position.legal_moves();
+        rng.shuffle(&mut legal);
+        let stalls = |cell: &&Cell| position.play(**cell).unwrap().outcome().is_none();
+        let cell = *legal.iter().find(stalls).unwrap_or(&legal[0]);
         moves.push(cell);
         position = position.play(cell).unwrap();
     }

@@ -22,12 +22,18 @@ pub struct Truth {
 
 impl Plain {
     pub fn new(game: Game) -> Self {
-        Self { game, cells: vec![None; game.rows() * game.cols()] }
+        Self {
+            game,
+            cells: vec![None; game.rows() * game.cols()],
+        }
     }
 
     pub fn of(position: &Position) -> Self {
         let empty = Self::new(position.game());
-        Self { cells: empty.all_cells().map(|cell| position.stone(cell)).collect(), ..empty }
+        Self {
+            cells: empty.all_cells().map(|cell| position.stone(cell)).collect(),
+            ..empty
+        }
     }
 
     pub fn position(&self) -> Position {
@@ -42,7 +48,8 @@ impl Plain {
     /// `None` off the board.
     fn at(&self, row: isize, col: isize) -> Option<Option<Player>> {
         let (rows, cols) = (self.game.rows() as isize, self.game.cols() as isize);
-        ((0..rows).contains(&row) && (0..cols).contains(&col)).then(|| self.cells[(row * cols + col) as usize])
+        ((0..rows).contains(&row) && (0..cols).contains(&col))
+            .then(|| self.cells[(row * cols + col) as usize])
     }
 
     pub fn ply(&self) -> usize {
@@ -56,17 +63,50 @@ impl Plain {
     pub fn has_line(&self, player: Player) -> bool {
         self.all_cells().any(|cell| {
             let (row, col) = (cell.row() as isize, cell.col() as isize);
-            [(0, 1), (1, 0), (1, 1), (1, -1)].iter().any(|(down, right)| {
-                (0..self.game.k() as isize).all(|i| self.at(row + i * down, col + i * right) == Some(Some(player)))
-            })
+            [(0, 1), (1, 0), (1, 1), (1, -1)]
+                .iter()
+                .any(|(down, right)| {
+                    (0..self.game.k() as isize)
+                        .all(|i| self.at(row + i * down, col + i * right) == Some(Some(player)))
+                })
         })
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        match [Player::A, Player::B].into_iter().find(|&player| self.has_line(player)) {
+        match [Player::A, Player::B]
+            .into_iter()
+            .find(|&player| self.has_line(player))
+        {
             Some(maker) if self.game.misere() => Some(maker.opponent().into()),
             Some(maker) => Some(maker.into()),
             None => (self.ply() == self.cells.len()).then_some(Outcome::Draw),
+        }
+    }
+
+    /// The status by the rule for games without gravity, for boards too large to solve.
+    pub fn status_by_counting(&self) -> Status {
+        let fillable = |cell: Cell, (down, right): (isize, isize), player: Player| {
+            let at = |i| {
+                self.at(
+                    cell.row() as isize + i * down,
+                    cell.col() as isize + i * right,
+                )
+            };
+            let line: Vec<_> = (0..self.game.k() as isize).map(at).collect();
+            let count = |stone| line.iter().filter(|&&found| found == Some(stone)).count();
+            let turns = (self.ply()..self.cells.len())
+                .filter(|ply| [Player::A, Player::B][ply % 2] == player);
+            count(None) + count(Some(player)) == line.len() && count(None) <= turns.count()
+        };
+        let starts_one = |cell| {
+            [(0, 1), (1, 0), (1, 1), (1, -1)]
+                .into_iter()
+                .any(|way| fillable(cell, way, Player::A) || fillable(cell, way, Player::B))
+        };
+        match self.outcome() {
+            Some(outcome) => outcome.into(),
+            None if self.all_cells().any(starts_one) => Status::Winnable,
+            None => Status::DeadDraw,
         }
     }
 
@@ -74,8 +114,12 @@ impl Plain {
         if self.outcome().is_some() {
             return Vec::new();
         }
-        let is_empty = |cell: &Cell, down| self.at(cell.row() as isize + down, cell.col() as isize) == Some(None);
-        self.all_cells().filter(|cell| is_empty(cell, 0) && !(self.game.gravity() && is_empty(cell, 1))).collect()
+        let is_empty = |cell: &Cell, down| {
+            self.at(cell.row() as isize + down, cell.col() as isize) == Some(None)
+        };
+        self.all_cells()
+            .filter(|cell| is_empty(cell, 0) && !(self.game.gravity() && is_empty(cell, 1)))
+            .collect()
     }
 
     pub fn play(&self, cell: Cell) -> Self {
@@ -90,10 +134,22 @@ impl Plain {
             return truth.clone();
         }
         let truth = if let Some(value) = self.outcome() {
-            Truth { status: value.into(), can_win: value.winner().into_iter().collect(), value, plies: 0 }
+            Truth {
+                status: value.into(),
+                can_win: value.winner().into_iter().collect(),
+                value,
+                plies: 0,
+            }
         } else {
-            let children: Vec<_> = self.moves().into_iter().map(|cell| self.play(cell).solve(known)).collect();
-            let can_win: BTreeSet<_> = children.iter().flat_map(|child| child.can_win.clone()).collect();
+            let children: Vec<_> = self
+                .moves()
+                .into_iter()
+                .map(|cell| self.play(cell).solve(known))
+                .collect();
+            let can_win: BTreeSet<_> = children
+                .iter()
+                .flat_map(|child| child.can_win.clone())
+                .collect();
             let merit = |child: &&Truth| match child.value.winner() {
                 Some(winner) if winner == self.mover() => 1000 - child.plies as isize,
                 Some(_) => child.plies as isize - 1000,
@@ -101,7 +157,11 @@ impl Plain {
             };
             let best = children.iter().max_by_key(merit).unwrap();
             Truth {
-                status: if can_win.is_empty() { Status::DeadDraw } else { Status::Winnable },
+                status: if can_win.is_empty() {
+                    Status::DeadDraw
+                } else {
+                    Status::Winnable
+                },
                 can_win: can_win.into_iter().collect(),
                 value: best.value,
                 plies: best.plies + 1,

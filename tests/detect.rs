@@ -1,0 +1,166 @@
+//! Batch detection on every path that this CPU has, against the plain reference.
+
+mod support;
+
+use inarow::{Batch, BatchError, Cell, CpuPath, Game, Position, Status};
+use support::plain::{Plain, all_positions};
+use support::{random_game, rule_sets, stalling_game};
+
+fn check(game: Game, cases: &[(Position, Status)]) {
+    for path in CpuPath::available() {
+        let mut batch = Batch::new(game).with_cpu_path(path).unwrap();
+        cases
+            .iter()
+            .for_each(|(position, _)| batch.push(position).unwrap());
+        let (mut outcomes, mut statuses) = (vec![None; 3], vec![Status::A; 3]);
+        batch.outcomes(&mut outcomes);
+        assert_eq!(outcomes.len(), cases.len());
+        for ((position, status), outcome) in cases.iter().zip(outcomes) {
+            assert_eq!(outcome, status.outcome(), "{position:?} on {path}");
+        }
+        if game.gravity() {
+            assert_eq!(batch.statuses(&mut statuses), Err(BatchError::Gravity));
+            continue;
+        }
+        batch.statuses(&mut statuses).unwrap();
+        assert_eq!(statuses.len(), cases.len());
+        for ((position, expected), status) in cases.iter().zip(statuses) {
+            assert_eq!(status, *expected, "{position:?} on {path}");
+        }
+    }
+}
+
+/// Positions from all stages of the game, many of them nearly full.
+fn sample(game: Game, count: usize) -> Vec<(Position, Status)> {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let cells = game.rows() * game.cols();
+    let case = |index: usize| {
+        let position = match index % 3 {
+            0 => random_game(game, rng.usize(..=2 * cells), &mut rng).1,
+            _ => {
+                stalling_game(
+                    game,
+                    cells - rng.usize(..=cells.min(2 * game.k())),
+                    &mut rng,
+                )
+                .1
+            }
+        };
+        (position, Plain::of(&position).status_by_counting())
+    };
+    (0..count).map(case).collect()
+}
+
+#[test]
+fn every_position_of_small_games_matches_minimax() {
+    for (rows, cols, k) in [
+        (3, 3, 3),
+        (3, 3, 2),
+        (1, 1, 1),
+        (2, 2, 3),
+        (1, 7, 3),
+        (7, 1, 2),
+        (2, 4, 3),
+        (2, 3, 1),
+    ] {
+        for game in rule_sets(rows, cols, k) {
+            let cases: Vec<_> = all_positions(game)
+                .iter()
+                .map(|(plain, truth)| (plain.position(), truth.status))
+                .collect();
+            check(game, &cases);
+        }
+    }
+}
+
+#[test]
+fn every_lane_width_matches_at_every_tail_length() {
+    for (rows, cols, k) in [
+        (3, 3, 3),
+        (4, 4, 4),
+        (4, 8, 4),
+        (8, 8, 6),
+        (8, 16, 8),
+        (16, 16, 12),
+        (11, 26, 11),
+    ] {
+        let game = Game::new(rows, cols, k).unwrap();
+        let cases = sample(game, if rows * cols <= 32 { 130 } else { 18 });
+        (0..=cases.len()).for_each(|len| check(game, &cases[..len]));
+    }
+}
+
+#[test]
+fn large_boards_match_under_every_rule() {
+    let shapes = [
+        (6, 7, 4),
+        (1, 16, 16),
+        (2, 26, 26),
+        (26, 2, 5),
+        (5, 13, 5),
+        (15, 15, 5),
+        (20, 20, 20),
+        (15, 26, 9),
+    ];
+    let mut seen = std::collections::HashSet::new();
+    for (rows, cols, k) in shapes {
+        for game in rule_sets(rows, cols, k) {
+            let cases = sample(game, if rows * cols <= 65 { 90 } else { 9 });
+            seen.extend(cases.iter().map(|&(_, status)| status));
+            check(game, &cases);
+        }
+    }
+    assert_eq!(seen.len(), 5);
+}
+
+#[test]
+fn move_lists_are_validated_as_by_a_replay() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut refused = 0;
+    for (rows, cols, k, lists) in [
+        (3, 3, 3, 20_000),
+        (3, 3, 2, 500),
+        (4, 5, 3, 500),
+        (9, 9, 3, 200),
+    ] {
+        for game in rule_sets(rows, cols, k) {
+            let (mut batch, mut expected) = (Batch::new(game), Vec::new());
+            for _ in 0..lists {
+                let (mut moves, _) = random_game(game, rng.usize(..=rows * cols + 3), &mut rng);
+                for _ in 0..rng.usize(..3) {
+                    let mut coordinate = |side: usize| {
+                        if rng.u8(..8) == 0 {
+                            rng.u8(..)
+                        } else {
+                            rng.u8(..=side as u8)
+                        }
+                    };
+                    let cell = Cell::new(coordinate(rows), coordinate(cols));
+                    moves.insert(rng.usize(..=moves.len()), cell);
+                }
+                let plain = moves.iter().try_fold(Plain::new(game), |plain, cell| {
+                    plain.moves().contains(cell).then(|| plain.play(*cell))
+                });
+                let pushed = batch.push_moves(&moves);
+                assert_eq!(pushed.is_ok(), plain.is_some(), "{game} {moves:?}");
+                assert_eq!(pushed.err(), Position::from_moves(game, moves).err());
+                refused += usize::from(plain.is_none());
+                expected.extend(plain.map(|plain| plain.outcome()));
+            }
+            let mut outcomes = Vec::new();
+            batch.outcomes(&mut outcomes);
+            assert_eq!(outcomes, expected);
+        }
+    }
+    assert!(refused > 1000);
+}
+
+#[test]
+fn a_position_of_another_game_is_refused() {
+    let mut batch = Batch::new(Game::TICTACTOE);
+    assert_eq!(
+        batch.push(&Position::new(Game::GOMOKU)),
+        Err(BatchError::OtherGame(Game::GOMOKU))
+    );
+    assert!(batch.is_empty());
+}
