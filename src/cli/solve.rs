@@ -6,6 +6,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::exit::{Exit, Failure};
+use super::input::FromArgs;
 use super::options::{Format, GameArgs, LimitArgs};
 use super::{output, progress};
 use crate::position::Position;
@@ -22,6 +23,8 @@ pub(super) struct Args {
     /// How to write the answer
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    from: FromArgs,
     #[command(flatten)]
     rules: GameArgs,
     #[command(flatten)]
@@ -40,8 +43,8 @@ struct Solution {
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let limits = self.limits.limits(None);
-        let game = self.rules.game()?;
-        let board = Position::new(game);
+        let board = self.from.read(&self.rules, &limits)?.position;
+        let game = board.game();
         progress::finish_on_interrupt();
         limits.progress().stage("nodes searched:", None);
         let started = Instant::now();
