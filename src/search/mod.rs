@@ -93,7 +93,9 @@ impl Search {
     /// Tables are held to the memory of `limits`; time and threads come with each query.
     pub(crate) fn new(game: Game, limits: &Limits) -> Self {
         Self {
-            engine: with_width!(game, N => Box::new(alpha_beta::AlphaBeta::<N>::new(game, limits))),
+            engine: gravity::engine(game, limits).unwrap_or_else(
+                || with_width!(game, N => Box::new(alpha_beta::AlphaBeta::<N>::new(game, limits))),
+            ),
         }
     }
 

@@ -1,1 +1,166 @@
-//! The search for games with gravity.
+//! Normal play with gravity, on boards of up to 128 bits. `docs/search-gravity.md` has the outline.
+
+mod children;
+mod follow_up;
+mod layout;
+mod memory;
+mod node;
+mod order;
+mod prover;
+mod query;
+mod rule;
+mod score;
+mod shape;
+mod table;
+#[cfg(test)]
+mod tests;
+mod word;
+
+use self::layout::Layout;
+use self::memory::Memory;
+use self::rule::Rules;
+use self::score::{Bounds, Score, win};
+use self::shape::{ConnectFour, Fours, Shape};
+use super::{Engine, Evaluation, Proof};
+use crate::limits::{Budget, Limits, Stopped};
+use crate::position::Position;
+use crate::rules::{Cell, Game, Outcome, Player};
+
+/// Scores clamped to this tell only who wins.
+const VALUES: Bounds = Bounds { least: -1, most: 1 };
+const SCORES: Bounds = Bounds {
+    least: Score::MIN,
+    most: Score::MAX,
+};
+
+/// The engine for `game`, unless it has no gravity, is misère, or is too large.
+pub(super) fn engine(game: Game, limits: &Limits) -> Option<Box<dyn Engine>> {
+    engine_with(game, limits, Rules::default())
+}
+
+fn engine_with(game: Game, limits: &Limits, rules: Rules) -> Option<Box<dyn Engine>> {
+    const WIDEST: usize = Game::MAX_SIDE;
+    let (rows, cols, bits) = (game.rows(), game.cols(), layout::bits(game));
+    if !game.gravity() || game.misere() || bits > 128 {
+        return None;
+    }
+    let fours = game.k() == 4 && rows >= 4 && cols >= 4;
+    let narrow = match (rows, cols) {
+        _ if bits > 64 => None,
+        (6, 7) if fours => Solver::<_, 8>::boxed(ConnectFour, limits, rules),
+        (_, ..=8) if fours => Solver::<_, 8>::boxed(Fours::<u64>(Layout::new(game)), limits, rules),
+        _ => Solver::<_, WIDEST>::boxed(Layout::<u64>::new(game), limits, rules),
+    };
+    // Wide slots also serve a narrow board whose table is too small to imply part of the key.
+    narrow.or_else(|| match cols {
+        ..=12 if fours => Solver::<_, 12>::boxed(Fours::<u128>(Layout::new(game)), limits, rules),
+        _ => Solver::<_, WIDEST>::boxed(Layout::<u128>::new(game), limits, rules),
+    })
+}
+
+/// The board has at most `LANES` columns.
+struct Solver<S: Shape, const LANES: usize> {
+    shape: S,
+    rules: Rules,
+    memory: Memory<S::Word>,
+}
+
+impl<S: Shape, const LANES: usize> Solver<S, LANES> {
+    fn boxed(shape: S, limits: &Limits, rules: Rules) -> Option<Box<dyn Engine>> {
+        let memory = Memory::new(shape.layout().key_bits(), limits.memory())?;
+        Some(Box::new(Self {
+            shape,
+            rules,
+            memory,
+        }))
+    }
+
+    /// Whether `player`'s score is at least `score`.
+    fn reaches(
+        &self,
+        position: &Position,
+        player: Player,
+        score: Score,
+        budget: &Budget<'_>,
+    ) -> Result<bool, Stopped> {
+        let moves_now = player == Player::at_ply(position.ply());
+        let target = if moves_now { score } else { 1 - score };
+        let range = Bounds {
+            least: target - 1,
+            most: target,
+        };
+        let bound = self.narrow(position, range, budget).bounds.decide(target);
+        Ok((bound.ok_or(Stopped)? >= target) == moves_now)
+    }
+}
+
+fn outcome(position: &Position, score: Score) -> Outcome {
+    let mover = Player::at_ply(position.ply());
+    match score {
+        0 => Outcome::Draw,
+        1.. => mover.into(),
+        _ => mover.opponent().into(),
+    }
+}
+
+fn value(position: &Position, bounds: Bounds) -> Option<Outcome> {
+    Some(outcome(position, bounds.within(VALUES).exact()?))
+}
+
+impl<S: Shape, const LANES: usize> Engine for Solver<S, LANES> {
+    fn solve(&self, position: &Position, budget: &Budget<'_>) -> Result<(Outcome, Cell), Stopped> {
+        let answer = self.narrow(position, VALUES, budget);
+        Ok((value(position, answer.bounds).ok_or(Stopped)?, answer.best))
+    }
+
+    fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {
+        let bounds = self.narrow(position, SCORES, budget).bounds;
+        let plies = |score| score::plies(score, position.empty_cells() as i32) as usize;
+        Evaluation {
+            value: value(position, bounds),
+            plies: bounds.exact().map(plies),
+        }
+    }
+
+    fn prove(&self, position: &Position, budget: &Budget<'_>) -> Proof {
+        let answer = self.narrow(position, VALUES, budget);
+        if let Some(value) = value(position, answer.bounds) {
+            return Proof::of(Ok((value, answer.best)));
+        }
+        let possible = answer.bounds.least..=answer.bounds.most;
+        let impossible = [1, -1]
+            .into_iter()
+            .filter(|score| !possible.contains(score));
+        Proof {
+            ruled_out: impossible.map(|score| outcome(position, score)).collect(),
+            solved: None,
+        }
+    }
+
+    fn wins(
+        &self,
+        position: &Position,
+        player: Player,
+        budget: &Budget<'_>,
+    ) -> Result<bool, Stopped> {
+        self.reaches(position, player, 1, budget)
+    }
+
+    fn wins_within(
+        &self,
+        position: &Position,
+        player: Player,
+        plies: usize,
+        budget: &Budget<'_>,
+    ) -> Result<bool, Stopped> {
+        let (ply, empty) = (position.ply(), position.empty_cells());
+        let last_turn = (0..plies.min(empty)).rfind(|turn| Player::at_ply(ply + turn) == player);
+        last_turn.map_or(Ok(false), |turn| {
+            self.reaches(position, player, win((empty - turn) as i32), budget)
+        })
+    }
+
+    fn nodes(&self) -> u64 {
+        self.memory.nodes()
+    }
+}

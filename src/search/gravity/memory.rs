@@ -1,0 +1,79 @@
+//! A table that starts small and grows with the work done, up to the memory limit.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+use super::table::{Key, Table};
+use crate::limits::Budget;
+
+/// Bits of bucket number in the first table.
+const FIRST_BITS: u32 = 12;
+/// Each table has `1 << GROWTH` times the buckets of the one before.
+const GROWTH: u32 = 2;
+/// Buckets copied between looks at the clock.
+const COPY_STEP: usize = 1 << 12;
+
+pub(super) struct Memory<K> {
+    table: RwLock<Arc<Table<K>>>,
+    key_bits: u32,
+    /// The most bits of bucket number. Whoever holds the lock may grow the table.
+    max_bits: Mutex<u32>,
+    nodes: AtomicU64,
+}
+
+impl<K: Key> Memory<K> {
+    /// `None` if keys of `key_bits` need a larger table than `bytes`, or the system refuses one.
+    pub(super) fn new(key_bits: u32, bytes: u64) -> Option<Self> {
+        // A table and the one before it exist together while entries are copied.
+        let buckets = bytes / (Table::<K>::BUCKET_BYTES + (Table::<K>::BUCKET_BYTES >> GROWTH));
+        let max_bits = buckets.max(2).ilog2().min(key_bits);
+        let min_bits = Table::<K>::min_index_bits(key_bits);
+        // Steps of `GROWTH` lead from the first size to the last.
+        let steps = max_bits
+            .checked_sub(min_bits)?
+            .min(max_bits.saturating_sub(FIRST_BITS))
+            / GROWTH;
+        Some(Self {
+            table: RwLock::new(Arc::new(Table::new(key_bits, max_bits - steps * GROWTH)?)),
+            key_bits,
+            max_bits: Mutex::new(max_bits),
+            nodes: AtomicU64::new(0),
+        })
+    }
+
+    /// The newest table. One that it has replaced stays true, and so safe to use.
+    pub(super) fn table(&self) -> Arc<Table<K>> {
+        (self.table.read().unwrap_or_else(PoisonError::into_inner)).clone()
+    }
+
+    pub(super) fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    pub(super) fn count(&self, nodes: u64) {
+        self.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    /// Replaces the table if there have been more nodes than it has slots.
+    pub(super) fn grow(&self, budget: &Budget<'_>) {
+        let Ok(mut max_bits) = self.max_bits.try_lock() else {
+            return;
+        };
+        let old = self.table();
+        let bits = old.index_bits();
+        if bits == *max_bits || self.nodes() < 2 << bits {
+            return;
+        }
+        let Some(new) = Table::new(self.key_bits, bits + GROWTH) else {
+            *max_bits = bits;
+            return;
+        };
+        for start in (0..1 << bits).step_by(COPY_STEP) {
+            if budget.check().is_err() {
+                return;
+            }
+            old.copy_to(&new, start..(start + COPY_STEP).min(1 << bits));
+        }
+        *self.table.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(new);
+    }
+}

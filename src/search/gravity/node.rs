@@ -1,0 +1,66 @@
+//! A position inside the search.
+
+use super::layout::Layout;
+use super::rule::{Rule, Rules};
+use super::score::{Bounds, win};
+use super::word::Word;
+
+/// An unfinished position in which the mover cannot win at once.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node<W> {
+    pub(super) mover: W,
+    pub(super) waiter: W,
+    /// The waiter's.
+    pub(super) threats: W,
+    /// The moves to be tried: see [`safe_moves`].
+    pub(super) moves: W,
+    pub(super) empty: i32,
+}
+
+/// The moves after which the opponent, who has `threats`, cannot win at once.
+///
+/// For a mover who cannot win at once, any other move gets the worst score there is. So a playable
+/// threat must be blocked, two cannot be, and the cell under a threat must be left alone.
+#[inline(always)]
+pub(super) fn safe_moves<W: Word>(playable: W, threats: W, rules: Rules) -> W {
+    if !rules.has(Rule::SafeMoves) {
+        return playable;
+    }
+    let blocks = playable & threats;
+    let moves = if blocks.any() { blocks } else { playable };
+    if blocks.without_lowest().any() {
+        W::ZERO
+    } else {
+        moves & !(threats >> 1)
+    }
+}
+
+impl<W: Word> Node<W> {
+    pub(super) fn new(layout: &Layout<W>, mover: W, waiter: W, rules: Rules) -> Self {
+        let empty = layout.cells & !(mover | waiter);
+        let threats = layout.threats(waiter, empty);
+        Self {
+            mover,
+            waiter,
+            threats,
+            moves: safe_moves(layout.playable(mover | waiter), threats, rules),
+            empty: empty.count(),
+        }
+    }
+
+    /// The moves that make a line. Only a root has any, unless unsafe moves are being tried.
+    #[inline(always)]
+    pub(super) fn winning_moves(&self, layout: &Layout<W>) -> W {
+        layout.threats(self.mover, layout.playable(self.mover | self.waiter))
+    }
+
+    /// The mover wins on the third ply at the earliest, and after a safe move loses on the fourth.
+    #[inline(always)]
+    pub(super) fn horizon(&self, rules: Rules) -> Bounds {
+        let first_loss = if rules.has(Rule::SafeMoves) { 3 } else { 1 };
+        Bounds {
+            least: -win(self.empty - first_loss),
+            most: win(self.empty - 2),
+        }
+    }
+}
