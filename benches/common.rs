@@ -1,3 +1,11 @@
-//! Benchmarks.
+//! The common-character routine against hash-map counters.
 
-fn main() {}
+mod support;
+
+use criterion::Criterion;
+
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    support::race(&mut criterion, "common", inarow::bench::word_counters());
+    criterion.final_summary();
+}

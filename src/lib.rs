@@ -4,6 +4,9 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod bench;
 mod bits;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -1,9 +1,12 @@
 //! The solver as a library user meets it.
 
+mod lines;
 mod report;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub(crate) use lines::{Fate, Line, Lines};
+pub(crate) use report::analyse;
 pub use report::{Analysis, MoveValue};
 
 use crate::limits::Limits;

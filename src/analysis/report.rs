@@ -60,7 +60,7 @@ impl Analysis {
     }
 }
 
-pub(super) fn analyse(search: &Search, position: &Position, budget: &Budget<'_>) -> Analysis {
+pub(crate) fn analyse(search: &Search, position: &Position, budget: &Budget<'_>) -> Analysis {
     let status = position.status_within(&budget.share(0.25)).ok();
     let wins = Player::BOTH.map(|player| position.winning_continuation(player, &budget.share(0.1)));
     let can_win = match &wins {

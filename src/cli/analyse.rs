@@ -1,12 +1,103 @@
 //! `inarow analyse`.
 
-use super::exit::{Exit, Failure};
+use std::io::Write;
 
+use clap::ValueEnum;
+
+use super::exit::{Exit, Failure};
+use super::input::PositionArgs;
+use super::options::{ColourArgs, GameArgs, LimitArgs};
+use super::{output, progress};
+use crate::analysis::{self, Lines};
+use crate::notation::Unproved;
+use crate::render::analysis::{svg, text};
+use crate::render::{json, words};
+use crate::search::Search;
+
+/// Show the status, the value under perfect play and what each move leads to
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(before_help = "Examples:
+  inarow analyse X../.O./...
+  inarow analyse 'b2 b3' --format json
+  inarow analyse --game connect4 2252576253462244111563365343671351441
+  inarow analyse OXX/XXO/OO. --format svg > dead-draw.svg")]
+pub(super) struct Args {
+    /// How to write the answer
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    colour: ColourArgs,
+    #[command(flatten)]
+    position: PositionArgs,
+    #[command(flatten)]
+    rules: GameArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Svg,
+}
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        Err(Failure::usage("not built yet"))
+        let limits = self.limits.limits(LimitArgs::INTERACTIVE);
+        let budget = limits.start();
+        let reading = match self.position.read_or_unproved(&self.rules, &limits)? {
+            Ok(reading) => reading,
+            Err(unproved) => return self.report_unproved(&unproved),
+        };
+        let position = &reading.position;
+        progress::finish_on_interrupt();
+        limits.progress().stage("nodes searched:", None);
+        let lines = Lines::of(position, &budget.share(0.1));
+        let analysis = analysis::analyse(&Search::new(position.game(), &limits), position, &budget);
+        let complete = analysis.is_complete();
+        output::print(|out| match self.format {
+            Format::Text => text::write(out, &reading, &analysis, &lines, self.colour.palette()),
+            Format::Json => {
+                let answer = WithReading {
+                    analysis: &analysis,
+                    read_as: reading.how(),
+                };
+                json::write_answer(out, position.game(), complete, &answer)
+            }
+            Format::Svg => svg::write(out, &analysis, &lines),
+        })?;
+        Ok(Exit::answered(complete))
     }
+
+    fn report_unproved(&self, unproved: &Unproved) -> Result<Exit, Failure> {
+        output::print(|out| match self.format {
+            Format::Text => writeln!(
+                out,
+                "Rules:  {}\nBoard:  {}\nStatus: unknown",
+                words::rules(unproved.game),
+                unproved.board
+            ),
+            Format::Json => {
+                let fields = [
+                    "to_move", "status", "can_win", "value", "plies", "best", "moves", "line",
+                    "witness",
+                ];
+                let mut answer =
+                    std::collections::BTreeMap::from(fields.map(|field| (field, None)));
+                answer.insert("board", Some(&unproved.board));
+                json::write_answer(out, unproved.game, false, &answer)
+            }
+            Format::Svg => Ok(()),
+        })?;
+        Err(Failure::limit(words::LEGALITY_UNKNOWN))
+    }
+}
+
+#[derive(serde::Serialize)]
+struct WithReading<'a> {
+    #[serde(flatten)]
+    analysis: &'a analysis::Analysis,
+    read_as: String,
 }

@@ -3,11 +3,12 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::{Args, ColorChoice, ValueEnum};
 
 use super::exit::Failure;
 use super::progress;
 use crate::limits::Limits;
+use crate::render::palette::Palette;
 use crate::rules::{Game, Mark};
 
 #[derive(Args, Clone, Debug)]
@@ -132,4 +133,23 @@ pub(super) enum Format {
     #[default]
     Text,
     Json,
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub(super) struct ColourArgs {
+    /// When to use colour; auto means on a terminal, unless NO_COLOR is set
+    #[arg(long, alias = "color", value_name = "WHEN", default_value_t = ColorChoice::Auto)]
+    colour: ColorChoice,
+}
+
+impl ColourArgs {
+    pub(super) fn palette(self) -> Palette {
+        let enabled = match self.colour {
+            ColorChoice::Auto => {
+                anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+            }
+            choice => choice == ColorChoice::Always,
+        };
+        Palette { enabled }
+    }
 }

@@ -4,6 +4,9 @@ use std::fmt::Display;
 
 use crate::rules::{Game, Player};
 
+pub(crate) const LEGALITY_UNKNOWN: &str =
+    "a limit was reached before an order of drops that builds this board was found or ruled out";
+
 /// A whole number with commas between its thousands.
 pub(crate) fn grouped(number: impl Display) -> String {
     let digits = number.to_string();

@@ -1,5 +1,7 @@
 //! The characters that a list of words has in common.
 
+pub(crate) mod word_list;
+
 use std::collections::BTreeMap;
 use std::{fmt, iter, mem};
 
