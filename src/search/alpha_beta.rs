@@ -1,122 +1,313 @@
-//! Alpha-beta with a table, for any rules.
+//! Alpha-beta with null windows and a table, for any rules. It never assumes that a move helps the
+//! player who makes it, so it is the engine for misère.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
-
-use super::{Engine, Evaluation};
+use super::frame::{Frame, Frames, Key};
+use super::pruning::{Pruning, Rule};
+use super::table::Table;
+use super::tally::{FAR, Scores, Tally};
+use super::worker::{self, Moves, Worker};
+use super::{Engine, Evaluation, Proof};
+use crate::bits::Bits;
 use crate::geometry::Geometry;
-use crate::limits::{Budget, Limits, Stopped};
-use crate::position::{Board, Position};
+use crate::limits::{Budget, Stopped};
+use crate::position::Position;
 use crate::rules::{Cell, Game, Outcome, Player};
 
 /// Scores are the mover's: 0 for a draw, else one more than the cells left empty at the end,
 /// negated for a loss.
 type Score = i16;
 
+/// A bound on the score, and the move that reaches it if it is a lower bound.
+type Found = (Score, usize);
+
+const MOVER: usize = 0;
+const OTHER: usize = 1;
+
+/// For ordering moves, the weight of an open line that lacks 1, 2, … stones.
+const WEIGHTS: [u32; FAR] = [81, 27, 9, 3, 1];
+const TOP_RANK: u32 = 1 << 20;
+
 pub(super) struct AlphaBeta<const N: usize> {
     geometry: Geometry<N>,
-    bounds: Mutex<FxHashMap<Board<N>, (Score, Score)>>,
-    capacity: usize,
+    frames: Frames,
+    table: Table<(Key<N>, Score), Bounds>,
+    pruning: Pruning,
     nodes: AtomicU64,
 }
 
+#[derive(Clone, Copy)]
+struct Bounds {
+    least: Score,
+    most: Score,
+    /// The move that reached `least`. It is only a hint: it may be a dead cell of another position.
+    cell: Option<u16>,
+}
+
+impl Default for Bounds {
+    fn default() -> Self {
+        Self {
+            least: -Score::MAX,
+            most: Score::MAX,
+            cell: None,
+        }
+    }
+}
+
+/// A node that needs a search.
+struct Plan<'a, 'w, const N: usize> {
+    key: (Key<N>, Score),
+    frame: Frame<'a>,
+    moves: Moves<'w>,
+}
+
 impl<const N: usize> AlphaBeta<N> {
-    pub(super) fn new(game: Game, limits: &Limits) -> Self {
-        let capacity = limits.memory().min(1 << 30) as usize / (64 * N);
+    pub(super) fn new(game: Game, bytes: u64, pruning: Pruning) -> Self {
         Self {
             geometry: Geometry::new(game),
-            bounds: Mutex::default(),
-            capacity,
+            frames: Frames::new(game, pruning.has(Rule::Symmetry)),
+            table: Table::new(bytes),
+            pruning,
             nodes: AtomicU64::new(0),
         }
     }
 
-    fn root(&self, position: &Position, budget: &Budget<'_>) -> Result<(Score, usize), Stopped> {
-        let mut bounds = self.bounds.lock().unwrap_or_else(PoisonError::into_inner);
-        self.best(
-            position.board(),
-            -Score::MAX,
-            Score::MAX,
-            &mut bounds,
-            budget,
-        )
+    /// A lower bound of at least `target`, or else an upper bound below it.
+    fn test(
+        &self,
+        position: &Position,
+        target: Score,
+        budget: &Budget<'_>,
+    ) -> Result<Found, Stopped> {
+        let (board, mover) = (position.board(), Player::at_ply(position.ply()));
+        let stones = [board.stones(mover), board.stones(mover.opponent())];
+        worker::run(budget, u64::MAX, &self.nodes, &|worker| {
+            self.search(stones, target, true, worker)
+        })
     }
 
-    fn best(
+    fn search(
         &self,
-        board: Board<N>,
-        alpha: Score,
-        beta: Score,
-        bounds: &mut FxHashMap<Board<N>, (Score, Score)>,
-        budget: &Budget<'_>,
-    ) -> Result<(Score, usize), Stopped> {
-        budget.tick(&mut self.nodes.fetch_add(1, Relaxed))?;
-        let (game, mover) = (self.geometry.game, Player::at_ply(board.ply()));
-        let empty = (game.cells() - board.ply()) as Score;
-        let mut best = (-Score::MAX, 0);
-        for cell in self.geometry.playable(board.occupied()) {
-            let child = board.with(mover, cell);
-            let (low, high) = (-beta, -alpha.max(best.0));
-            let score = if self.geometry.completes_line(board.stones(mover), cell) {
-                if game.misere() { -empty } else { empty }
-            } else {
-                let (mut least, mut most) = bounds
-                    .get(&child)
-                    .copied()
-                    .unwrap_or((1 - empty, empty - 1));
-                -if least >= high || least == most {
-                    least
-                } else if most <= low {
-                    most
-                } else {
-                    let found = self.best(child, low, high, bounds, budget)?.0;
-                    if found > low {
-                        least = found;
-                    }
-                    if found < high {
-                        most = found;
-                    }
-                    if bounds.len() >= self.capacity {
-                        bounds.clear();
-                    }
-                    bounds.insert(child, (least, most));
-                    found
-                }
-            };
+        stones: [Bits<N>; 2],
+        target: Score,
+        is_root: bool,
+        worker: &mut Worker<'_>,
+    ) -> Result<Found, Stopped> {
+        worker.tick()?;
+        let mut plan = match self.plan(stones, target, is_root, worker) {
+            Break(found) => return Ok(found),
+            Continue(plan) => plan,
+        };
+        let (before, mut best) = (worker.nodes(), (-Score::MAX, 0));
+        while best.0 < target
+            && let Some(cell) = plan.moves.next(|_| true)
+        {
+            let child = [stones[OTHER], stones[MOVER].with(cell)];
+            let score = -self.search(child, 1 - target, false, worker)?.0;
             if score > best.0 {
                 best = (score, cell);
             }
-            if score >= beta {
-                break;
-            }
         }
+        self.table
+            .update(&plan.key, worker.nodes() - before, |bounds| {
+                if best.0 < target {
+                    bounds.most = bounds.most.min(best.0);
+                } else {
+                    bounds.least = bounds.least.max(best.0);
+                    bounds.cell = Some(plan.frame.store_cell(best.1) as u16);
+                }
+            });
         Ok(best)
     }
-}
 
-fn outcome(position: &Position, score: Score) -> Outcome {
-    let mover = Player::at_ply(position.ply());
-    match score {
-        0 => Outcome::Draw,
-        1.. => mover.into(),
-        _ => mover.opponent().into(),
+    /// The root takes no short cut that gives a score without a move.
+    #[inline(never)]
+    fn plan<'w>(
+        &self,
+        stones: [Bits<N>; 2],
+        target: Score,
+        is_root: bool,
+        worker: &Worker<'w>,
+    ) -> ControlFlow<Found, Plan<'_, 'w, N>> {
+        let tally = Tally::new(&self.geometry, stones);
+        let left = tally.empty().len() as Score;
+        let cells = self.quiet_moves(&tally, left)?;
+        let cut = |least: Score, most: Score| match (least >= target, most < target) {
+            (true, _) if !is_root => Break((least, 0)),
+            (_, true) if !is_root => Break((most, 0)),
+            _ => Continue(()),
+        };
+        let (least, most) = self.range(&tally, left);
+        cut(least, most)?;
+        let (key, cells) = self.forget_dead_cells(stones, &tally, cells);
+        let (key, frame) = self.frames.file(key, (stones[MOVER] | stones[OTHER]).len());
+        let known = self.table.get(&(key, left)).unwrap_or_default();
+        cut(known.least, known.most)?;
+        let hint = known.cell.map(|cell| frame.load_cell(cell.into()));
+        let mut scores = Scores::new();
+        tally.weigh(MOVER, &WEIGHTS, &mut scores);
+        tally.weigh(OTHER, &WEIGHTS, &mut scores);
+        // Under misère a good move neither builds one's own lines nor blocks the other's.
+        let rank = |cell| match (hint == Some(cell), self.geometry.game.misere()) {
+            (true, _) => TOP_RANK + 1,
+            (false, true) => TOP_RANK - scores.get(cell),
+            (false, false) => scores.get(cell),
+        };
+        Continue(Plan {
+            key: (key, left),
+            frame,
+            moves: worker.moves(&stones, cells, rank),
+        })
+    }
+
+    /// The moves that make no line, unless the game ends now. Making a line is the best possible
+    /// move, or under misère the worst.
+    #[inline(always)]
+    fn quiet_moves(&self, tally: &Tally<'_, N>, left: Score) -> ControlFlow<Found, Bits<N>> {
+        let playable = self.geometry.playable(self.geometry.full & !tally.empty());
+        let ending = tally.gaps(MOVER, 1..=1) & playable;
+        let quiet = playable & !ending;
+        match (ending.first(), self.geometry.game.misere()) {
+            (Some(cell), false) => Break((left, cell)),
+            (Some(cell), true) if quiet.is_empty() => Break((-left, cell)),
+            _ if quiet.is_empty() => Break((0, 0)),
+            _ => Continue(quiet),
+        }
+    }
+
+    /// Bounds on the score of a mover who makes no line now. A player's line comes no sooner than
+    /// their next move, and never if each open line lacks more stones than they have moves.
+    #[inline(always)]
+    fn range(&self, tally: &Tally<'_, N>, left: Score) -> (Score, Score) {
+        let best_line = |side: usize, moves: Score, soonest: Score| {
+            let lack = 1..=(moves as usize).clamp(1, FAR);
+            if self.pruning.has(Rule::OpenLines) && !tally.has(side, lack) {
+                0
+            } else {
+                soonest.max(0)
+            }
+        };
+        let (own, others) = (
+            best_line(MOVER, (left + 1) / 2, left - 2),
+            best_line(OTHER, left / 2, left - 1),
+        );
+        if self.geometry.game.misere() {
+            (-own, others)
+        } else {
+            (-others, own)
+        }
+    }
+
+    /// The key, and the moves to try. A stone in no open line is forgotten. Without gravity the
+    /// empty cells in no open line are all alike, so one of them is tried and only their number,
+    /// which the count of empty cells fixes, is kept.
+    #[inline(always)]
+    fn forget_dead_cells(
+        &self,
+        stones: [Bits<N>; 2],
+        tally: &Tally<'_, N>,
+        cells: Bits<N>,
+    ) -> (Key<N>, Bits<N>) {
+        if !self.pruning.has(Rule::DeadCells) {
+            return (stones.map(|own| own | tally.empty()), cells);
+        }
+        let reach = [tally.reach(MOVER), tally.reach(OTHER)];
+        let dead = if self.geometry.game.gravity() {
+            Bits::EMPTY
+        } else {
+            tally.empty() & !(reach[MOVER] | reach[OTHER])
+        };
+        let key = reach.map(|cells| cells | tally.empty() & !dead);
+        (
+            key,
+            dead.first().map_or(cells, |one| (cells & !dead).with(one)),
+        )
+    }
+
+    /// The score of a position whose score is in `least..=most`.
+    fn narrow(
+        &self,
+        position: &Position,
+        (mut least, mut most): (Score, Score),
+        budget: &Budget<'_>,
+    ) -> Result<Score, Stopped> {
+        while least < most {
+            let target = most - (most - least) / 2;
+            match self.test(position, target, budget)?.0 {
+                bound if bound >= target => least = bound,
+                bound => most = bound,
+            }
+        }
+        Ok(least)
     }
 }
 
 impl<const N: usize> Engine for AlphaBeta<N> {
     fn solve(&self, position: &Position, budget: &Budget<'_>) -> Result<(Outcome, Cell), Stopped> {
-        let (score, cell) = self.root(position, budget)?;
-        Ok((outcome(position, score), position.game().cell(cell)))
+        match self.prove(position, budget).solved {
+            Some((value, Some(cell))) => Ok((value, cell)),
+            _ => Err(Stopped),
+        }
+    }
+
+    fn prove(&self, position: &Position, budget: &Budget<'_>) -> Proof {
+        let mover = Player::at_ply(position.ply());
+        let solved = |value: Outcome, cell| Proof::of(Ok((value, position.game().cell(cell))));
+        match self.test(position, 1, budget) {
+            Err(Stopped) => Proof::default(),
+            Ok((1.., cell)) => solved(mover.into(), cell),
+            Ok(_) => match self.test(position, 0, budget) {
+                Err(Stopped) => Proof {
+                    ruled_out: vec![mover.into()],
+                    solved: None,
+                },
+                Ok((0.., cell)) => solved(Outcome::Draw, cell),
+                Ok((_, cell)) => solved(mover.opponent().into(), cell),
+            },
+        }
     }
 
     fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {
-        self.root(position, budget)
-            .map_or(Evaluation::default(), |(score, _)| Evaluation {
-                value: Some(outcome(position, score)),
-                plies: Some(position.empty_cells() + 1 - usize::from(score.unsigned_abs().max(1))),
-            })
+        let Ok(value) = self.value(position, budget) else {
+            return Evaluation::default();
+        };
+        let left = position.empty_cells() as Score;
+        let range = match value.winner() {
+            None => (0, 0),
+            Some(winner) if winner == Player::at_ply(position.ply()) => (1, left),
+            Some(_) => (-left, -1),
+        };
+        let score = self.narrow(position, range, budget).ok();
+        Evaluation {
+            value: Some(value),
+            plies: score.map(|score| (left + 1 - score.abs().max(1)) as usize),
+        }
+    }
+
+    fn wins(
+        &self,
+        position: &Position,
+        player: Player,
+        budget: &Budget<'_>,
+    ) -> Result<bool, Stopped> {
+        self.wins_within(position, player, position.empty_cells(), budget)
+    }
+
+    fn wins_within(
+        &self,
+        position: &Position,
+        player: Player,
+        plies: usize,
+        budget: &Budget<'_>,
+    ) -> Result<bool, Stopped> {
+        let score = position.empty_cells().saturating_sub(plies) as Score + 1;
+        Ok(if player == Player::at_ply(position.ply()) {
+            self.test(position, score, budget)?.0 >= score
+        } else {
+            self.test(position, 1 - score, budget)?.0 <= -score
+        })
     }
 
     fn nodes(&self) -> u64 {

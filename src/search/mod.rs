@@ -1,8 +1,19 @@
 //! Perfect play, by search.
 
 mod alpha_beta;
+mod frame;
 mod gravity;
+mod prover;
+mod pruning;
+mod strong;
+mod table;
+mod tally;
+mod weak;
+mod worker;
 
+use alpha_beta::AlphaBeta;
+use prover::Prover;
+use pruning::Pruning;
 use serde::Serialize;
 
 use crate::bits::with_width;
@@ -92,11 +103,20 @@ pub(crate) struct Search {
 impl Search {
     /// Tables are held to the memory of `limits`; time and threads come with each query.
     pub(crate) fn new(game: Game, limits: &Limits) -> Self {
-        Self {
-            engine: gravity::engine(game, limits).unwrap_or_else(
-                || with_width!(game, N => Box::new(alpha_beta::AlphaBeta::<N>::new(game, limits))),
-            ),
+        match gravity::engine(game, limits) {
+            Some(engine) => Self { engine },
+            None => Self::general(game, limits.memory(), Pruning::default()),
         }
+    }
+
+    /// A search that takes a board of any size.
+    fn general(game: Game, bytes: u64, pruning: Pruning) -> Self {
+        let engine: Box<dyn Engine> = if game.gravity() || game.misere() {
+            with_width!(game, N => Box::new(AlphaBeta::<N>::new(game, bytes, pruning)))
+        } else {
+            with_width!(game, N => Box::new(Prover::<N>::new(game, bytes, pruning)))
+        };
+        Self { engine }
     }
 
     pub(crate) fn value(

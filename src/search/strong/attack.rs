@@ -1,0 +1,200 @@
+//! The attacker's turn: one winning move is enough.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::verdict::{Choice, Scope, Verdict};
+use super::zones::Zones;
+use super::{ATTACKER, DEFENDER, Stones, StrongGame, play, ranked};
+use crate::bits::Bits;
+use crate::limits::Stopped;
+use crate::search::frame::{Frame, Key};
+use crate::search::pruning::Rule;
+use crate::search::tally::Tally;
+use crate::search::worker::{Moves, Worker};
+
+/// A node that needs a search.
+struct Plan<'a, 'w, const N: usize> {
+    key: Key<N>,
+    frame: Frame<'a>,
+    moves: Moves<'w>,
+    /// The moves that need an answer before the defender is proved to hold.
+    unanswered: Bits<N>,
+    /// The moves that make a threat.
+    forcing: Bits<N>,
+    /// The defender's threat, which must be blocked.
+    must_block: Bits<N>,
+}
+
+impl<const N: usize> StrongGame<N> {
+    pub(super) fn attack(
+        &self,
+        stones: Stones<N>,
+        scope: Scope,
+        worker: &mut Worker<'_>,
+    ) -> Result<Choice<N>, Stopped> {
+        worker.tick()?;
+        let mut plan = match self.plan_attack(stones, scope, worker) {
+            Break(choice) => return Ok(choice),
+            Continue(plan) => plan,
+        };
+        let before = worker.nodes();
+        let choice = self.try_attacks(stones, scope, &mut plan, worker)?;
+        self.table
+            .update(&plan.key, worker.nodes() - before, |entry| {
+                entry.learn(&choice, scope, plan.frame)
+            });
+        Ok(choice)
+    }
+
+    /// Out of line, to keep the tally off the stack while the search goes deeper.
+    #[inline(never)]
+    fn plan_attack<'w>(
+        &self,
+        stones: Stones<N>,
+        scope: Scope,
+        worker: &Worker<'w>,
+    ) -> ControlFlow<Choice<N>, Plan<'_, 'w, N>> {
+        let tally = Tally::new(&self.geometry, stones);
+        if let Some(cell) = tally.gaps(ATTACKER, 1..=1).first() {
+            return Break((
+                Verdict::Win {
+                    moves: 1,
+                    zones: Zones::everywhere(tally.empty()),
+                },
+                Some(cell),
+            ));
+        }
+        // The attacker cannot win at once, so a threat left unblocked loses.
+        let threats = tally.gaps(DEFENDER, 1..=1);
+        let must_block = if self.pruning.has(Rule::ForcedReplies) {
+            threats
+        } else {
+            Bits::EMPTY
+        };
+        if must_block.len() > 1 && self.pruning.has(Rule::Forks) {
+            return Break((
+                self.hold_by_threats(stones, must_block, Bits::EMPTY, scope),
+                None,
+            ));
+        }
+        let reach = [tally.reach(ATTACKER), tally.reach(DEFENDER)];
+        if reach[ATTACKER].is_empty() {
+            return Break((Verdict::Hold(Bits::EMPTY), None));
+        }
+        let live = self.live(&tally, reach);
+        let unanswered = if must_block.is_empty() {
+            live
+        } else {
+            must_block
+        };
+        let forcing = tally.gaps(ATTACKER, 2..=2);
+        let cells = unanswered & self.in_scope(&tally, scope, forcing, !threats.is_empty());
+        if cells.is_empty() {
+            return Break((Verdict::NotFound, None));
+        }
+        // Stones in no open line are forgotten. A player's open lines are just those inside their
+        // set, and the cells in both sets are the empty ones.
+        let kept = if self.pruning.has(Rule::DeadCells) {
+            reach
+        } else {
+            stones
+        };
+        let (key, frame) = self.frames.file(
+            kept.map(|cells| cells | live),
+            (stones[0] | stones[1]).len(),
+        );
+        if let Some(choice) = self
+            .table
+            .get(&key)
+            .and_then(|entry| entry.answer(scope, frame))
+        {
+            return Break(choice);
+        }
+        let moves = ranked(stones, &tally, cells, scope, worker);
+        Continue(Plan {
+            key,
+            frame,
+            moves,
+            unanswered,
+            forcing,
+            must_block,
+        })
+    }
+
+    /// The moves that can start a win in `scope`, for an attacker who cannot win at once.
+    #[inline(always)]
+    fn in_scope(
+        &self,
+        tally: &Tally<'_, N>,
+        scope: Scope,
+        forcing: Bits<N>,
+        is_threatened: bool,
+    ) -> Bits<N> {
+        match scope {
+            Scope::Within(..=1) | Scope::Pressure(0) | Scope::Threats(0) => Bits::EMPTY,
+            // A win in two needs two threats from one stone.
+            Scope::Within(2) if self.pruning.has(Rule::Horizon) => tally.crossings(ATTACKER),
+            _ if is_threatened => tally.empty(),
+            // A win in three uses only lines that lack three or fewer. If its first stone is in none
+            // of them, the second would have won in two from here.
+            Scope::Within(3) if self.pruning.has(Rule::Horizon) => tally.gaps(ATTACKER, 2..=3),
+            Scope::Any | Scope::Within(_) => tally.empty(),
+            Scope::Pressure(1) | Scope::Threats(1) => tally.crossings(ATTACKER),
+            Scope::Pressure(2) | Scope::Threats(_) => forcing,
+            Scope::Pressure(_) => tally.gaps(ATTACKER, 2..=3),
+        }
+    }
+
+    fn try_attacks(
+        &self,
+        stones: Stones<N>,
+        scope: Scope,
+        plan: &mut Plan<'_, '_, N>,
+        worker: &mut Worker<'_>,
+    ) -> Result<Choice<N>, Stopped> {
+        let mut zone = Bits::EMPTY;
+        while let Some(cell) = plan.moves.next(|cell| plan.unanswered.contains(cell)) {
+            let rest = match scope {
+                Scope::Within(moves) => Scope::Within(moves - 1),
+                Scope::Any => scope,
+                _ if !plan.must_block.is_empty() => scope,
+                Scope::Pressure(effort) => {
+                    Scope::Pressure(effort.saturating_sub(if plan.forcing.contains(cell) {
+                        1
+                    } else {
+                        2
+                    }))
+                }
+                Scope::Threats(moves) => Scope::Threats(moves - 1),
+            };
+            match self.defend(play(stones, ATTACKER, cell), rest, worker)?.0 {
+                Verdict::Win { moves, zones } => {
+                    return Ok((
+                        Verdict::Win {
+                            moves: moves + 1,
+                            zones: zones.with(cell),
+                        },
+                        Some(cell),
+                    ));
+                }
+                // The same defence answers any move outside its zone.
+                Verdict::Hold(held) => {
+                    zone |= held;
+                    plan.unanswered = plan.unanswered.without(cell);
+                    if self.pruning.has(Rule::HoldZones) {
+                        plan.unanswered &= held;
+                    }
+                }
+                Verdict::NotFound => {}
+            }
+        }
+        let verdict = if !plan.unanswered.is_empty() {
+            Verdict::NotFound
+        } else if plan.must_block.is_empty() {
+            Verdict::Hold(zone)
+        } else {
+            self.hold_by_threats(stones, plan.must_block, zone, scope)
+        };
+        Ok((verdict, None))
+    }
+}

@@ -1,0 +1,161 @@
+//! The real game without gravity, as one question: can the attacker force a win?
+//!
+//! The rules here rest on one fact of normal play without gravity: an extra stone never hurts its
+//! owner. None of them holds under misère or gravity.
+
+mod attack;
+mod defence;
+mod verdict;
+mod zones;
+
+pub(super) use verdict::Scope;
+use verdict::{Entry, Verdict};
+
+use super::frame::{Frames, Key};
+use super::pruning::{Pruning, Rule};
+use super::table::Table;
+use super::tally::{FAR, Scores, Tally};
+use super::weak::WeakGame;
+use super::worker::{Moves, Worker};
+use crate::bits::Bits;
+use crate::geometry::Geometry;
+use crate::limits::Stopped;
+use crate::position::Board;
+use crate::rules::{Game, Player};
+
+const ATTACKER: usize = 0;
+const DEFENDER: usize = 1;
+
+/// With more open lines than this, a search to the end of the game is unlikely to finish.
+const MANY_LINES: usize = 100;
+
+/// The attacker's stones, then the defender's.
+type Stones<const N: usize> = [Bits<N>; 2];
+
+/// The answer to one search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Finding {
+    /// The attacker wins with at most `moves` more stones. `cell` is their winning move, or on the
+    /// defender's turn a natural try.
+    Win { moves: u8, cell: Option<usize> },
+    /// The attacker cannot force a win. If it is the defender's turn, `cell` holds; `None` means
+    /// that any move does.
+    Hold { cell: Option<usize> },
+    /// No win lies in the scope.
+    NotFound,
+}
+
+pub(super) struct StrongGame<const N: usize> {
+    geometry: Geometry<N>,
+    frames: Frames,
+    table: Table<Key<N>, Entry<N>>,
+    weak: WeakGame<N>,
+    pruning: Pruning,
+}
+
+impl<const N: usize> StrongGame<N> {
+    pub(super) fn new(game: Game, bytes: u64, pruning: Pruning) -> Self {
+        let geometry = Geometry::new(game);
+        Self {
+            frames: Frames::new(game, pruning.has(Rule::Symmetry)),
+            table: Table::new(bytes / 2),
+            weak: WeakGame::new(&geometry, bytes / 2, pruning),
+            geometry,
+            pruning,
+        }
+    }
+
+    /// Searches an unfinished position.
+    pub(super) fn search(
+        &self,
+        board: Board<N>,
+        attacker: Player,
+        scope: Scope,
+        worker: &mut Worker<'_>,
+    ) -> Result<Finding, Stopped> {
+        let stones = [board.stones(attacker), board.stones(attacker.opponent())];
+        let (verdict, cell) = if Player::at_ply(board.ply()) != attacker {
+            self.defend(stones, scope, worker)?
+        } else if scope == Scope::Any
+            && self.pruning.has(Rule::WeakGame)
+            && self.weak.holds(stones, worker)?.is_some()
+        {
+            return Ok(Finding::Hold { cell: None });
+        } else {
+            self.attack(stones, scope, worker)?
+        };
+        Ok(match verdict {
+            Verdict::Win { moves, .. } => Finding::Win { moves, cell },
+            Verdict::Hold(_) => Finding::Hold { cell },
+            Verdict::NotFound => Finding::NotFound,
+        })
+    }
+
+    /// Whether `attacker` has so many open lines that only a short win is likely to be provable.
+    pub(super) fn is_wide_open(&self, board: Board<N>, attacker: Player) -> bool {
+        Tally::new(&self.geometry, board.0).count(attacker.index(), 1..=FAR) > MANY_LINES
+    }
+
+    /// The cells worth a stone. A cell in no open line is as good as a pass, and no move is worse.
+    #[inline(always)]
+    fn live(&self, tally: &Tally<'_, N>, reach: [Bits<N>; 2]) -> Bits<N> {
+        if self.pruning.has(Rule::DeadCells) {
+            tally.empty() & (reach[0] | reach[1])
+        } else {
+            tally.empty()
+        }
+    }
+
+    /// The hold of a defender who has `threats` that the attacker cannot stop, or can stop only as
+    /// `zone` allows for. It keeps two cells of each of the attacker's lines, so that no gift of
+    /// cells outside it lets the attacker win first.
+    fn hold_by_threats(
+        &self,
+        stones: Stones<N>,
+        threats: Bits<N>,
+        zone: Bits<N>,
+        scope: Scope,
+    ) -> Verdict<N> {
+        let empty = self.geometry.full & !(stones[ATTACKER] | stones[DEFENDER]);
+        if matches!(scope, Scope::Pressure(_) | Scope::Threats(_)) {
+            return Verdict::Hold(empty);
+        }
+        let open = self
+            .geometry
+            .lines()
+            .iter()
+            .filter(|line| !line.intersects(stones[DEFENDER]));
+        Verdict::Hold(open.fold(zone | threats, |zone, &line| {
+            let missing = 2usize.saturating_sub((line & empty & zone).len());
+            zone | (line & empty & !zone).into_iter().take(missing).collect()
+        }))
+    }
+}
+
+/// The `cells` in the order to try them: by the weight of the open lines through them.
+#[inline(always)]
+fn ranked<'a, const N: usize>(
+    stones: Stones<N>,
+    tally: &Tally<'_, N>,
+    cells: Bits<N>,
+    scope: Scope,
+    worker: &Worker<'a>,
+) -> Moves<'a> {
+    let mut scores = Scores::new();
+    if cells.len() > 1 {
+        let furthest = match scope {
+            Scope::Any => FAR,
+            Scope::Within(_) | Scope::Pressure(_) => FAR - 1,
+            Scope::Threats(_) => FAR - 2,
+        };
+        tally.weigh(ATTACKER, &[0, 64, 16, 4, 1][..furthest], &mut scores);
+        tally.weigh(DEFENDER, &[0, 32, 8, 2, 1][..furthest], &mut scores);
+    }
+    worker.moves(&stones, cells, |cell| scores.get(cell))
+}
+
+#[inline(always)]
+fn play<const N: usize>(mut stones: Stones<N>, side: usize, cell: usize) -> Stones<N> {
+    stones[side] = stones[side].with(cell);
+    stones
+}
