@@ -5,6 +5,9 @@ use std::sync::OnceLock;
 use crate::bits::Bits;
 use crate::rules::{Cell, Game};
 
+/// Enough for 26 cells, two at a time.
+const MAX_SHIFTS: usize = 14;
+
 /// The lines that run one way.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Direction<const N: usize> {
@@ -13,19 +16,42 @@ pub(crate) struct Direction<const N: usize> {
     /// The lowest cell of each line. Rows have no padding, so this mask is what keeps a shifted
     /// run from wrapping round an edge.
     pub(crate) starts: Bits<N>,
+    shifts: [u8; MAX_SHIFTS],
+    shift_count: usize,
 }
 
 impl<const N: usize> Direction<N> {
-    /// The starts of the lines that lie wholly in `set`.
-    #[inline(always)]
-    pub(crate) fn runs(&self, set: Bits<N>, k: usize) -> Bits<N> {
-        let (mut run, mut length) = (set, 1);
-        while length < k {
-            let grow = length.min(k - length);
-            run &= run >> (grow * self.step);
+    fn new(step: usize, starts: Bits<N>, k: usize) -> Self {
+        let mut direction = Self {
+            step,
+            starts,
+            shifts: [0; MAX_SHIFTS],
+            shift_count: 0,
+        };
+        let mut length = 1;
+        while length < k && !starts.is_empty() {
+            let grow = length.min(k - length).min(63 / step);
+            direction.shifts[direction.shift_count] = (grow * step) as u8;
+            direction.shift_count += 1;
             length += grow;
         }
-        run & self.starts
+        direction
+    }
+
+    /// ANDing a set with itself moved down by each of these in turn, about doubling the length
+    /// each time, leaves the first cells of its runs of k. Each is from 1 to 63.
+    #[inline(always)]
+    pub(crate) fn shifts(&self) -> &[u8] {
+        &self.shifts[..self.shift_count]
+    }
+
+    /// The starts of the lines that lie wholly in `set`.
+    #[inline(always)]
+    pub(crate) fn runs(&self, mut set: Bits<N>) -> Bits<N> {
+        for &shift in self.shifts() {
+            set &= set >> usize::from(shift % 64);
+        }
+        set & self.starts
     }
 
     /// The line that begins at `start`.
@@ -65,15 +91,12 @@ impl<const N: usize> Geometry<N> {
             (cols + 1, corner),
             (cols - 1, corner << (k - 1)),
         ];
-        let mut directions = [Direction {
-            step: 1,
-            starts: Bits::EMPTY,
-        }; 4];
+        let mut directions = [Direction::new(1, Bits::EMPTY, k); 4];
         let mut direction_count = 0;
         // A line of one cell is the same line in every direction.
         for &(step, starts) in &candidates[..if k == 1 { 1 } else { 4 }] {
             if !starts.is_empty() {
-                directions[direction_count] = Direction { step, starts };
+                directions[direction_count] = Direction::new(step, starts, k);
                 direction_count += 1;
             }
         }
@@ -120,7 +143,7 @@ impl<const N: usize> Geometry<N> {
         let k = self.game.k();
         self.directions().iter().flat_map(move |direction| {
             direction
-                .runs(set, k)
+                .runs(set)
                 .into_iter()
                 .map(move |start| direction.line(start, k))
         })
@@ -128,9 +151,11 @@ impl<const N: usize> Geometry<N> {
 
     #[inline(always)]
     pub(crate) fn has_line(&self, set: Bits<N>) -> bool {
-        self.directions()
-            .iter()
-            .any(|direction| !direction.runs(set, self.game.k()).is_empty())
+        let mut starts = Bits::EMPTY;
+        for direction in self.directions() {
+            starts |= direction.runs(set);
+        }
+        !starts.is_empty()
     }
 
     /// Whether adding `cell` to the line-free `set` makes a line.

@@ -7,6 +7,7 @@ use super::{Contender, Workload};
 use crate::bits::{Bits, MAX_WORDS, with_width};
 use crate::detect::Batch;
 use crate::geometry::Geometry;
+use crate::kernel::{Cpu, CpuPath, Kernel};
 use crate::limits::Limits;
 use crate::position::{Board, Position};
 use crate::rules::{Cell, Game, Outcome, Player};
@@ -179,7 +180,22 @@ fn scalar<const N: usize>(
     let geometry = Geometry::<N>::new(game);
     let boards: Vec<Board<N>> = positions.iter().map(Position::board).collect();
     move |out| {
-        out.clear();
-        out.extend(boards.iter().map(|board| board.outcome(&geometry)));
+        out.resize(boards.len(), None);
+        CpuPath::best().dispatch(OneByOne(&geometry, &boards, out));
+    }
+}
+
+/// Compiled for the same instructions as the batch, so that it too has a population count.
+struct OneByOne<'a, const N: usize>(&'a Geometry<N>, &'a [Board<N>], &'a mut [Option<Outcome>]);
+
+impl<const N: usize> Kernel for OneByOne<'_, N> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<C: Cpu>(self, _cpu: C) {
+        let Self(geometry, boards, out) = self;
+        for (board, out) in boards.iter().zip(out) {
+            *out = board.outcome(geometry);
+        }
     }
 }

@@ -76,7 +76,7 @@ impl<const N: usize> Board<N> {
     }
 
     /// The result of a legal position, if the game is over.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn outcome(self, geometry: &Geometry<N>) -> Option<Outcome> {
         let ply = self.ply();
         let last_mover = Player::at_ply(ply).opponent();

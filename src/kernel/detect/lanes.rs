@@ -251,13 +251,35 @@ impl<T: Lane, const L: usize, const N: usize> Planes<T, L, N> {
             }
         }
     }
-}
 
-impl Planes<u16, 32, 1> {
-    /// Each player's stones, a board per element.
-    pub(crate) fn flat(&self) -> [&[u16]; 2] {
-        const { assert!(size_of::<Sets<u16, 32, 1>>() == size_of::<[u16; 32]>()) };
-        // SAFETY: a block is 32 `u16` with no padding, and the blocks hold at least `len` lanes.
+    /// Writes the low byte of the OR of each board's words.
+    #[inline(always)]
+    pub(super) fn fold_into(&self, out: &mut [u8]) {
+        if N > 1 {
+            return self.map_into(
+                out,
+                #[inline(always)]
+                |a, b| {
+                    let any = (*a | *b).any();
+                    each(
+                        0,
+                        #[inline(always)]
+                        |lane| any[lane].to_word() as u8,
+                    )
+                },
+            );
+        }
+        let [a, b] = self.flat();
+        for ((&a, &b), out) in a.iter().zip(b).zip(out) {
+            *out = (a | b).to_word() as u8;
+        }
+    }
+
+    /// Each player's stones. Where a board is one word, that is a board per element.
+    #[inline(always)]
+    pub(super) fn flat(&self) -> [&[T]; 2] {
+        const { assert!(size_of::<Sets<T, L, N>>() == size_of::<[[T; L]; N]>()) };
+        // SAFETY: a block is lanes with no padding, and the blocks hold at least `len` of them.
         self.stones
             .each_ref()
             .map(|blocks| unsafe { std::slice::from_raw_parts(blocks.as_ptr().cast(), self.len) })

@@ -95,10 +95,6 @@ impl<T: Lane, const L: usize, const N: usize> Kernel for ReadOnly<'_, T, L, N> {
 
     #[inline(always)]
     fn run<C: Cpu>(self, _cpu: C) {
-        self.planes.map_into(
-            self.out,
-            #[inline(always)]
-            |a, b| (*a | *b).any().map(|lane| lane.to_word() as u8),
-        );
+        self.planes.fold_into(self.out);
     }
 }

@@ -69,16 +69,11 @@ fn has_line<T: Lane, const L: usize, const N: usize>(
     geometry: &Geometry<N>,
     set: Sets<T, L, N>,
 ) -> [T; L] {
-    let k = geometry.game.k();
     let mut starts = Sets::EMPTY;
     for direction in geometry.directions() {
-        // In one word a whole line fits, so any part of it does. Across words, 2 × 27 bits do.
-        let most = if N == 1 || direction.step == 1 { k } else { 2 };
-        let (mut run, mut length) = (set, 1);
-        while length < k {
-            let grow = length.min(k - length).min(most);
-            run = run.and_shifted(grow * direction.step);
-            length += grow;
+        let mut run = set;
+        for &shift in direction.shifts() {
+            run = run.and_shifted(shift.into());
         }
         starts = starts | run & Sets::splat(direction.starts);
     }
