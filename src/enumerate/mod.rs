@@ -1,1 +1,9 @@
-//! Lists, samples and counts games and positions one by one.
+//! Lists positions and games, draws from them, and counts games.
+
+mod binomials;
+mod count;
+mod list;
+
+pub(crate) use count::{CountError, GameCounts, PathCounts, StopAt, count_games, count_paths};
+pub(crate) use list::{Cursor, Entry, Kind, Query, SampleError, stream};
+pub use list::{Games, Positions};
