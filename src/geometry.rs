@@ -47,11 +47,16 @@ impl<const N: usize> Direction<N> {
 
     /// The starts of the lines that lie wholly in `set`.
     #[inline(always)]
-    pub(crate) fn runs(&self, mut set: Bits<N>) -> Bits<N> {
+    pub(crate) fn line_starts(&self, mut set: Bits<N>) -> Bits<N> {
         for &shift in self.shifts() {
             set &= set >> usize::from(shift % 64);
         }
         set & self.starts
+    }
+
+    #[inline(always)]
+    pub(crate) fn runs(&self, set: Bits<N>, _k: usize) -> Bits<N> {
+        self.line_starts(set)
     }
 
     /// The line that begins at `start`.
@@ -143,7 +148,7 @@ impl<const N: usize> Geometry<N> {
         let k = self.game.k();
         self.directions().iter().flat_map(move |direction| {
             direction
-                .runs(set)
+                .line_starts(set)
                 .into_iter()
                 .map(move |start| direction.line(start, k))
         })
@@ -153,7 +158,7 @@ impl<const N: usize> Geometry<N> {
     pub(crate) fn has_line(&self, set: Bits<N>) -> bool {
         let mut starts = Bits::EMPTY;
         for direction in self.directions() {
-            starts |= direction.runs(set);
+            starts |= direction.line_starts(set);
         }
         !starts.is_empty()
     }
