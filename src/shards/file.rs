@@ -65,7 +65,7 @@ pub(crate) struct ShardFile {
     #[serde(skip)]
     pub(crate) name: String,
     pub(crate) game: Game,
-    pub(crate) complete: bool,
+    complete: bool,
     pub(crate) command: Job,
     pub(crate) shard: Shard,
     part: Box<RawValue>,
@@ -117,5 +117,16 @@ impl ShardFile {
     pub(crate) fn part<T: DeserializeOwned>(&self) -> Result<T, MergeError> {
         serde_json::from_str(self.part.get())
             .map_err(|error| MergeError::damaged(&self.name, error))
+    }
+
+    /// The part, for a job in which a shard that was stopped is of no use.
+    pub(crate) fn finished_part<T: DeserializeOwned>(&self) -> Result<T, MergeError> {
+        if !self.complete {
+            return Err(MergeError::Unfinished {
+                shard: self.shard,
+                name: self.name.clone(),
+            });
+        }
+        self.part()
     }
 }

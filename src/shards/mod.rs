@@ -4,6 +4,8 @@
 mod file;
 #[cfg(feature = "cli")]
 mod set;
+#[cfg(feature = "cli")]
+pub(crate) mod solve;
 
 use std::fmt;
 use std::ops::Range;

@@ -40,6 +40,8 @@ pub(crate) enum MergeError {
     Missing { shards: String, beside: String },
     #[error("shard {shard} in {name} was stopped before it finished: run it again")]
     Unfinished { shard: Shard, name: String },
+    #[error("the shards' answers contradict each other, so one of the files is damaged")]
+    Contradiction,
 }
 
 impl MergeError {

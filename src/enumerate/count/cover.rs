@@ -33,7 +33,7 @@ impl<const N: usize> Ahead<N> {
     fn cells_of_lines_in(&self, set: Bits<N>) -> Bits<N> {
         let mut cells = Bits::EMPTY;
         for direction in &self.directions {
-            let (mut covered, mut length) = (direction.runs(set), 1);
+            let (mut covered, mut length) = (direction.line_starts(set), 1);
             while length < self.k {
                 let grow = length.min(self.k - length);
                 covered |= covered << (grow * direction.step);
@@ -46,7 +46,7 @@ impl<const N: usize> Ahead<N> {
 
     #[inline]
     fn has_line(&self, set: Bits<N>) -> bool {
-        (self.directions.iter()).any(|direction| !direction.runs(set).is_empty())
+        (self.directions.iter()).any(|direction| !direction.line_starts(set).is_empty())
     }
 }
 
