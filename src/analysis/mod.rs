@@ -1,7 +1,13 @@
 //! The solver as a library user meets it.
 
+pub(crate) mod atlas;
+pub(crate) mod graph;
+mod judge;
 mod lines;
+pub(crate) mod opponent;
 mod report;
+pub(crate) mod review;
+pub(crate) mod tree;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -63,12 +69,11 @@ impl Solver {
 
     /// Every move with the best value and plies, or `None` if a limit left that unknown.
     pub fn best_moves(&self, position: &Position) -> Option<Vec<Cell>> {
-        report::best_moves(
-            &self.search(position.game()),
-            position,
-            &self.limits.start(),
-        )
-        .ok()
+        let (search, budget) = (self.search(position.game()), self.limits.start());
+        let whole = search.evaluate(position, &budget);
+        judge::Judge::new(&search)
+            .best_moves(position, whole, &[], &budget)
+            .ok()
     }
 
     /// Everything about a position that can be proved within the limits.

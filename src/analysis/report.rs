@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
+use super::judge::Judge;
 use super::merit;
-use crate::bits::MAX_WORDS;
-use crate::geometry::Symmetry;
-use crate::limits::{Budget, Stopped};
+use crate::limits::Budget;
 use crate::position::Position;
 use crate::rules::{Cell, Outcome, Player, Status};
 use crate::search::{Evaluation, Search};
@@ -110,18 +109,6 @@ pub(crate) fn analyse(search: &Search, position: &Position, budget: &Budget<'_>)
     }
 }
 
-pub(super) fn best_moves(
-    search: &Search,
-    position: &Position,
-    budget: &Budget<'_>,
-) -> Result<Vec<Cell>, Stopped> {
-    let judge = Judge {
-        search,
-        is_dead: false,
-    };
-    judge.best_moves(position, judge.evaluate(position, budget), &[], budget)
-}
-
 /// What the moves prove about the position, on top of what is `known`.
 fn from_moves(position: &Position, moves: &[MoveValue], known: Evaluation) -> Evaluation {
     let mover = Player::at_ply(position.ply());
@@ -144,144 +131,3 @@ fn from_moves(position: &Position, moves: &[MoveValue], known: Evaluation) -> Ev
     };
     Evaluation { value, plies }
 }
-
-struct Judge<'a> {
-    search: &'a Search,
-    /// Every continuation is a draw, so nothing needs a search.
-    is_dead: bool,
-}
-
-impl Judge<'_> {
-    fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {
-        if self.is_dead {
-            return Evaluation {
-                value: Some(Outcome::Draw),
-                plies: Some(position.empty_cells()),
-            };
-        }
-        self.search.evaluate(position, budget)
-    }
-
-    /// Whether moving from a position with this `value` and `plies` to `child` is perfect play. No
-    /// move does better than the position, so one yes-or-no question settles it.
-    fn keeps(
-        &self,
-        child: &Position,
-        value: Outcome,
-        plies: usize,
-        budget: &Budget<'_>,
-    ) -> Result<bool, Stopped> {
-        let replier = Player::at_ply(child.ply());
-        Ok(match value.winner() {
-            None => self.is_dead || !self.search.wins(child, replier, budget)?,
-            Some(winner) if winner == replier => {
-                plies < 2 || !self.search.wins_within(child, winner, plies - 2, budget)?
-            }
-            Some(winner) => self.search.wins_within(child, winner, plies - 1, budget)?,
-        })
-    }
-
-    fn best_moves(
-        &self,
-        position: &Position,
-        whole: Evaluation,
-        known: &[MoveValue],
-        budget: &Budget<'_>,
-    ) -> Result<Vec<Cell>, Stopped> {
-        let (value, plies) = whole.value.zip(whole.plies).ok_or(Stopped)?;
-        let mut best = Vec::new();
-        for (at, (cell, child)) in position.children().enumerate() {
-            let is_best = match known.get(at).map(|option| (option.value, option.plies)) {
-                Some((Some(other), _)) if other != value => false,
-                Some((_, Some(length))) => length == plies,
-                _ => self.keeps(&child, value, plies, budget)?,
-            };
-            best.extend(is_best.then_some(cell));
-        }
-        Ok(best)
-    }
-
-    /// At each turn the first best move, so the line depends on neither threads nor tables.
-    fn best_line(
-        &self,
-        position: &Position,
-        whole: Evaluation,
-        budget: &Budget<'_>,
-    ) -> Result<Vec<Cell>, Stopped> {
-        let (value, plies) = whole.value.zip(whole.plies).ok_or(Stopped)?;
-        let (mut position, mut line) = (*position, Vec::new());
-        for left in (1..=plies).rev() {
-            let step = |(cell, child)| {
-                self.keeps(&child, value, left, budget)
-                    .map(|kept| kept.then_some((cell, child)))
-                    .transpose()
-            };
-            let (cell, child) = position.children().find_map(step).ok_or(Stopped)??;
-            line.push(cell);
-            position = child;
-        }
-        Ok(line)
-    }
-
-    /// Goes round the moves still unproved, so that one hard move cannot starve the easy ones.
-    fn move_values(
-        &self,
-        position: &Position,
-        whole: Evaluation,
-        budget: &Budget<'_>,
-    ) -> Vec<MoveValue> {
-        let group = Symmetry::group(position.game());
-        let mut classes: Vec<(_, Position, Evaluation)> = Vec::new();
-        let mut class_of = |child: Position| {
-            let class = child.board::<MAX_WORDS>().canonical(&group);
-            classes
-                .iter()
-                .position(|(known, ..)| *known == class)
-                .unwrap_or_else(|| {
-                    // If the mover loses, every move loses.
-                    let value = whole
-                        .value
-                        .filter(|&value| value == Player::at_ply(child.ply()).into());
-                    classes.push((class, child, Evaluation { value, plies: None }));
-                    classes.len() - 1
-                })
-        };
-        let moves: Vec<_> = position
-            .children()
-            .map(|(cell, child)| (cell, class_of(child)))
-            .collect();
-
-        for round in 0.. {
-            let mut open: Vec<_> = classes
-                .iter_mut()
-                .filter(|(.., known)| known.plies.is_none())
-                .collect();
-            if open.is_empty() || round == MAX_ROUNDS || round > 0 && budget.check().is_err() {
-                break;
-            }
-            while let Some((_, child, known)) = open.pop() {
-                // Half of an even share at first leaves time to come back to the hard moves.
-                let shares = (open.len() + 1) * if round == 0 { 2 } else { 1 };
-                if child.outcome().is_some() || self.is_dead || budget.check().is_ok() {
-                    let found = self.evaluate(child, &budget.share(1.0 / shares as f64));
-                    *known = Evaluation {
-                        value: found.value.or(known.value),
-                        plies: found.plies,
-                    };
-                }
-            }
-        }
-        let value_of = |(cell, class): (Cell, usize)| {
-            let Evaluation { value, plies } = classes[class].2;
-            MoveValue {
-                cell,
-                value,
-                plies: plies.map(|plies| plies + 1),
-            }
-        };
-        moves.into_iter().map(value_of).collect()
-    }
-}
-
-/// Time is not the only limit, so the rounds must end without it.
-const MAX_ROUNDS: usize = 8;

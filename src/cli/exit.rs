@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::position::BoardError;
-use crate::rules::GameError;
+use crate::rules::{Game, GameError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Exit {
@@ -91,10 +91,42 @@ impl From<io::Error> for Failure {
 impl From<GameError> for Failure {
     fn from(error: GameError) -> Self {
         match error {
-            GameError::Unknown(_) => Self::usage(error),
+            GameError::Unknown(ref typed) => match nearest_game(typed) {
+                Some(name) => Self::usage(format_args!(
+                    "{error}\n\n  tip: did you mean '--game {name}'?"
+                )),
+                None => Self::usage(error),
+            },
             _ => Self::refused(error),
         }
     }
+}
+
+fn nearest_game(typed: &str) -> Option<String> {
+    const OTHER_NAMES: [(&str, &str); 4] = [
+        ("noughtsandcrosses", "tictactoe"),
+        ("connectfour", "connect4"),
+        ("fourinarow", "connect4"),
+        ("fiveinarow", "gomoku"),
+    ];
+
+    let numbers: Vec<_> = typed
+        .split(|c: char| !c.is_ascii_digit())
+        .filter(|part| !part.is_empty())
+        .collect();
+    match numbers[..] {
+        [rows, cols] => return Some(format!("{rows},{cols},K")),
+        [_, _, _] => return Some(numbers.join(",")),
+        _ => {}
+    }
+    let typed = typed.to_lowercase().replace(['-', '_', ' '], "");
+    let names = Game::NAMED
+        .map(|(name, _)| (name, name))
+        .into_iter()
+        .chain(OTHER_NAMES);
+    let scored = names.map(|(spelling, name)| (strsim::jaro(&typed, spelling), name));
+    let (likeness, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (likeness > 0.7).then(|| name.to_owned())
 }
 
 impl From<BoardError> for Failure {

@@ -3,17 +3,23 @@
 mod analyse;
 mod bench;
 mod common;
+mod completions;
 mod count;
 mod exit;
+mod explore;
 mod input;
 mod label;
 mod list;
+mod man;
 mod merge;
 mod options;
 mod output;
 mod output_file;
+mod play;
 mod progress;
+mod review;
 mod solve;
+mod tree;
 mod winner;
 
 use std::process::ExitCode;
@@ -25,6 +31,11 @@ use exit::{Exit, Failure};
 /// Exact answers for noughts and crosses, Connect Four, gomoku and every k-in-a-row game.
 #[derive(Parser)]
 #[command(name = "inarow", version, max_term_width = 100)]
+#[command(before_help = "Examples:
+  inarow analyse X../.O./...
+  inarow winner '[[0,0],[2,0],[1,1],[2,1],[2,2]]'
+  inarow count --game 4,4,4
+  inarow play")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -35,13 +46,19 @@ enum Command {
     Winner(winner::Args),
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
+    Review(review::Args),
     Label(label::Args),
     Solve(solve::Args),
     Count(count::Args),
     List(list::Args),
+    Tree(tree::Args),
+    Explore(explore::Args),
+    Play(play::Args),
     Merge(merge::Args),
     Common(common::Args),
     Bench(bench::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -49,6 +66,12 @@ impl Command {
         match self {
             Self::Winner(args) => args.run(),
             Self::Analyse(args) => args.run(),
+            Self::Review(args) => args.run(),
+            Self::Tree(args) => args.run(),
+            Self::Explore(args) => args.run(),
+            Self::Play(args) => args.run(),
+            Self::Completions(args) => args.run(),
+            Self::Man(args) => args.run(),
             Self::Label(args) => args.run(),
             Self::Solve(args) => args.run(),
             Self::Count(args) => args.run(),

@@ -1,0 +1,157 @@
+//! Compares the moves of a position.
+
+use super::MoveValue;
+use crate::bits::MAX_WORDS;
+use crate::geometry::Symmetry;
+use crate::limits::{Budget, Stopped};
+use crate::position::Position;
+use crate::rules::{Cell, Outcome, Player};
+use crate::search::{Evaluation, Search};
+
+/// Time is not the only limit, so the rounds must end without it.
+const MAX_ROUNDS: usize = 8;
+
+pub(super) struct Judge<'a> {
+    pub(super) search: &'a Search,
+    /// Every continuation is a draw, so nothing needs a search.
+    pub(super) is_dead: bool,
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn new(search: &'a Search) -> Self {
+        Self {
+            search,
+            is_dead: false,
+        }
+    }
+
+    pub(super) fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {
+        if self.is_dead {
+            return Evaluation {
+                value: Some(Outcome::Draw),
+                plies: Some(position.empty_cells()),
+            };
+        }
+        self.search.evaluate(position, budget)
+    }
+
+    /// Whether moving from a position with this `value` and `plies` to `child` is perfect play. No
+    /// move does better than the position, so one yes-or-no question settles it.
+    pub(super) fn keeps(
+        &self,
+        child: &Position,
+        value: Outcome,
+        plies: usize,
+        budget: &Budget<'_>,
+    ) -> Result<bool, Stopped> {
+        let replier = Player::at_ply(child.ply());
+        Ok(match value.winner() {
+            None => self.is_dead || !self.search.wins(child, replier, budget)?,
+            Some(winner) if winner == replier => {
+                plies < 2 || !self.search.wins_within(child, winner, plies - 2, budget)?
+            }
+            Some(winner) => self.search.wins_within(child, winner, plies - 1, budget)?,
+        })
+    }
+
+    pub(super) fn best_moves(
+        &self,
+        position: &Position,
+        whole: Evaluation,
+        known: &[MoveValue],
+        budget: &Budget<'_>,
+    ) -> Result<Vec<Cell>, Stopped> {
+        let (value, plies) = whole.value.zip(whole.plies).ok_or(Stopped)?;
+        let mut best = Vec::new();
+        for (at, (cell, child)) in position.children().enumerate() {
+            let is_best = match known.get(at).map(|option| (option.value, option.plies)) {
+                Some((Some(other), _)) if other != value => false,
+                Some((_, Some(length))) => length == plies,
+                _ => self.keeps(&child, value, plies, budget)?,
+            };
+            best.extend(is_best.then_some(cell));
+        }
+        Ok(best)
+    }
+
+    /// At each turn the first best move, so the line depends on neither threads nor tables.
+    pub(super) fn best_line(
+        &self,
+        position: &Position,
+        whole: Evaluation,
+        budget: &Budget<'_>,
+    ) -> Result<Vec<Cell>, Stopped> {
+        let (value, plies) = whole.value.zip(whole.plies).ok_or(Stopped)?;
+        let (mut position, mut line) = (*position, Vec::new());
+        for left in (1..=plies).rev() {
+            let step = |(cell, child)| {
+                self.keeps(&child, value, left, budget)
+                    .map(|kept| kept.then_some((cell, child)))
+                    .transpose()
+            };
+            let (cell, child) = position.children().find_map(step).ok_or(Stopped)??;
+            line.push(cell);
+            position = child;
+        }
+        Ok(line)
+    }
+
+    /// Goes round the moves still unproved, so that one hard move cannot starve the easy ones.
+    pub(super) fn move_values(
+        &self,
+        position: &Position,
+        whole: Evaluation,
+        budget: &Budget<'_>,
+    ) -> Vec<MoveValue> {
+        let group = Symmetry::group(position.game());
+        let mut classes: Vec<(_, Position, Evaluation)> = Vec::new();
+        let mut class_of = |child: Position| {
+            let class = child.board::<MAX_WORDS>().canonical(&group);
+            classes
+                .iter()
+                .position(|(known, ..)| *known == class)
+                .unwrap_or_else(|| {
+                    // If the mover loses, every move loses.
+                    let value = whole
+                        .value
+                        .filter(|&value| value == Player::at_ply(child.ply()).into());
+                    classes.push((class, child, Evaluation { value, plies: None }));
+                    classes.len() - 1
+                })
+        };
+        let moves: Vec<_> = position
+            .children()
+            .map(|(cell, child)| (cell, class_of(child)))
+            .collect();
+
+        for round in 0.. {
+            let mut open: Vec<_> = classes
+                .iter_mut()
+                .filter(|(.., known)| known.plies.is_none())
+                .collect();
+            if open.is_empty() || round == MAX_ROUNDS || round > 0 && budget.check().is_err() {
+                break;
+            }
+            while let Some((_, child, known)) = open.pop() {
+                // Half of an even share at first leaves time to come back to the hard moves.
+                let shares = (open.len() + 1) * if round == 0 { 2 } else { 1 };
+                if child.outcome().is_some() || self.is_dead || budget.check().is_ok() {
+                    let found = self.evaluate(child, &budget.share(1.0 / shares as f64));
+                    *known = Evaluation {
+                        value: found.value.or(known.value),
+                        plies: found.plies,
+                    };
+                }
+            }
+        }
+        let value_of = |(cell, class): (Cell, usize)| {
+            let Evaluation { value, plies } = classes[class].2;
+            MoveValue {
+                cell,
+                value,
+                plies: plies.map(|plies| plies + 1),
+            }
+        };
+        moves.into_iter().map(value_of).collect()
+    }
+}

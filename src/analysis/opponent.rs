@@ -1,0 +1,100 @@
+//! Chooses a move: a perfect one where that can be proved in time, else a sensible one.
+
+use std::cmp::Reverse;
+
+use super::judge::Judge;
+use crate::bits::MAX_WORDS;
+use crate::geometry::Geometry;
+use crate::limits::Budget;
+use crate::position::Position;
+use crate::rules::{Cell, Outcome, Player, Status};
+use crate::search::{Evaluation, Search};
+
+pub(crate) struct Choice {
+    pub(crate) cell: Cell,
+    /// The position's value, only if the move is proved to keep it.
+    pub(crate) proved: Evaluation,
+}
+
+/// `None` if the game is over.
+pub(crate) fn choose(search: &Search, position: &Position, budget: &Budget<'_>) -> Option<Choice> {
+    let mover = position.to_move()?;
+    let candidates = by_promise(position, mover);
+    let judge = Judge {
+        search,
+        is_dead: position.status_within(&budget.share(0.1)) == Ok(Status::DeadDraw),
+    };
+    let solved = if judge.is_dead {
+        Ok((Outcome::Draw, None))
+    } else {
+        search.solve(position, &budget.share(0.7))
+    };
+
+    let mut proved = Evaluation::default();
+    if let Ok((value, keeper)) = solved {
+        proved.value = Some(value);
+        if let Some(plies) = judge.evaluate(position, &budget.share(0.5)).plies {
+            let stage = budget.share(0.5);
+            let mut tried = candidates.iter().map_while(|(cell, child)| {
+                Some((*cell, judge.keeps(child, value, plies, &stage).ok()?))
+            });
+            if let Some((cell, _)) = tried.find(|&(_, is_best)| is_best) {
+                return Some(Choice {
+                    cell,
+                    proved: Evaluation {
+                        plies: Some(plies),
+                        ..proved
+                    },
+                });
+            }
+        }
+        // In a lost position every move keeps the value, so the most stubborn is chosen below.
+        if let Some(cell) = keeper.filter(|_| value != mover.opponent().into()) {
+            return Some(Choice { cell, proved });
+        }
+    }
+    let is_refuted =
+        |child: &Position| search.wins(child, mover.opponent(), &budget.share(0.4)) == Ok(true);
+    let unrefuted = candidates
+        .iter()
+        .take_while(|_| budget.check().is_ok())
+        .find(|(_, child)| !is_refuted(child));
+    Some(Choice {
+        cell: unrefuted.or(candidates.first())?.0,
+        proved,
+    })
+}
+
+/// The moves, likeliest first: those that win, then those that do not lose at once, and among those
+/// the ones that build on the most lines of either player. Under misère, on the fewest.
+fn by_promise(position: &Position, mover: Player) -> Vec<(Cell, Position)> {
+    let (game, board) = (position.game(), position.board::<MAX_WORDS>());
+    let geometry = Geometry::new(game);
+    let weight = |cell: Cell, player: Player| -> i64 {
+        let lines = geometry.lines_through(game.index(cell)).iter();
+        let open = lines.filter(|line| !line.intersects(board.stones(player.opponent())));
+        open.map(|&line| 1 << (3 * 12_usize.saturating_sub((line & !board.stones(player)).len())))
+            .sum()
+    };
+    let mut candidates: Vec<_> = position.children().collect();
+    candidates.sort_by_cached_key(|&(cell, child)| {
+        let lost = Some(Outcome::from(mover.opponent()));
+        let loses =
+            child.outcome() == lost || child.children().any(|(_, reply)| reply.outcome() == lost);
+        let (own, other) = (weight(cell, mover), weight(cell, mover.opponent()));
+        let promise = if game.misere() {
+            -own - other / 8
+        } else {
+            3 * own + 2 * other
+        };
+        let off_centre =
+            (2 * cell.row() + 1).abs_diff(game.rows()) + (2 * cell.col() + 1).abs_diff(game.cols());
+        (
+            child.outcome() != Some(mover.into()),
+            loses,
+            Reverse(promise),
+            off_centre,
+        )
+    });
+    candidates
+}

@@ -1,0 +1,155 @@
+//! A game, move by move.
+
+use serde::Serialize;
+
+use super::judge::Judge;
+use crate::limits::Budget;
+use crate::position::Position;
+use crate::rules::{Cell, Outcome, Player, Status};
+use crate::search::{Evaluation, Search};
+
+/// Whatever a limit left unproved is `None`.
+#[derive(Serialize)]
+pub(crate) struct Review {
+    pub(crate) board: Position,
+    pub(crate) status: Option<Status>,
+    pub(crate) moves: Vec<ReviewedMove>,
+    /// The numbers of the moves proved to have given a result away.
+    pub(crate) mistakes: Vec<usize>,
+    /// The move after which nobody could win any more; 0 if nobody ever could.
+    pub(crate) dead_draw_at: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ReviewedMove {
+    /// From 1.
+    pub(crate) number: usize,
+    pub(crate) player: Player,
+    pub(crate) cell: Cell,
+    pub(crate) before: Evaluation,
+    pub(crate) after: Evaluation,
+    /// After the move.
+    pub(crate) status: Option<Status>,
+    pub(crate) verdict: Option<Verdict>,
+    /// The best moves, if this was not one.
+    pub(crate) instead: Option<Vec<Cell>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Verdict {
+    Best,
+    SlowerWin,
+    FasterLoss,
+    /// The value changed.
+    Mistake,
+}
+
+impl Review {
+    /// Reviews `moves`, which lead from the empty board to `board`.
+    pub(crate) fn of(
+        board: Position,
+        moves: &[Cell],
+        search: &Search,
+        budget: &Budget<'_>,
+    ) -> Self {
+        let mut positions = vec![Position::new(board.game())];
+        for (ply, &cell) in moves.iter().enumerate() {
+            positions.extend(positions[ply].play(cell));
+        }
+        let status_budget = budget.share(0.1);
+        let statuses: Vec<_> = positions
+            .iter()
+            .map(|position| position.status_within(&status_budget).ok())
+            .collect();
+        let judge = |ply: usize| Judge {
+            search,
+            is_dead: statuses[ply] == Some(Status::DeadDraw),
+        };
+
+        // From the end, where positions are easy and what they prove helps with the earlier ones.
+        // All values come before any distances, which matter less and cost more.
+        let mut found = vec![Evaluation::default(); positions.len()];
+        let stage = budget.share(0.7);
+        for (ply, position) in positions.iter().enumerate().rev() {
+            let later = found.get(ply + 1).and_then(|later| later.value);
+            let won_by_the_move_played = later.filter(|&value| value == Player::at_ply(ply).into());
+            let is_affordable =
+                position.outcome().is_some() || ply + 1 == positions.len() || stage.check().is_ok();
+            found[ply].value = match won_by_the_move_played {
+                _ if judge(ply).is_dead => Some(Outcome::Draw),
+                None if is_affordable => search.value(position, &stage.share(0.8)).ok(),
+                value => value,
+            };
+        }
+        let stage = budget.share(0.6);
+        for (ply, position) in positions.iter().enumerate().rev() {
+            found[ply].plies = match found[ply].value {
+                Some(Outcome::Draw) => Some(position.empty_cells()),
+                Some(_) if position.outcome().is_some() || stage.check().is_ok() => {
+                    search.evaluate(position, &stage.share(0.8)).plies
+                }
+                _ => None,
+            };
+        }
+
+        let review_move = |(ply, &cell): (usize, &Cell)| {
+            let (player, before, after) = (Player::at_ply(ply), found[ply], found[ply + 1]);
+            let verdict = verdict(player, before, after);
+            let instead = verdict.and_then(|verdict| match verdict {
+                Verdict::Best => Some(Vec::new()),
+                _ => judge(ply)
+                    .best_moves(&positions[ply], before, &[], &budget.share(0.5))
+                    .ok(),
+            });
+            ReviewedMove {
+                number: ply + 1,
+                player,
+                cell,
+                before,
+                after,
+                status: statuses[ply + 1],
+                verdict,
+                instead,
+            }
+        };
+        let mut moves: Vec<_> = moves.iter().enumerate().rev().map(review_move).collect();
+        moves.reverse();
+        let first_dead = statuses
+            .iter()
+            .position(|&status| status == Some(Status::DeadDraw));
+        Self {
+            board,
+            status: statuses[moves.len()],
+            mistakes: moves
+                .iter()
+                .filter(|played| played.verdict == Some(Verdict::Mistake))
+                .map(|played| played.number)
+                .collect(),
+            dead_draw_at: first_dead.filter(|&ply| ply == 0 || statuses[ply - 1].is_some()),
+            moves,
+        }
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        let is_known = |played: &ReviewedMove| {
+            played.before.plies.and(played.after.plies).is_some()
+                && played.status.is_some()
+                && played.instead.is_some()
+        };
+        self.status.is_some() && self.moves.iter().all(is_known)
+    }
+}
+
+fn verdict(mover: Player, before: Evaluation, after: Evaluation) -> Option<Verdict> {
+    let value = before.value?;
+    Some(if after.value? != value {
+        Verdict::Mistake
+    } else if after.plies? + 1 == before.plies? {
+        Verdict::Best
+    } else if value == mover.into() {
+        Verdict::SlowerWin
+    } else {
+        Verdict::FasterLoss
+    })
+}
