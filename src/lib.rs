@@ -34,6 +34,7 @@ pub use analysis::{Analysis, MoveValue, Solver};
 pub use common::{CommonCharacters, common_characters};
 pub use detect::{Batch, BatchError};
 pub use kernel::CpuPath;
+pub use enumerate::{Games, Positions};
 pub use limits::{Limits, Progress};
 pub use notation::ParseError;
 pub use position::{BoardError, MoveError, MoveFault, Position};
