@@ -1,1 +1,240 @@
-//! CPU-specific code for the sweep.
+//! Long vectors of bits for the sweep: one lane per position.
+
+use std::array;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Deref, DerefMut, Not};
+
+use bitvec::prelude::{BitSlice, Lsb0};
+use memmap2::MmapMut;
+
+use super::{Cpu, CpuPath, Kernel};
+
+/// Runs `work`, which must be marked `#[inline(always)]`, compiled for `path`.
+#[inline]
+pub(crate) fn vectorised<T>(path: CpuPath, work: impl FnOnce() -> T) -> T {
+    struct Work<F>(F);
+
+    impl<T, F: FnOnce() -> T> Kernel for Work<F> {
+        type Output = T;
+
+        #[inline(always)]
+        fn run<C: Cpu>(self, _: C) -> T {
+            self.0()
+        }
+    }
+    path.dispatch(Work(work))
+}
+
+/// `64 * W` bits. By default that is one cache line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub(crate) struct Lanes<const W: usize = 8>(pub(crate) [u64; W]);
+
+// SAFETY: eight words fill the 64 bytes of alignment, so there is no padding, and any bits are valid.
+unsafe impl bytemuck::Zeroable for Lanes {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for Lanes {}
+
+/// The lanes of a default [`Lanes`].
+pub(crate) const LANES: usize = 512;
+
+impl<const W: usize> Lanes<W> {
+    pub(crate) const NONE: Self = Self([0; W]);
+    pub(crate) const ALL: Self = Self([!0; W]);
+
+    /// The first `count` lanes.
+    pub(crate) fn first(count: usize) -> Self {
+        let mut lanes = Self::NONE;
+        lanes.bits_mut()[..count].fill(true);
+        lanes
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(&self) -> &BitSlice<u64, Lsb0> {
+        BitSlice::from_slice(&self.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits_mut(&mut self) -> &mut BitSlice<u64, Lsb0> {
+        BitSlice::from_slice_mut(&mut self.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+}
+
+macro_rules! lanewise {
+    ($($op:ident $method:ident $assign_op:ident $assign:ident),*) => {$(
+        impl<const W: usize> $op for Lanes<W> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                self.$assign(other);
+                self
+            }
+        }
+
+        impl<const W: usize> $assign_op for Lanes<W> {
+            #[inline(always)]
+            fn $assign(&mut self, other: Self) {
+                for word in 0..W {
+                    self.0[word].$assign(other.0[word]);
+                }
+            }
+        }
+    )*};
+}
+lanewise!(BitAnd bitand BitAndAssign bitand_assign, BitOr bitor BitOrAssign bitor_assign);
+
+impl<const W: usize> Not for Lanes<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(mut self) -> Self {
+        for word in 0..W {
+            self.0[word] = !self.0[word];
+        }
+        self
+    }
+}
+
+/// A running count of set lanes, kept as one sum per word so that adding stays in a vector.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ones([u64; 8]);
+
+impl Ones {
+    /// Counts each set lane `1 << doublings` times.
+    #[inline(always)]
+    pub(crate) fn add<const W: usize>(&mut self, lanes: Lanes<W>, doublings: u32) {
+        for word in 0..W {
+            self.0[word % 8] += u64::from(lanes.0[word].count_ones()) << doublings;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn total(self) -> u64 {
+        self.0.iter().sum()
+    }
+}
+
+/// A square of bits, for turning rows into lanes.
+pub(crate) struct Tile(pub(crate) [Lanes; LANES]);
+
+impl Tile {
+    pub(crate) fn new() -> Box<Self> {
+        Box::new(Self([Lanes::NONE; LANES]))
+    }
+
+    /// Sets lane `row` of `out[lane]` to that `lane` of `row`, for the first `rows` rows. The other
+    /// lanes of `out`, and the tile, are left with junk.
+    #[inline(always)]
+    pub(crate) fn transpose(&mut self, rows: usize, out: &mut [Lanes]) {
+        let (bands, _) = self.0.as_chunks_mut::<64>();
+        for band in &mut bands[..rows.div_ceil(64)] {
+            for at in 0..8 {
+                transpose_eight::<1>(band, 8 * at);
+            }
+            for at in 0..8 {
+                transpose_eight::<8>(band, at);
+            }
+        }
+        for (word, out) in out.chunks_mut(64).take(8).enumerate() {
+            for (row, out) in out.iter_mut().take(64).enumerate() {
+                *out = Lanes(array::from_fn(|band| bands[band][row].0[word]));
+            }
+        }
+    }
+}
+
+/// Three of the six rounds that transpose each 64 × 64 square of `band`: those that swap blocks of
+/// `STEP`, `2 * STEP` and `4 * STEP` bits, which keep within eight rows and so within registers.
+#[inline(always)]
+fn transpose_eight<const STEP: usize>(band: &mut [Lanes; 64], first: usize) {
+    for word in 0..8 {
+        let mut rows: [u64; 8] = array::from_fn(|row| band[first + STEP * row].0[word]);
+        for round in 0..3 {
+            let (gap, bits) = (1 << round, STEP << round);
+            let low_halves = u64::MAX / ((1 << bits) + 1);
+            for row in 0..8 {
+                if row & gap == 0 {
+                    let (upper, lower) = (rows[row], rows[row + gap]);
+                    rows[row] = upper & low_halves | lower << bits & !low_halves;
+                    rows[row + gap] = upper >> bits & low_halves | lower & !low_halves;
+                }
+            }
+        }
+        for row in 0..8 {
+            band[first + STEP * row].0[word] = rows[row];
+        }
+    }
+}
+
+/// Zeroed [`Lanes`] straight from the system, on huge pages where it has them.
+pub(crate) struct Plane {
+    map: MmapMut,
+    len: usize,
+}
+
+impl Plane {
+    /// `None` if the system refuses the memory.
+    pub(crate) fn new(len: usize) -> Option<Self> {
+        const HUGE_PAGE: usize = 2 << 20;
+        let bytes = len.max(1).checked_mul(size_of::<Lanes>())?;
+        // Linux aligns a mapping to huge pages when it is a whole number of them.
+        let unit = if bytes < HUGE_PAGE / 2 { 1 } else { HUGE_PAGE };
+        let map = MmapMut::map_anon(bytes.checked_next_multiple_of(unit)?).ok()?;
+        // Ordinary pages will do if this is refused.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Some(Self { map, len })
+    }
+}
+
+impl Deref for Plane {
+    type Target = [Lanes];
+
+    fn deref(&self) -> &[Lanes] {
+        &bytemuck::cast_slice(&self.map)[..self.len]
+    }
+}
+
+impl DerefMut for Plane {
+    fn deref_mut(&mut self) -> &mut [Lanes] {
+        &mut bytemuck::cast_slice_mut(&mut self.map)[..self.len]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_path_transposes_whole_and_partial_tiles() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for path in CpuPath::available() {
+            for (rows, lanes) in [
+                (512, 512),
+                (1, 1),
+                (63, 65),
+                (64, 511),
+                (449, 64),
+                (65, 130),
+            ] {
+                let before = array::from_fn(|_| Lanes(array::from_fn(|_| rng.u64(..))));
+                let (mut tile, mut after) = (Tile(before), vec![Lanes::NONE; lanes]);
+                vectorised(
+                    path,
+                    #[inline(always)]
+                    || tile.transpose(rows, &mut after),
+                );
+                for (row, before) in before[..rows].iter().enumerate() {
+                    for (lane, after) in after.iter().enumerate() {
+                        assert_eq!(after.bits()[row], before.bits()[lane], "{path}");
+                    }
+                }
+            }
+        }
+    }
+}
