@@ -119,20 +119,31 @@ impl Ones {
     }
 }
 
-/// A square of bits, for turning rows into lanes.
-pub(crate) struct Tile(pub(crate) [Lanes; LANES]);
+/// Room for a square of bits, for turning rows into lanes.
+pub(crate) struct Tile([Band; 8]);
+
+/// 64 rows and a spare one, without which the same row of every band would share a cache set.
+type Band = [Lanes; 65];
 
 impl Tile {
     pub(crate) fn new() -> Box<Self> {
-        Box::new(Self([Lanes::NONE; LANES]))
+        Box::new(Self([[Lanes::NONE; _]; _]))
     }
 
-    /// Sets lane `row` of `out[lane]` to that `lane` of `row`, for the first `rows` rows. The other
-    /// lanes of `out`, and the tile, are left with junk.
+    /// Sets lane `row` of `out[lane]` to that lane of `row_at(row)`, for each of up to [`LANES`]
+    /// `rows`. The other lanes of `out` are left with junk.
     #[inline(always)]
-    pub(crate) fn transpose(&mut self, rows: usize, out: &mut [Lanes]) {
-        let (bands, _) = self.0.as_chunks_mut::<64>();
-        for band in &mut bands[..rows.div_ceil(64)] {
+    pub(crate) fn transpose(
+        &mut self,
+        rows: usize,
+        row_at: impl Fn(usize) -> Lanes,
+        out: &mut [Lanes],
+    ) {
+        let bands = &mut self.0;
+        for (band, first) in bands.iter_mut().zip((0..rows).step_by(64)) {
+            for (lanes, row) in band[..64].iter_mut().zip(first..rows) {
+                *lanes = row_at(row);
+            }
             for at in 0..8 {
                 transpose_eight::<1>(band, 8 * at);
             }
@@ -151,7 +162,7 @@ impl Tile {
 /// Three of the six rounds that transpose each 64 × 64 square of `band`: those that swap blocks of
 /// `STEP`, `2 * STEP` and `4 * STEP` bits, which keep within eight rows and so within registers.
 #[inline(always)]
-fn transpose_eight<const STEP: usize>(band: &mut [Lanes; 64], first: usize) {
+fn transpose_eight<const STEP: usize>(band: &mut Band, first: usize) {
     for word in 0..8 {
         let mut rows: [u64; 8] = array::from_fn(|row| band[first + STEP * row].0[word]);
         for round in 0..3 {
@@ -222,12 +233,12 @@ mod tests {
                 (449, 64),
                 (65, 130),
             ] {
-                let before = array::from_fn(|_| Lanes(array::from_fn(|_| rng.u64(..))));
-                let (mut tile, mut after) = (Tile(before), vec![Lanes::NONE; lanes]);
+                let before: [_; LANES] = array::from_fn(|_| Lanes(array::from_fn(|_| rng.u64(..))));
+                let (mut tile, mut after) = (Tile::new(), vec![Lanes::NONE; lanes]);
                 vectorised(
                     path,
                     #[inline(always)]
-                    || tile.transpose(rows, &mut after),
+                    || tile.transpose(rows, |row| before[row], &mut after),
                 );
                 for (row, before) in before[..rows].iter().enumerate() {
                     for (lane, after) in after.iter().enumerate() {

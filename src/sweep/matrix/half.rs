@@ -3,6 +3,8 @@
 use rayon::prelude::*;
 
 use crate::geometry::Symmetry;
+use crate::kernel::search::prefetch;
+use crate::kernel::sweep::Lanes;
 use crate::position::Board;
 use crate::rules::Player;
 use crate::sweep::split::{ByClass, Cells, Class, MAX_CELLS, Split};
@@ -26,6 +28,21 @@ impl Links {
     #[inline(always)]
     pub(in crate::sweep) fn of(&self, slot: usize) -> &[u32] {
         &self.slots[self.starts[slot] as usize..self.starts[slot + 1] as usize]
+    }
+
+    /// The OR of the vectors that `slot` is linked to. Slots should be asked for in order.
+    #[inline(always)]
+    pub(super) fn any(&self, slot: usize, vectors: &[Lanes]) -> Lanes {
+        /// How many links ahead to fetch.
+        const AHEAD: usize = 48;
+        let mut any = Lanes::NONE;
+        for link in self.starts[slot] as usize..self.starts[slot + 1] as usize {
+            if let Some(&ahead) = self.slots.get(link + AHEAD) {
+                prefetch(&vectors[ahead as usize]);
+            }
+            any |= vectors[self.slots[link] as usize];
+        }
+        any
     }
 }
 

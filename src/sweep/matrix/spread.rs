@@ -10,9 +10,10 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::half::{Links, Source};
+use super::half::Source;
 use super::layout::{Block, Layout};
 use super::{Matrix, Strip};
+use crate::kernel::search::prefetch;
 use crate::kernel::sweep::{LANES, Lanes, Tile, vectorised};
 use crate::limits::Stopped;
 use crate::rules::Player;
@@ -106,7 +107,7 @@ impl Matrix<'_> {
             #[inline(always)]
             || {
                 for (row, lanes) in to.iter_mut().enumerate() {
-                    *lanes |= any_linked(links, row, from);
+                    *lanes |= links.any(row, from);
                 }
             },
         );
@@ -185,29 +186,33 @@ impl Matrix<'_> {
         {
             for (strip, slots) in slots.chunks_mut(LANES).enumerate() {
                 let first = from_block.strip(strip).start + map * orbits + band.first_orbit;
-                tile.0[..height].copy_from_slice(&from[first..first + height]);
-                tile.transpose(height, slots);
+                let rows = &from[first..first + height];
+                tile.transpose(
+                    height,
+                    #[inline(always)]
+                    |row| {
+                        if let Some(ahead) = rows.get(row + 64) {
+                            prefetch(ahead);
+                        }
+                        rows[row]
+                    },
+                    slots,
+                );
             }
         }
         let links = self.lanes.classes[block.lane_class].links(step.source, step.player);
         for (number, rows) in band.rows.into_iter().enumerate() {
             let (first_lane, map) = (number / maps * LANES, number % maps);
             let width = LANES.min(block.lanes - first_lane);
-            for (lane, lanes) in tile.0[..width].iter_mut().enumerate() {
-                *lanes = any_linked(links, map * block.lanes + first_lane + lane, transposed);
-            }
-            tile.transpose(width, rows);
+            let first = map * block.lanes + first_lane;
+            tile.transpose(
+                width,
+                #[inline(always)]
+                |lane| links.any(first + lane, transposed),
+                rows,
+            );
         }
     }
-}
-
-#[inline(always)]
-fn any_linked(links: &Links, slot: usize, from: &[Lanes]) -> Lanes {
-    let mut any = Lanes::NONE;
-    for &linked in links.of(slot) {
-        any |= from[linked as usize];
-    }
-    any
 }
 
 /// Takes `len` items off the front of `rest`.
