@@ -35,6 +35,33 @@ impl<'a> Judge<'a> {
         self.search.evaluate(position, budget)
     }
 
+    /// The value with a move that keeps it, then the plies, leaving some of the budget unspent.
+    pub(super) fn solve(
+        &self,
+        position: &Position,
+        budget: &Budget<'_>,
+    ) -> (Evaluation, Option<Cell>) {
+        let solved = if self.is_dead {
+            Ok((Outcome::Draw, None))
+        } else {
+            self.search.solve(position, &budget.share(0.8))
+        };
+        let Ok((value, keeper)) = solved else {
+            return Default::default();
+        };
+        let plies = match value {
+            Outcome::Draw => Some(position.empty_cells()),
+            _ => self.search.evaluate(position, &budget.share(0.6)).plies,
+        };
+        (
+            Evaluation {
+                value: Some(value),
+                plies,
+            },
+            keeper,
+        )
+    }
+
     /// Whether moving from a position with this `value` and `plies` to `child` is perfect play. No
     /// move does better than the position, so one yes-or-no question settles it.
     pub(super) fn keeps(
@@ -100,29 +127,23 @@ impl<'a> Judge<'a> {
     pub(super) fn move_values(
         &self,
         position: &Position,
-        whole: Evaluation,
+        known: impl Fn(Cell) -> Evaluation,
         budget: &Budget<'_>,
     ) -> Vec<MoveValue> {
         let group = Symmetry::group(position.game());
-        let mut classes: Vec<(_, Position, Evaluation)> = Vec::new();
-        let mut class_of = |child: Position| {
-            let class = child.board::<MAX_WORDS>().canonical(&group);
-            classes
+        let (mut classes, mut moves) = (Vec::<(_, Position, Evaluation)>::new(), Vec::new());
+        for (cell, child) in position.children() {
+            let key = child.board::<MAX_WORDS>().canonical(&group);
+            let class = classes
                 .iter()
-                .position(|(known, ..)| *known == class)
-                .unwrap_or_else(|| {
-                    // If the mover loses, every move loses.
-                    let value = whole
-                        .value
-                        .filter(|&value| value == Player::at_ply(child.ply()).into());
-                    classes.push((class, child, Evaluation { value, plies: None }));
-                    classes.len() - 1
-                })
-        };
-        let moves: Vec<_> = position
-            .children()
-            .map(|(cell, child)| (cell, class_of(child)))
-            .collect();
+                .position(|(other, ..)| *other == key)
+                .unwrap_or(classes.len());
+            if class == classes.len() {
+                classes.push((key, child, Evaluation::default()));
+            }
+            classes[class].2 = either(classes[class].2, known(cell));
+            moves.push((cell, class));
+        }
 
         for round in 0.. {
             let mut open: Vec<_> = classes
@@ -136,11 +157,10 @@ impl<'a> Judge<'a> {
                 // Half of an even share at first leaves time to come back to the hard moves.
                 let shares = (open.len() + 1) * if round == 0 { 2 } else { 1 };
                 if child.outcome().is_some() || self.is_dead || budget.check().is_ok() {
-                    let found = self.evaluate(child, &budget.share(1.0 / shares as f64));
-                    *known = Evaluation {
-                        value: found.value.or(known.value),
-                        plies: found.plies,
-                    };
+                    *known = either(
+                        *known,
+                        self.evaluate(child, &budget.share(1.0 / shares as f64)),
+                    );
                 }
             }
         }
@@ -153,5 +173,13 @@ impl<'a> Judge<'a> {
             }
         };
         moves.into_iter().map(value_of).collect()
+    }
+}
+
+/// All that two attempts at one position proved.
+pub(super) fn either(one: Evaluation, other: Evaluation) -> Evaluation {
+    Evaluation {
+        value: one.value.or(other.value),
+        plies: one.plies.or(other.plies),
     }
 }

@@ -24,34 +24,26 @@ pub(crate) fn choose(search: &Search, position: &Position, budget: &Budget<'_>) 
         search,
         is_dead: position.status_within(&budget.share(0.1)) == Ok(Status::DeadDraw),
     };
-    let solved = if judge.is_dead {
-        Ok((Outcome::Draw, None))
-    } else {
-        search.solve(position, &budget.share(0.7))
-    };
-
-    let mut proved = Evaluation::default();
-    if let Ok((value, keeper)) = solved {
-        proved.value = Some(value);
-        if let Some(plies) = judge.evaluate(position, &budget.share(0.5)).plies {
-            let stage = budget.share(0.5);
-            let mut tried = candidates.iter().map_while(|(cell, child)| {
-                Some((*cell, judge.keeps(child, value, plies, &stage).ok()?))
+    let (whole, keeper) = judge.solve(position, budget);
+    if let Some((value, plies)) = whole.value.zip(whole.plies) {
+        let stage = budget.share(0.5);
+        let mut tried = candidates.iter().map_while(|(cell, child)| {
+            Some((*cell, judge.keeps(child, value, plies, &stage).ok()?))
+        });
+        if let Some((cell, _)) = tried.find(|&(_, is_best)| is_best) {
+            return Some(Choice {
+                cell,
+                proved: whole,
             });
-            if let Some((cell, _)) = tried.find(|&(_, is_best)| is_best) {
-                return Some(Choice {
-                    cell,
-                    proved: Evaluation {
-                        plies: Some(plies),
-                        ..proved
-                    },
-                });
-            }
         }
-        // In a lost position every move keeps the value, so the most stubborn is chosen below.
-        if let Some(cell) = keeper.filter(|_| value != mover.opponent().into()) {
-            return Some(Choice { cell, proved });
-        }
+    }
+    let proved = Evaluation {
+        plies: None,
+        ..whole
+    };
+    // In a lost position every move keeps the value, so the most stubborn is chosen below.
+    if let Some(cell) = keeper.filter(|_| whole.value != Some(mover.opponent().into())) {
+        return Some(Choice { cell, proved });
     }
     let is_refuted =
         |child: &Position| search.wins(child, mover.opponent(), &budget.share(0.4)) == Ok(true);

@@ -83,18 +83,20 @@ pub(crate) fn analyse(search: &Search, position: &Position, budget: &Budget<'_>)
         search,
         is_dead: status == Some(Status::DeadDraw),
     };
-    let mut whole = match judge.is_dead || search.value(position, &budget.share(0.8)).is_ok() {
-        true => judge.evaluate(position, &budget.share(0.6)),
-        false => Evaluation::default(),
-    };
-    let mut line = judge.best_line(position, whole, &budget.share(0.4)).ok();
-    let moves = judge.move_values(position, whole, budget);
+    let (mut whole, keeper) = judge.solve(position, budget);
+    let line = judge.best_line(position, whole, &budget.share(0.3));
+    let best = judge.best_moves(position, whole, &[], &budget.share(0.4));
+    let implied = |cell| implied(position, whole, best.as_deref().ok(), keeper, cell);
+    let moves = judge.move_values(position, implied, budget);
     if whole.plies.is_none() {
         whole = from_moves(position, &moves, whole);
     }
-    if line.is_none() {
-        line = judge.best_line(position, whole, budget).ok();
-    }
+    let best = best
+        .or_else(|_| judge.best_moves(position, whole, &moves, budget))
+        .ok();
+    let line = line
+        .or_else(|_| judge.best_line(position, whole, budget))
+        .ok();
     Analysis {
         board: *position,
         to_move: position.to_move(),
@@ -102,11 +104,35 @@ pub(crate) fn analyse(search: &Search, position: &Position, budget: &Budget<'_>)
         can_win,
         value: whole.value,
         plies: whole.plies,
-        best: judge.best_moves(position, whole, &moves, budget).ok(),
+        best,
         moves,
         line,
         witness,
     }
+}
+
+/// What is proved about the position after `cell`, from what is proved about this one.
+fn implied(
+    position: &Position,
+    whole: Evaluation,
+    best: Option<&[Cell]>,
+    keeper: Option<Cell>,
+    cell: Cell,
+) -> Evaluation {
+    let loss = Some(Outcome::from(Player::at_ply(position.ply()).opponent()));
+    let value = match best.map(|best| best.contains(&cell)) {
+        Some(true) => {
+            return Evaluation {
+                plies: whole.plies.map(|plies| plies - 1),
+                ..whole
+            };
+        }
+        Some(false) if whole.value == Some(Outcome::Draw) => loss,
+        _ => whole
+            .value
+            .filter(|_| whole.value == loss || keeper == Some(cell)),
+    };
+    Evaluation { value, plies: None }
 }
 
 /// What the moves prove about the position, on top of what is `known`.

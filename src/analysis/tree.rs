@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::graph::Graph;
-use super::judge::Judge;
+use super::judge::{Judge, either};
 use crate::bits::with_width;
 use crate::geometry::{Geometry, Symmetry};
 use crate::limits::Budget;
@@ -111,10 +111,7 @@ impl Tree {
                     };
                     let found =
                         judge.evaluate(&node.position, &round.share(1.0 / (open.len() + 1) as f64));
-                    node.evaluation = Evaluation {
-                        value: found.value.or(node.evaluation.value),
-                        plies: found.plies,
-                    };
+                    node.evaluation = either(node.evaluation, found);
                 }
             }
         }

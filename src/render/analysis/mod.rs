@@ -135,7 +135,7 @@ fn line_story(game: Game, line: &Line) -> String {
         Fate::Made => return name,
         Fate::Fillable | Fate::Unknown => String::new(),
         Fate::TooFewMoves(0) => format!(", but {mark} has no move left"),
-        Fate::TooFewMoves(left) => format!(", but {mark} has only {} left", plural(left, "move")),
+        Fate::TooFewMoves(left) => format!(", but {mark} has {} left", plural(left, "move")),
         Fate::WrongTurns => format!(", but every order of drops gives {} one", mark.other()),
     };
     format!("{name} needs {}{obstacle}", plural(line.gaps, "cell"))

@@ -10,7 +10,7 @@ use crate::render::{svg, words};
 use crate::rules::{Cell, Game, Mark, Player};
 
 const MARGIN: f64 = 44.0;
-const PANEL_WIDTH: f64 = 470.0;
+const PANEL_WIDTH: f64 = 490.0;
 const LINE_SPACING: f64 = 1.35;
 /// The width of the sample stroke before a line's story.
 const SAMPLE: f64 = 44.0;
@@ -33,7 +33,7 @@ pub(crate) fn write(out: &mut impl Write, analysis: &Analysis, lines: &Lines) ->
         .sum();
     let height = 2.0 * MARGIN + panel_height.max(board.size * game.rows() as f64);
     let title = format!("{}: {}", analysis.board, words::or_unknown(analysis.status));
-    svg::open(out, [left + PANEL_WIDTH + 24.0, height], &title)?;
+    svg::open(out, [left + PANEL_WIDTH, height], &title)?;
     board.write(out, analysis, shown)?;
     let mut y = MARGIN - 10.0;
     for row in panel {

@@ -1,0 +1,120 @@
+//! Games against `play`.
+#![cfg(feature = "cli")]
+
+mod support;
+
+use inarow::{Cell, Game, Outcome, Player, Status};
+use support::command::run_with_input;
+use support::plain::Plain;
+
+fn play(options: &[&str], typed: &str) -> String {
+    run_with_input(&[&["play", "--notation", "pairs"], options].concat(), typed).answer()
+}
+
+fn replies(transcript: &str) -> Vec<Cell> {
+    let moves = transcript
+        .lines()
+        .filter_map(|line| line.strip_prefix("I play ")?.split('.').next());
+    moves
+        .map(|cell| serde_json::from_str(cell).unwrap())
+        .collect()
+}
+
+/// Plays every way on from `typed`, and returns how many games that was.
+fn play_all(user: Player, typed: &mut Vec<Cell>) -> usize {
+    let transcript = play(
+        &["--as", &user.to_string()],
+        &typed
+            .iter()
+            .map(|cell| format!("{cell}\n"))
+            .collect::<String>(),
+    );
+    let (mut own, mut engine) = (typed.iter().copied(), replies(&transcript).into_iter());
+    let (mut plain, mut was_dead) = (Plain::new(Game::TICTACTOE), false);
+    while let Some(cell) = if plain.mover() == user {
+        own.next()
+    } else {
+        engine.next()
+    } {
+        assert!(plain.moves().contains(&cell), "{transcript}");
+        plain = plain.play(cell);
+        was_dead |= plain.status_by_counting() == Status::DeadDraw;
+    }
+    assert_eq!(
+        transcript.matches("dead draw").count(),
+        usize::from(was_dead),
+        "{transcript}"
+    );
+    if let Some(outcome) = plain.outcome() {
+        assert_ne!(outcome, Outcome::from(user), "{transcript}");
+        assert!(
+            transcript.contains(&format!("Result: {outcome}.")),
+            "{transcript}"
+        );
+        return 1;
+    }
+    assert_eq!(plain.mover(), user, "{transcript}");
+    let go_on = |cell| {
+        typed.push(cell);
+        let games = play_all(user, typed);
+        typed.pop();
+        games
+    };
+    plain.moves().into_iter().map(go_on).sum()
+}
+
+#[test]
+fn it_never_loses_on_three_by_three() {
+    assert!(play_all(Player::A, &mut Vec::new()) > 300);
+    assert!(play_all(Player::B, &mut Vec::new()) > 50);
+}
+
+#[test]
+fn a_mistyped_move_is_asked_for_again() {
+    let transcript = play(
+        &[],
+        &format!("nonsense\n[9,9]\n{}\n[0,0]\n[0,0]\n", "7".repeat(5000)),
+    );
+    assert_eq!(transcript.matches("Try again").count(), 4, "{transcript}");
+    assert_eq!(replies(&transcript), [Cell::new(1, 1)]);
+}
+
+#[test]
+fn undo_takes_back_both_moves_and_a_hint_wins() {
+    let transcript = play(
+        &["--from", "[[0,0],[1,0],[0,1],[1,1]]"],
+        "undo\n[1,2]\nundo\nhint\n[0,2]\n",
+    );
+    assert!(transcript.contains("no move to undo"), "{transcript}");
+    assert!(
+        transcript.contains("Hint: [0,2]. You can force a win in 1 move."),
+        "{transcript}"
+    );
+    assert!(
+        transcript.ends_with("Result: A. You win.\n"),
+        "{transcript}"
+    );
+}
+
+#[test]
+fn out_of_time_it_blocks_and_says_that_it_is_not_certain() {
+    let options = |from| {
+        [
+            "--game",
+            "gomoku",
+            "--time-limit",
+            "0",
+            "--as",
+            "x",
+            "--from",
+            from,
+        ]
+    };
+    let transcript = play(
+        &options("[[7,7],[7,6],[7,8],[0,0],[7,9],[14,14],[7,10]]"),
+        "",
+    );
+    assert_eq!(replies(&transcript), [Cell::new(7, 11)]);
+    let transcript = play(&options("[[7,7]]"), "");
+    assert!(transcript.contains("not certain"), "{transcript}");
+}
