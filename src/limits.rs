@@ -116,6 +116,24 @@ impl Limits {
         dead_ends.insert(key);
     }
 
+    /// Says how long a job of `core_seconds` will take, if that is minutes or more.
+    pub(crate) fn warn_if_long(&self, core_seconds: f64) {
+        const UNITS: [(&str, f64); 4] = [
+            ("years", 365.0 * 86400.0),
+            ("days", 86400.0),
+            ("hours", 3600.0),
+            ("minutes", 60.0),
+        ];
+        let cores = self.threads().min(crate::machine::cores());
+        let seconds = core_seconds / cores as f64;
+        if let Some((unit, length)) = UNITS.iter().find(|(_, length)| seconds >= 2.0 * length) {
+            let (time, s) = (seconds / length, if cores == 1 { "" } else { "s" });
+            self.progress().note(&format!(
+                "this will take about {time:.0} {unit} on {cores} core{s}"
+            ));
+        }
+    }
+
     /// Runs `job` with rayon held to the thread limit.
     pub(crate) fn install<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
         let build = |threads: NonZeroUsize| {
@@ -147,6 +165,14 @@ impl fmt::Debug for Limits {
             .field("threads", &self.threads)
             .finish_non_exhaustive()
     }
+}
+
+/// An amount of memory in words, rounded up so that a limit of this size is enough.
+pub(crate) fn size(bytes: f64) -> String {
+    let units = ["KiB", "MiB", "GiB", "TiB", "PiB"];
+    let power = (bytes.log2() / 10.0).clamp(1.0, units.len() as f64) as i32;
+    let number = (bytes / 1024_f64.powi(power) * 10.0).ceil() / 10.0;
+    format!("{number} {}", units[power as usize - 1])
 }
 
 /// A limit ended the work before it proved anything.

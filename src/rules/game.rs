@@ -152,6 +152,23 @@ impl Game {
         }
     }
 
+    /// The same rules on ever smaller boards, the longer side shrinking first.
+    pub(crate) fn smaller(self) -> impl Iterator<Item = Self> {
+        let shrink = |game: &Self| {
+            let is_tall = game.rows >= game.cols;
+            let (rows, cols) = (
+                game.rows - u8::from(is_tall),
+                game.cols - u8::from(!is_tall),
+            );
+            (rows > 0).then_some(Self {
+                rows,
+                cols,
+                ..*game
+            })
+        };
+        std::iter::successors(shrink(&self), shrink)
+    }
+
     /// Who uses `mark`.
     #[inline]
     pub(crate) fn player(self, mark: Mark) -> Player {
