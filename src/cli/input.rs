@@ -9,7 +9,10 @@ use clap::Args;
 use super::exit::Failure;
 use super::options::GameArgs;
 use crate::limits::Limits;
-use crate::notation::{self, Marks, Notation, Options, ParseError, Reading, Rules, Unproved};
+use crate::notation::{self, MAX_BYTES, Marks, Notation, Options, ParseError, Reading, Rules, Unproved};
+
+/// The file name that means standard input.
+pub(super) const STDIN: &str = "-";
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Notation")]
@@ -29,7 +32,6 @@ impl NotationArgs {
                 game: game.game()?,
                 shape_given: game.game.is_some(),
                 k_given: game.game.is_some() || game.k.is_some(),
-                first: game.first,
             },
             notation: self.notation,
             marks: self.marks.clone(),
@@ -57,28 +59,52 @@ impl PositionArgs {
         game: &GameArgs,
         limits: &Limits,
     ) -> Result<Result<Reading, Unproved>, Failure> {
-        let options = self.notation.options(game)?;
-        match notation::read(&self.text()?, &options, &limits.start()) {
+        match self.parse(game, limits)? {
             Ok(reading) => Ok(Ok(reading)),
             Err(error) => error.unproved().cloned().map(Err).ok_or(error.into()),
         }
     }
 
     pub(super) fn read(&self, game: &GameArgs, limits: &Limits) -> Result<Reading, Failure> {
-        let options = self.notation.options(game)?;
-        Ok(notation::read(&self.text()?, &options, &limits.start())?)
+        Ok(self.parse(game, limits)??)
     }
 
-    fn text(&self) -> Result<String, Failure> {
-        let mut text = String::new();
-        match (&self.position, &self.file) {
-            (Some(position), _) => text.clone_from(position),
-            (None, Some(path)) => drop(File::open(path).and_then(|mut file| file.read_to_string(&mut text)).map_err(|error| Failure::file("read", path, &error))?),
-            (None, None) if io::stdin().is_terminal() => return Err(Failure::usage("give a position")),
-            (None, None) => drop(io::stdin().read_to_string(&mut text).map_err(|error| Failure::file("read", Path::new("standard input"), &error))?),
-        }
-        Ok(text)
+    fn parse(&self, game: &GameArgs, limits: &Limits) -> Result<Result<Reading, ParseError>, Failure> {
+        let options = self.notation.options(game)?;
+        let bytes = match (self.position.as_deref(), self.file.as_deref()) {
+            (Some(text), _) if text != STDIN => return parse_argument(text, &options, limits),
+            (_, Some(path)) if path != Path::new(STDIN) => read_all(path, File::open(path))?,
+            (None, None) if io::stdin().is_terminal() => {
+                return Err(Failure::usage("give a position, such as 'X../.O./...', or --file PATH, or pipe one in"));
+            }
+            _ => read_all(Path::new("standard input"), Ok(io::stdin()))?,
+        };
+        Ok(notation::read_bytes(&bytes, &options, limits))
     }
+}
+
+/// A board may start with `-`, so clap hands us a mistyped option as a position.
+fn parse_argument(text: &str, options: &Options, limits: &Limits) -> Result<Result<Reading, ParseError>, Failure> {
+    let reading = notation::read(text, options, limits);
+    let name = text.strip_prefix("--").or(text.strip_prefix('-')).unwrap_or_default();
+    let is_option = name.starts_with(char::is_alphabetic) && !name.contains(['/', '\n']) && notation::is_wordy(name);
+    match reading {
+        Err(_) if is_option => Err(Failure::usage(format_args!("unexpected option '{}': try --help", notation::excerpt(text)))),
+        Err(_) if Path::new(text).is_file() => Err(Failure::refused(format_args!(
+            "'{}' is not a position; to read that file, use --file, or `inarow label` for many positions",
+            notation::excerpt(text)
+        ))),
+        reading => Ok(reading),
+    }
+}
+
+/// Reads no more than it takes to see that the text is too long.
+fn read_all(name: &Path, opened: io::Result<impl Read>) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    opened
+        .and_then(|input| input.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Failure::file("read", name, &error))?;
+    Ok(bytes)
 }
 
 // The position that a command starts from.
@@ -95,8 +121,8 @@ impl FromArgs {
     pub(super) fn read(&self, game: &GameArgs, limits: &Limits) -> Result<Reading, Failure> {
         let options = self.notation.options(game)?;
         Ok(match &self.from {
-            Some(text) => notation::read(text, &options, &limits.start())?,
-            None => Reading::empty(&options)?,
+            Some(text) => notation::read(text, &options, limits)?,
+            None => Reading::empty(&options),
         })
     }
 }
@@ -105,7 +131,7 @@ impl From<ParseError> for Failure {
     fn from(error: ParseError) -> Self {
         match error.unproved() {
             Some(_) => Self::limit(error),
-            None => Self::refused(error),
+            None => Self::refused(format_args!("{error:#}")),
         }
     }
 }

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::rules::{Game, Mark};
+use super::error::{Fault, Stage};
+use super::text;
+use crate::rules::{Game, Mark, Player};
 
 /// A way of writing a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +46,7 @@ impl FromStr for Marks {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let marks: Vec<_> = text.split(',').map(|mark| mark.trim().to_owned()).collect();
+        let marks: Vec<_> = text::clean(text).split(',').map(|mark| mark.trim().to_owned()).collect();
         match <[String; 3]>::try_from(marks) {
             Ok([a, b, empty]) if a == b || a == empty || b == empty => {
                 Err("the three marks must differ")
@@ -62,7 +64,47 @@ pub(crate) struct Rules {
     pub(crate) game: Game,
     pub(crate) shape_given: bool,
     pub(crate) k_given: bool,
-    pub(crate) first: Option<Mark>,
+}
+
+impl Rules {
+    /// The game on a board of this shape.
+    pub(super) fn game_on(self, rows: usize, cols: usize) -> Result<Game, Fault> {
+        let game = self.game;
+        if (rows, cols) == (game.rows(), game.cols()) {
+            return Ok(game);
+        }
+        let refuse = |why: String| Fault::new(Stage::OtherGame, format_args!("the board is {rows}×{cols}, {why}"));
+        if self.shape_given {
+            return Err(refuse(format!("but the game's is {}×{}", game.rows(), game.cols())));
+        }
+        let shaped = Game::new(rows, cols, game.k()).map_err(|error| Fault::new(Stage::OtherGame, error))?;
+        if !self.k_given {
+            return Err(refuse("so the line length must be given: use -k or --game".to_owned()));
+        }
+        Ok(self.switched(shaped))
+    }
+
+    /// The only rows and columns that a board can have, unless it is free to give its own.
+    pub(super) fn shape(self) -> Option<(usize, usize)> {
+        (self.shape_given || !self.k_given).then(|| (self.game.rows(), self.game.cols()))
+    }
+
+    /// These rules, with a line of `k` unless the user gave a length.
+    pub(super) fn or_k(self, k: usize) -> Self {
+        match Game::new(self.game.rows(), self.game.cols(), k) {
+            Ok(game) if !self.k_given => Self { game: self.switched(game), k_given: true, ..self },
+            _ => self,
+        }
+    }
+
+    pub(crate) fn with_first(self, first: Mark) -> Self {
+        Self { game: self.game.with_first(first), ..self }
+    }
+
+    /// `game` with these rules' gravity, misère and first mark.
+    pub(super) fn switched(self, game: Game) -> Game {
+        game.with_gravity(self.game.gravity()).with_misere(self.game.misere()).with_first(self.game.mark(Player::A))
+    }
 }
 
 /// Rules that leave nothing to the text.
@@ -72,7 +114,6 @@ impl From<Game> for Rules {
             game,
             shape_given: true,
             k_given: true,
-            first: Some(game.mark(crate::rules::Player::A)),
         }
     }
 }

@@ -1,0 +1,198 @@
+//! Tries a text in every form that it may have, and accepts only a reading that has no rival.
+
+use super::board::{self, Alphabet};
+use super::error::{Fault, Stage};
+use super::moves::{self, List, Step, Style, psq, sgf};
+use super::options::{Notation, Options};
+use super::reading::Reading;
+use super::text::{self, MAX_BYTES};
+use crate::limits::Limits;
+use crate::position::Position;
+use crate::rules::Game;
+
+/// One way of writing positions, with nothing left to decide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    Moves(Style),
+    Board(Alphabet),
+}
+
+impl Form {
+    pub(super) fn describe(self) -> String {
+        match self {
+            Self::Moves(style) => style.describe().to_owned(),
+            Self::Board(alphabet) => format!("a board{}", alphabet.describe()),
+        }
+    }
+
+    /// The option that chooses this form over `rival`.
+    pub(super) fn flag(self, rival: Self, game: Game) -> Option<String> {
+        match (self, rival) {
+            (Self::Moves(style), _) => style.notation().map(|notation| format!("--notation {notation}")),
+            (Self::Board(_), Self::Moves(_)) => Some(format!("--notation {}", Notation::Board)),
+            (Self::Board(alphabet), _) => alphabet.flag(game).filter(|_| self != rival).map(|marks| format!("--marks {marks}")),
+        }
+    }
+}
+
+/// What to read a text as.
+#[derive(Clone, Copy)]
+pub(super) struct Task<'a> {
+    pub(super) options: &'a Options,
+    /// The form, once it is settled.
+    pub(super) form: Option<Form>,
+    /// For the search that proves a board legal under gravity. Without them there is no search,
+    /// and such a board becomes a position of the game without gravity.
+    pub(super) limits: Option<&'a Limits>,
+}
+
+impl Task<'_> {
+    pub(super) fn may_be_moves(&self) -> bool {
+        match self.form {
+            Some(form) => matches!(form, Form::Moves(_)),
+            None => self.options.notation != Some(Notation::Board),
+        }
+    }
+
+    /// The style of moves that was settled or asked for.
+    fn style(&self) -> Option<Style> {
+        match self.form {
+            Some(Form::Moves(style)) => Some(style),
+            _ => self.options.notation.and_then(Style::of),
+        }
+    }
+}
+
+pub(super) struct Attempt {
+    pub(super) form: Form,
+    pub(super) result: Result<Reading, Fault>,
+}
+
+impl Attempt {
+    /// What the text means in this form, if it fits. Cell numbers fit when they are on the board:
+    /// were one count to be dropped for running past the end, a slip would become another game.
+    pub(super) fn meaning(&self) -> Option<Meaning<'_>> {
+        match &self.result {
+            Ok(reading) => Some(Meaning::Legal(&reading.position)),
+            Err(fault) => match (&fault.unproved, self.form) {
+                (Some(unproved), _) => Some(Meaning::Doubtful(&unproved.board)),
+                (_, Form::Moves(Style::Cells0 | Style::Cells1)) if fault.stage == Stage::AfterEnd => Some(Meaning::Overrun),
+                _ => None,
+            },
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning<'a> {
+    Legal(&'a Position),
+    Doubtful(&'a str),
+    Overrun,
+}
+
+impl std::fmt::Display for Meaning<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Legal(position) => position.fmt(f),
+            Self::Doubtful(board) => board.fmt(f),
+            Self::Overrun => "a game that goes on after its end".fmt(f),
+        }
+    }
+}
+
+/// Reads a cleaned text in each form that the task allows and the conventions suggest.
+pub(super) fn attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
+    let rules = task.options.rules;
+    let failed = |fault| vec![Attempt { form: task.form.unwrap_or(Form::Board(Alphabet::Letters)), result: Err(fault) }];
+    if text.len() > MAX_BYTES {
+        return failed(too_long());
+    }
+    let text = if sgf::is_record(text) { text } else { text::unwrap(text) };
+    let record = |style, found: Result<(Game, Vec<Step<'_>>), Fault>| {
+        vec![Attempt { form: Form::Moves(style), result: found.and_then(|(game, steps)| play(game, style, &steps)) }]
+    };
+    let allows = |style| task.may_be_moves() && task.style().is_none_or(|wanted| wanted == style);
+    if sgf::is_record(text) && allows(Style::Sgf) {
+        return record(Style::Sgf, sgf::read(text, rules));
+    }
+    if psq::is_record(text) && allows(Style::Psq) {
+        return record(Style::Psq, psq::read(text, rules));
+    }
+    let mut attempts = if task.style().is_none() { board::attempts(text, task) } else { Vec::new() };
+    if text.trim().is_empty() && !attempts.iter().any(|attempt| attempt.result.is_ok()) {
+        return failed(Fault::new(Stage::Unreadable, "there is no position; [] is the empty board"));
+    }
+    if task.may_be_moves() {
+        attempts.extend(list_attempts(text, task));
+    } else if text.trim() == "[]" {
+        return vec![Attempt { form: task.form.unwrap_or(Form::Board(Alphabet::Letters)), result: Ok(Reading::empty(task.options)) }];
+    }
+    attempts
+}
+
+pub(super) fn too_long() -> Fault {
+    Fault::new(Stage::Unreadable, format_args!("the position is too long: the limit is {} MiB", MAX_BYTES >> 20))
+}
+
+fn play(game: Game, style: Style, steps: &[Step<'_>]) -> Result<Reading, Fault> {
+    let (position, cells) = moves::play(Position::new(game), style, steps)?;
+    Ok(Reading::of_moves(position, cells, style))
+}
+
+fn list_attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
+    let game = task.options.rules.game;
+    let list = match task.style() {
+        Some(style @ (Style::Sgf | Style::Psq)) => Err(Fault::unreadable(text, format_args!("this is not a record in {}", style.describe()))),
+        _ => List::new(text, game),
+    };
+    let list = match list {
+        Ok(list) => list,
+        Err(fault) => return vec![Attempt { form: Form::Moves(task.style().unwrap_or(Style::Pairs)), result: Err(fault) }],
+    };
+    let read = |style| play(game, style, &list.steps(style)?);
+    let attempt = |&style: &Style| {
+        let advise = |fault: Fault| match style.on_request().filter(|&other| read(other).is_ok()) {
+            Some(other) if fault.stage == Stage::BadMove => {
+                let flag = Form::Moves(other).flag(Form::Moves(style), game).unwrap_or_default();
+                fault.advise(format_args!("for {}, use {flag}", other.describe()))
+            }
+            _ => fault,
+        };
+        Attempt { form: Form::Moves(style), result: read(style).map_err(advise) }
+    };
+    match task.style() {
+        Some(style) => vec![attempt(&style)],
+        None => list.styles().iter().map(attempt).collect(),
+    }
+}
+
+/// The one reading that fits, or else why there is none.
+pub(super) fn choose(mut attempts: Vec<Attempt>, game: Game) -> Result<Reading, Fault> {
+    let fitting: Vec<_> = attempts.iter().enumerate().filter_map(|(index, attempt)| Some((index, attempt.form, attempt.meaning()?))).collect();
+    if let Some(&(index, form, meaning)) = fitting.iter().find(|fit| fit.2 != Meaning::Overrun) {
+        let is_rival = |other: Form, meant: Meaning<'_>| meant != meaning && (meant != Meaning::Overrun || matches!(form, Form::Moves(_)) && other != form);
+        return match fitting.iter().find(|fit| is_rival(fit.1, fit.2)) {
+            Some(&(_, other, meant)) => Err(ambiguous([(form, meaning), (other, meant)], game)),
+            None => attempts.swap_remove(index).result,
+        };
+    }
+    let faults = attempts.into_iter().rev().filter_map(|attempt| attempt.result.err());
+    Err(faults.max_by_key(Fault::progress).unwrap_or_else(|| Fault::new(Stage::Unreadable, "this is not a board")))
+}
+
+/// Shows two readings of one text, and how to choose.
+pub(super) fn ambiguous(readings: [(Form, Meaning<'_>); 2], game: Game) -> Fault {
+    let show = |index: usize| {
+        let ((form, meaning), rival) = (readings[index], readings[1 - index].0);
+        match form.flag(rival, game) {
+            Some(flag) => format!("{meaning} as {} ({flag})", form.describe()),
+            None => meaning.to_string(),
+        }
+    };
+    let fault = Fault::new(Stage::Illegal, format_args!("two readings fit: {}, and {}", show(0), show(1)));
+    if readings[0].0 == readings[1].0 {
+        fault.advise("give the shape with --game, or write the rows as shown here")
+    } else {
+        fault
+    }
+}

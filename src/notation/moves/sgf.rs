@@ -1,0 +1,87 @@
+//! The main line of a game in Smart Game Format: the first variation at every fork.
+
+use super::Step;
+use crate::notation::error::{Fault, Stage, excerpt};
+use crate::notation::options::Rules;
+use crate::rules::Game;
+
+pub(in crate::notation) fn is_record(text: &str) -> bool {
+    text.trim_start().strip_prefix('(').is_some_and(|tree| tree.trim_start().starts_with(';'))
+}
+
+pub(in crate::notation) fn read<'a>(text: &'a str, rules: Rules) -> Result<(Game, Vec<Step<'a>>), Fault> {
+    let (mut game, mut steps, mut last_mover) = (rules.game, Vec::new(), None);
+    for (name, value) in main_line(text)? {
+        match name {
+            "SZ" => {
+                let (cols, rows) = value.split_once(':').unwrap_or((value, value));
+                let (Ok(rows), Ok(cols)) = (rows.trim().parse(), cols.trim().parse()) else {
+                    return Err(broken(value, "SZ does not hold a size"));
+                };
+                game = rules.game_on(rows, cols).map_err(|fault| fault.at(value))?;
+            }
+            "B" | "W" if last_mover.replace(name) == Some(name) => {
+                return Err(broken(name, format_args!("move {} is {name}'s, out of turn", steps.len() + 1)));
+            }
+            "B" | "W" => steps.push(point(value).ok_or_else(|| {
+                let (number, written) = (steps.len() + 1, excerpt(value));
+                broken(value, format_args!("move {number}, [{written}], is not a point, and nobody may pass"))
+            })?),
+            "AB" | "AW" | "AE" => {
+                return Err(broken(name, format_args!("{name} sets up stones without moves: give the position as a board")));
+            }
+            _ => {}
+        }
+    }
+    Ok((game, steps))
+}
+
+pub(in crate::notation) fn point(text: &str) -> Option<Step<'_>> {
+    match *text.trim().as_bytes() {
+        [col @ b'a'..=b'z', row @ b'a'..=b'z'] => Some(Step { text, numbers: [col, row].map(|letter| i32::from(letter - b'a')) }),
+        _ => None,
+    }
+}
+
+fn broken(part: &str, message: impl std::fmt::Display) -> Fault {
+    Fault::new(Stage::OtherGame, message).at(part)
+}
+
+/// Each property's name and value up to the first `)`, after which come only other variations.
+fn main_line(text: &str) -> Result<Vec<(&str, &str)>, Fault> {
+    let (mut rest, mut name) = (text.trim(), "");
+    let (mut properties, mut depth, mut on_main_line) = (Vec::new(), 0_usize, true);
+    while let Some(c) = rest.chars().next() {
+        let mut length = c.len_utf8();
+        match c {
+            '(' => depth += 1,
+            ')' if depth > 1 => (depth, on_main_line) = (depth - 1, false),
+            ')' if rest.len() == 1 => return Ok(properties),
+            ')' => return Err(broken(rest[1..].trim_start(), "more follows the end of the game: give one game at a time")),
+            '[' => {
+                let Some(end) = value_end(rest) else { break };
+                properties.extend(on_main_line.then(|| (name, &rest[1..end])));
+                length = end + 1;
+            }
+            ';' => name = "",
+            _ if c.is_ascii_alphabetic() => {
+                length = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+                name = &rest[..length];
+            }
+            _ if c.is_whitespace() => {}
+            _ => return Err(broken(&rest[..length], "this is not part of an SGF record")),
+        }
+        rest = &rest[length..];
+    }
+    Err(broken(rest, "the SGF record is cut short"))
+}
+
+/// Where the first `]` that no backslash escapes is.
+fn value_end(text: &str) -> Option<usize> {
+    let mut escaped = false;
+    text.bytes().position(|byte| {
+        let ends = byte == b']' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        ends
+    })
+}

@@ -1,0 +1,108 @@
+//! The ways of writing one move.
+
+use crate::notation::Notation;
+use crate::position::Position;
+use crate::rules::{Cell, Game};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::notation) enum Style {
+    Pairs,
+    Pairs1,
+    Cells0,
+    Cells1,
+    Numpad,
+    Names,
+    Columns,
+    Columns0,
+    Sgf,
+    Psq,
+}
+
+const FLAGS: [(Notation, Style); 8] = [
+    (Notation::Pairs, Style::Pairs),
+    (Notation::Pairs1, Style::Pairs1),
+    (Notation::Cells0, Style::Cells0),
+    (Notation::Cells1, Style::Cells1),
+    (Notation::Numpad, Style::Numpad),
+    (Notation::Names, Style::Names),
+    (Notation::Columns, Style::Columns),
+    (Notation::Columns0, Style::Columns0),
+];
+
+impl Style {
+    pub(in crate::notation) fn of(notation: Notation) -> Option<Self> {
+        FLAGS.iter().find(|flag| flag.0 == notation).map(|flag| flag.1)
+    }
+
+    pub(in crate::notation) fn notation(self) -> Option<Notation> {
+        FLAGS.iter().find(|flag| flag.1 == self).map(|flag| flag.0)
+    }
+
+    /// For a user who has shown no style of their own.
+    pub(in crate::notation) fn usual(game: Game) -> Self {
+        if game.gravity() { Self::Columns } else { Self::Names }
+    }
+
+    /// The style that counts from the other end, and applies only when asked for.
+    pub(in crate::notation) fn on_request(self) -> Option<Self> {
+        match self {
+            Self::Pairs => Some(Self::Pairs1),
+            Self::Columns => Some(Self::Columns0),
+            _ => None,
+        }
+    }
+
+    pub(in crate::notation) fn describe(self) -> &'static str {
+        match self {
+            Self::Pairs => "[row,column] pairs counted from 0",
+            Self::Pairs1 => "[row,column] pairs counted from 1",
+            Self::Cells0 => "cell numbers counted from 0 at the top left",
+            Self::Cells1 => "cell numbers counted from 1 at the top left",
+            Self::Numpad => "keypad numbers, with 1 at the bottom left",
+            Self::Names => "cell names, with a1 at the bottom left",
+            Self::Columns => "columns counted from 1",
+            Self::Columns0 => "columns counted from 0",
+            Self::Sgf => "SGF points, with aa at the top left",
+            Self::Psq => "Gomocup's column,row pairs counted from 1",
+        }
+    }
+
+    pub(in crate::notation) fn name(self, game: Game, cell: Cell) -> String {
+        let (row, col) = (cell.row(), cell.col());
+        let letter = |index: usize| char::from(b'a' + index as u8);
+        match self {
+            Self::Pairs => cell.to_string(),
+            Self::Pairs1 => format!("[{},{}]", row + 1, col + 1),
+            Self::Cells0 => game.index(cell).to_string(),
+            Self::Cells1 => (game.index(cell) + 1).to_string(),
+            Self::Numpad => ((game.rows() - 1 - row) * game.cols() + col + 1).to_string(),
+            Self::Names => game.cell_name(cell),
+            Self::Columns => (col + 1).to_string(),
+            Self::Columns0 => col.to_string(),
+            Self::Sgf => format!("{}{}", letter(col), letter(row)),
+            Self::Psq => format!("{},{}", col + 1, row + 1),
+        }
+    }
+
+    /// The cell that a move's numbers mean, in the order written, unless it is off the board. A
+    /// letter is its place in the alphabet, from 0. A full column gives its top cell.
+    pub(super) fn cell(self, position: &Position, [first, second]: [i32; 2]) -> Option<Cell> {
+        let game = position.game();
+        let (rows, cols) = (game.rows() as i32, game.cols() as i32);
+        let numbered = |number: i32| (number.div_euclid(cols), number.rem_euclid(cols));
+        let dropped = |col: i32| (position.landing(col as usize).map_or(0, Cell::row) as i32, col);
+        let (row, col) = match self {
+            Self::Pairs => (first, second),
+            Self::Pairs1 => (first - 1, second - 1),
+            Self::Cells0 => numbered(first),
+            Self::Cells1 => numbered(first - 1),
+            Self::Numpad => (rows - 1 - numbered(first - 1).0, numbered(first - 1).1),
+            Self::Names => (rows - second, first),
+            Self::Columns => dropped(first - 1),
+            Self::Columns0 => dropped(first),
+            Self::Sgf => (second, first),
+            Self::Psq => (second - 1, first - 1),
+        };
+        ((0..rows).contains(&row) && (0..cols).contains(&col)).then(|| Cell::new(row as u8, col as u8))
+    }
+}

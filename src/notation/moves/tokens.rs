@@ -1,0 +1,223 @@
+//! Splits a move list into numbers, cell names and players' tags, noting what lies between.
+
+use crate::notation::error::{Fault, excerpt};
+use crate::notation::text::MAX_NESTING;
+
+/// Larger numbers are read as this one, which is off every board.
+const HUGE: i32 = 1_000_000;
+
+/// Separators, each with its own bit in [`Gap::signs`].
+const SIGNS: &str = ",;:|/->→&";
+const QUOTES: &str = "\"'`";
+const FILLERS: [&str; 10] = ["and", "at", "move", "moves", "played", "player", "plays", "then", "to", "turn"];
+const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
+
+/// What separates a token from the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Gap {
+    pub(super) signs: u16,
+    pub(super) space: bool,
+    pub(super) bracket: bool,
+    /// A line end, a player's tag or the word `row`: what only comes before a whole move.
+    pub(super) fresh: bool,
+}
+
+/// A number, or a cell's name.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub(super) text: &'a str,
+    /// A name's column, from 0.
+    pub(super) letter: Option<u8>,
+    pub(super) number: i32,
+    pub(super) gap: Gap,
+    /// Whether it is in parentheses or in nested brackets, as a lone pair would be.
+    pub(super) enclosed: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Tokens<'a> {
+    pub(super) tokens: Vec<Token<'a>>,
+    /// Each `X`, `O`, `A` or `B` that says whose move one is.
+    pub(super) tags: Vec<&'a str>,
+}
+
+#[derive(Default)]
+struct Lexer<'a> {
+    rest: &'a str,
+    found: Tokens<'a>,
+    gap: Gap,
+    open: Vec<&'a str>,
+    move_number: Option<i32>,
+    follows_word: bool,
+}
+
+pub(super) fn split(text: &str) -> Result<Tokens<'_>, Fault> {
+    let mut lexer = Lexer { rest: text.trim(), ..Lexer::default() };
+    while let Some(c) = lexer.rest.chars().next() {
+        lexer.step(c)?;
+    }
+    match lexer.open.last() {
+        Some(bracket) => {
+            let message = format_args!("the text is cut short: a '{bracket}' is never closed");
+            Err(Fault::unreadable(lexer.rest, message))
+        }
+        None => Ok(lexer.found),
+    }
+}
+
+fn digits(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
+}
+
+fn value(number: &str) -> i32 {
+    number.parse().unwrap_or(HUGE).clamp(-HUGE, HUGE)
+}
+
+fn unexpected(text: &str) -> Fault {
+    Fault::unreadable(text, format_args!("'{}' is not a move", excerpt(text)))
+}
+
+impl<'a> Lexer<'a> {
+    fn take(&mut self, length: usize) -> &'a str {
+        let taken;
+        (taken, self.rest) = self.rest.split_at(length);
+        taken
+    }
+
+    fn step(&mut self, c: char) -> Result<(), Fault> {
+        let after_name = self.found.tokens.last().is_some_and(|token| token.letter.is_some());
+        let follows_word = std::mem::replace(&mut self.follows_word, c.is_ascii_alphanumeric() || ")]}".contains(c));
+        if after_name && !follows_word && RESULTS.contains(&self.rest) {
+            self.take(self.rest.len());
+        } else if c.is_ascii_digit() || (c == '-' && !follows_word && digits(&self.rest[1..]) > 0) {
+            self.follows_word = true;
+            self.number(usize::from(c == '-'))?;
+        } else if c.is_ascii_alphabetic() {
+            self.word()?;
+        } else {
+            let sign = self.take(c.len_utf8());
+            self.punctuation(c, sign)?;
+        }
+        Ok(())
+    }
+
+    fn punctuation(&mut self, c: char, sign: &'a str) -> Result<(), Fault> {
+        let closes_angle = c == '>' && self.open.last() == Some(&"<");
+        match c {
+            '[' | '(' | '{' | '<' if self.open.len() == MAX_NESTING => {
+                let message = format_args!("brackets are nested too deep: the limit is {MAX_NESTING}");
+                return Err(Fault::unreadable(sign, message));
+            }
+            '[' | '(' | '{' | '<' => {
+                self.open.push(sign);
+                self.gap.bracket = true;
+            }
+            _ if closes_angle || "])}".contains(c) => {
+                if !matches!((self.open.pop(), c), (Some("["), ']') | (Some("("), ')') | (Some("{"), '}') | (Some("<"), '>')) {
+                    return Err(Fault::unreadable(sign, format_args!("this '{c}' closes no bracket")));
+                }
+                self.gap.bracket = true;
+            }
+            '\n' => self.gap.fresh = true,
+            _ if c.is_whitespace() => self.gap.space = true,
+            _ if QUOTES.contains(c) || (c == '.' && self.rest.is_empty() && !self.found.tokens.is_empty()) => {}
+            _ => self.gap.signs |= 1 << SIGNS.find(c).ok_or_else(|| unexpected(sign))?,
+        }
+        Ok(())
+    }
+
+    fn number(&mut self, sign: usize) -> Result<(), Fault> {
+        let whole = self.rest;
+        let text = self.take(sign + digits(&whole[sign..]));
+        let after_dots = self.rest.trim_start_matches('.');
+        let dots = self.rest.len() - after_dots.len();
+        if self.open.is_empty() && !after_dots.is_empty() {
+            let counts_moves = (dots > 0 && digits(after_dots) == 0) || self.rest.starts_with(')') || self.rest.starts_with(": ");
+            if counts_moves {
+                self.take(dots.max(1));
+                return self.count_move(text);
+            }
+        }
+        if dots == 1 && !self.rest[1..].is_empty() {
+            // NumPy's `1.` and JSON's `1.0`.
+            let fraction = &self.take(1 + digits(after_dots))[1..];
+            if fraction.bytes().any(|digit| digit != b'0') || self.open.is_empty() {
+                return Err(unexpected(&whole[..whole.len() - self.rest.len()]));
+            }
+        }
+        self.push(text, None, value(text));
+        Ok(())
+    }
+
+    /// Checks a move number, which may count moves or pairs of moves.
+    fn count_move(&mut self, text: &'a str) -> Result<(), Fault> {
+        let number = value(text);
+        match self.move_number.replace(number) {
+            Some(last) if number != last && number != last + 1 => {
+                let message = format_args!("move number {} follows number {last}", excerpt(text));
+                Err(Fault::unreadable(text, message))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn word(&mut self) -> Result<(), Fault> {
+        let letters = self.rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let length = letters + digits(&self.rest[letters..]);
+        let word = self.rest[..letters].to_ascii_lowercase();
+        let is_column = self.found.tokens.len() % 2 == 1;
+        match word.as_bytes() {
+            [letter] if length > 1 => {
+                let text = self.take(length);
+                self.push(text, Some(letter - b'a'), value(&text[1..]));
+            }
+            [b'x' | b'o' | b'a' | b'b'] => self.tag(),
+            [b'x' | b'o', _] if length > 2 => self.tag(),
+            b"row" if !is_column => {
+                self.take(letters);
+                self.gap.fresh = true;
+            }
+            b"col" | b"column" if is_column => {
+                self.take(letters);
+                self.gap.fresh = false;
+            }
+            _ if FILLERS.contains(&word.as_str()) => drop(self.take(letters)),
+            _ => return Err(unexpected(self.take(length))),
+        }
+        Ok(())
+    }
+
+    fn tag(&mut self) {
+        let tag = self.take(1);
+        self.found.tags.push(tag);
+        self.gap.fresh = true;
+    }
+
+    fn push(&mut self, text: &'a str, letter: Option<u8>, number: i32) {
+        self.found.tokens.push(Token {
+            text,
+            letter,
+            number,
+            gap: std::mem::take(&mut self.gap),
+            enclosed: self.open.len() > 1 || self.open.last().is_some_and(|&bracket| bracket != "["),
+        });
+    }
+}
+
+impl Tokens<'_> {
+    /// Takes `x5 o1` as tagged numbers, for a board that has no column x.
+    pub(super) fn detach_tags(&mut self) {
+        let letters = || self.tokens.iter().filter_map(|token| Some(token.letter? + b'a'));
+        if !letters().any(|letter| letter == b'x') || letters().any(|letter| !b"xo".contains(&letter)) {
+            return;
+        }
+        for token in &mut self.tokens {
+            if token.letter.take().is_some() {
+                let tag;
+                (tag, token.text) = token.text.split_at(1);
+                self.tags.push(tag);
+                token.gap.fresh = true;
+            }
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Settles one form and one game for many records, from a sample of them.
+
+use std::borrow::Cow;
+
+use super::board::{self, Grid};
+use super::compact::Compact;
+use super::error::{Fault, ParseError, Stage};
+use super::form::{self, Attempt, Form, Meaning, Task};
+use super::options::{Options, Rules};
+use super::text;
+use crate::limits::Limits;
+use crate::position::Position;
+use crate::rules::{Game, Mark};
+
+/// A form beats a rival that reads some record differently only if the records that it alone fits
+/// outnumber the rival's by this much.
+const MARGIN: usize = 4;
+
+/// One record's position.
+#[derive(Clone, Debug)]
+pub(crate) enum Written<'a> {
+    Text(Cow<'a, str>),
+    /// The cells row by row from the top left, and the length of a row if that is known.
+    Cells(Vec<Cow<'a, str>>, Option<usize>),
+}
+
+/// Whether `text` could be one cell of a board.
+pub(crate) fn is_cell(text: &str, options: &Options) -> bool {
+    let text = text::clean(text);
+    let cell = board::bare(&text);
+    board::is_one_cell(cell, options.marks.as_ref())
+}
+
+impl Written<'_> {
+    /// Hands `then` the attempts at reading it, and the text that their faults point into.
+    fn attempt<T>(&self, task: &Task<'_>, then: impl FnOnce(Vec<Attempt>, &str) -> T) -> T {
+        match self {
+            Self::Text(text) => {
+                let text = text::clean(text);
+                then(form::attempts(&text, task), &text)
+            }
+            Self::Cells(cells, cols) => {
+                let cleaned: Vec<_> = cells.iter().map(|cell| text::clean(cell)).collect();
+                let cells: Vec<_> = cleaned.iter().map(|cell| board::bare(cell)).collect();
+                let grid = match cols {
+                    Some(cols) => Grid::of_rows(cells.chunks(*cols).map(<[_]>::to_vec).collect()),
+                    None => Grid::flat(cells),
+                };
+                then(grid.attempts(task), "")
+            }
+        }
+    }
+}
+
+/// Reads records in one form, as positions of one game.
+#[derive(Clone)]
+pub(crate) struct Reader {
+    options: Options,
+    form: Form,
+}
+
+impl Reader {
+    pub(crate) fn game(&self) -> Game {
+        self.options.rules.game
+    }
+
+    /// The form, as a phrase that follows "read as".
+    pub(crate) fn how(&self) -> String {
+        self.form.describe()
+    }
+
+    pub(crate) fn compact(&self) -> Option<Compact> {
+        match self.form {
+            Form::Board(alphabet) => Some(Compact::new(alphabet, &self.options)),
+            Form::Moves(_) => None,
+        }
+    }
+
+    /// `first` is the mark that starts in this record, where it has its own.
+    pub(crate) fn read(&self, written: &Written<'_>, first: Option<Mark>, limits: &Limits) -> Result<Position, ParseError> {
+        self.attempt(written, first, Some(limits)).result_position()
+    }
+
+    fn attempt(&self, written: &Written<'_>, first: Option<Mark>, limits: Option<&Limits>) -> Outcome {
+        let options = starting(&self.options, first);
+        let task = Task { options: &options, form: Some(self.form), limits };
+        written.attempt(&task, |attempts, text| {
+            let overruns = attempts.iter().any(|attempt| attempt.meaning() == Some(Meaning::Overrun));
+            match form::choose(attempts, self.game()) {
+                Ok(reading) => Outcome::Legal(reading.position),
+                Err(fault) => Outcome::Refused { stage: fault.stage, overruns, error: fault.locate(text) },
+            }
+        })
+    }
+}
+
+fn starting(options: &Options, first: Option<Mark>) -> Cow<'_, Options> {
+    match first {
+        Some(first) => Cow::Owned(Options { rules: options.rules.with_first(first), ..options.clone() }),
+        None => Cow::Borrowed(options),
+    }
+}
+
+enum Outcome {
+    Legal(Position),
+    Refused { stage: Stage, overruns: bool, error: ParseError },
+}
+
+impl Outcome {
+    fn result_position(self) -> Result<Position, ParseError> {
+        match self {
+            Self::Legal(position) => Ok(position),
+            Self::Refused { error, .. } => Err(error),
+        }
+    }
+
+    fn meaning(&self) -> Option<Meaning<'_>> {
+        match self {
+            Self::Legal(position) => Some(Meaning::Legal(position)),
+            Self::Refused { overruns, .. } => overruns.then_some(Meaning::Overrun),
+        }
+    }
+
+    /// Whether the record is in this form, legal or not.
+    fn is_read(&self) -> bool {
+        !matches!(self, Self::Refused { stage: Stage::Unreadable | Stage::Ragged | Stage::OtherGame, .. })
+    }
+}
+
+/// How one reader fares on the sample.
+struct Trial {
+    reader: Reader,
+    outcomes: Vec<Outcome>,
+}
+
+impl Trial {
+    fn new(reader: Reader, sample: &[(Written<'_>, Option<Mark>)]) -> Self {
+        let outcomes = sample.iter().map(|(written, first)| reader.attempt(written, *first, None)).collect();
+        Self { reader, outcomes }
+    }
+
+    fn score(&self) -> (usize, usize) {
+        let count = |test: fn(&Outcome) -> bool| self.outcomes.iter().filter(|outcome| test(outcome)).count();
+        (count(|outcome| matches!(outcome, Outcome::Legal(_))), count(Outcome::is_read))
+    }
+
+    /// The records that this reader fits and `other` does not.
+    fn lead(&self, other: &Self) -> usize {
+        let pairs = self.outcomes.iter().zip(&other.outcomes);
+        pairs.filter(|(ours, theirs)| ours.meaning().is_some() && theirs.meaning().is_none()).count()
+    }
+
+    /// The first record that both fit in different ways, and the complaint.
+    fn dispute(&self, other: &Self) -> Option<(usize, ParseError)> {
+        self.outcomes.iter().zip(&other.outcomes).enumerate().find_map(|(index, (ours, theirs))| {
+            let readings = [(self.reader.form, ours.meaning()?), (other.reader.form, theirs.meaning()?)];
+            (readings[0].1 != readings[1].1).then(|| (index, form::ambiguous(readings, self.reader.game()).into()))
+        })
+    }
+}
+
+/// What a sample of records shows about their notation.
+pub(crate) struct Survey {
+    /// The reader; or the record that shows why there is none, and the complaint.
+    pub(crate) reader: Result<Reader, (usize, ParseError)>,
+    /// Each record's position in the likeliest form, where it is legal.
+    pub(crate) positions: Vec<Option<Position>>,
+    /// Whether each record is in that form, legal or not.
+    pub(crate) read: Vec<bool>,
+}
+
+impl Survey {
+    /// Takes each record with the mark that starts in it, where it has its own.
+    pub(crate) fn new(sample: &[(Written<'_>, Option<Mark>)], options: &Options) -> Self {
+        let (readers, complaint) = candidates(sample, options);
+        let trials: Vec<_> = readers.into_iter().map(|reader| Trial::new(reader, sample)).collect();
+        let Some(best) = trials.iter().rev().max_by_key(|trial| trial.score()) else {
+            let read = complaint.as_ref().map_or_else(Vec::new, |complaint| complaint.read.clone());
+            let nothing = || (0, Fault::new(Stage::Unreadable, "there are no records").into());
+            let reader = Err(complaint.map_or_else(nothing, |complaint| (complaint.index, complaint.error)));
+            return Self { reader, positions: vec![None; sample.len()], read };
+        };
+        let rivals = trials.iter().filter(|rival| best.lead(rival) <= MARGIN * rival.lead(best));
+        let dispute = rivals.filter_map(|rival| best.dispute(rival)).next().or_else(|| miscounted(best, sample, options));
+        let position = |outcome: &Outcome| match outcome {
+            Outcome::Legal(position) => Some(*position),
+            Outcome::Refused { .. } => None,
+        };
+        Self {
+            reader: dispute.map_or_else(|| Ok(best.reader.clone()), Err),
+            positions: best.outcomes.iter().map(position).collect(),
+            read: best.outcomes.iter().map(Outcome::is_read).collect(),
+        }
+    }
+}
+
+/// Where the sample plainly counts from the other end than the convention does, the records that
+/// happen to fit the convention would be misread. This gives one that does not fit.
+fn miscounted(best: &Trial, sample: &[(Written<'_>, Option<Mark>)], options: &Options) -> Option<(usize, ParseError)> {
+    let (Form::Moves(style), None) = (best.reader.form, options.notation) else {
+        return None;
+    };
+    let other = Trial::new(Reader { form: Form::Moves(style.on_request()?), ..best.reader.clone() }, sample);
+    if other.lead(best) <= (MARGIN * best.lead(&other)).max(1) {
+        return None;
+    }
+    best.outcomes.iter().zip(&other.outcomes).enumerate().find_map(|(index, pair)| match pair {
+        (Outcome::Refused { error, .. }, Outcome::Legal(_)) => Some((index, error.clone())),
+        _ => None,
+    })
+}
+
+/// Why no form reads the sample, from the record that came closest.
+struct Complaint {
+    index: usize,
+    stage: Stage,
+    error: ParseError,
+    /// Which records are boards of some other game.
+    read: Vec<bool>,
+}
+
+/// A reader for each form and game that some record suggests, the commonest first.
+fn candidates(sample: &[(Written<'_>, Option<Mark>)], options: &Options) -> (Vec<Reader>, Option<Complaint>) {
+    /// More than any real file suggests.
+    const MAX_READERS: usize = 12;
+    let mut seen: Vec<((Form, Game), usize)> = Vec::new();
+    let mut complaint: Option<Complaint> = None;
+    let mut read = vec![false; sample.len()];
+    for (index, (written, first)) in sample.iter().enumerate() {
+        let task = Task { options: &starting(options, *first), form: None, limits: None };
+        written.attempt(&task, |attempts, text| {
+            for attempt in &attempts {
+                let game = match &attempt.result {
+                    Ok(reading) => reading.position.game(),
+                    Err(fault) if matches!(fault.stage, Stage::BadMove | Stage::AfterEnd | Stage::Illegal) => options.rules.game,
+                    Err(_) => continue,
+                };
+                let key = (attempt.form, options.rules.switched(game));
+                match seen.iter_mut().find(|entry| entry.0 == key) {
+                    Some(entry) => entry.1 += 1,
+                    None => seen.push((key, 1)),
+                }
+            }
+            if let Err(fault) = form::choose(attempts, options.rules.game) {
+                read[index] = fault.stage == Stage::OtherGame;
+                if complaint.as_ref().is_none_or(|known| known.stage < fault.stage) {
+                    complaint = Some(Complaint { index, stage: fault.stage, error: fault.locate(text), read: Vec::new() });
+                }
+            }
+        });
+    }
+    seen.sort_by_key(|entry| std::cmp::Reverse(entry.1));
+    let reader = |((form, game), _)| Reader { options: Options { rules: Rules::from(game), ..options.clone() }, form };
+    (seen.into_iter().take(MAX_READERS).map(reader).collect(), complaint.map(|complaint| Complaint { read, ..complaint }))
+}
