@@ -16,7 +16,7 @@ pub(crate) use error::{Unproved, excerpt};
 pub(crate) use options::{Marks, Notation, Options, Rules};
 pub(crate) use reading::Reading;
 pub(crate) use settle::{Reader, Survey, Written, is_cell};
-pub(crate) use text::{MAX_BYTES, MAX_NESTING, is_wordy, utf16_order};
+pub(crate) use text::{MAX_BYTES, MAX_NESTING, UTF8_BOM, decode, is_wordy, utf16_order};
 
 use crate::limits::Limits;
 use crate::position::Position;
@@ -60,5 +60,6 @@ pub(crate) fn read_bytes(bytes: &[u8], options: &Options, limits: &Limits) -> Re
     if bytes.len() > MAX_BYTES {
         return Err(form::too_long().into());
     }
-    read(&text::decode(bytes), options, limits)
+    // A game record may name its players in an older encoding.
+    read(&decode(bytes).unwrap_or_else(|error| error.lossy), options, limits)
 }

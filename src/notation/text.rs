@@ -8,6 +8,8 @@ pub(crate) const MAX_BYTES: usize = 1 << 20;
 /// The most brackets that may be open at once.
 pub(crate) const MAX_NESTING: usize = 64;
 
+pub(crate) const UTF8_BOM: &[u8] = "\u{FEFF}".as_bytes();
+
 /// What chats copy in place of an emoji.
 const SHORTCODES: [(&str, char); 9] = [
     (":x:", '❌'),
@@ -31,14 +33,25 @@ pub(crate) fn utf16_order(start: &[u8]) -> Option<fn([u8; 2]) -> u16> {
     }
 }
 
-/// Reads UTF-8 or UTF-16. What is neither becomes U+FFFD, which no reader accepts.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+/// Bytes that are neither UTF-8 nor UTF-16.
+#[derive(Debug, thiserror::Error)]
+#[error("the text is neither UTF-8 nor UTF-16")]
+pub(crate) struct NotText {
+    /// The text with U+FFFD for each part that could not be read.
+    pub(super) lossy: String,
+}
+
+/// Reads UTF-8 or UTF-16, and drops a byte-order mark.
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, NotText> {
     let Some(unit) = utf16_order(bytes) else {
-        return String::from_utf8_lossy(bytes);
+        let bytes = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes);
+        return str::from_utf8(bytes).map(str::to_owned).map_err(|_| NotText { lossy: String::from_utf8_lossy(bytes).into_owned() });
     };
     let (pairs, odd_byte) = bytes.as_chunks();
-    let units = pairs.iter().copied().map(unit).chain(odd_byte.iter().map(|_| 0xFFFD));
-    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    // Half a unit at the end is made a lone surrogate, which is an error.
+    let units: Vec<_> = pairs.iter().copied().map(unit).chain(odd_byte.iter().map(|_| 0xD800)).collect();
+    let units = units.strip_prefix(&[0xFEFF]).unwrap_or(&units);
+    String::from_utf16(units).map_err(|_| NotText { lossy: String::from_utf16_lossy(units) })
 }
 
 /// Makes every line end `\n`, drops what is invisible, and spells look-alike punctuation in ASCII.
