@@ -14,7 +14,12 @@ fn winner(text: impl Into<Vec<u8>>, args: &[&str]) -> Run {
 fn check(cases: impl IntoIterator<Item = serde_json::Value>) {
     let mut wrong = Vec::new();
     for case in cases {
-        let args: Vec<_> = case["args"].as_array().into_iter().flatten().map(|arg| arg.as_str().unwrap()).collect();
+        let args: Vec<_> = case["args"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|arg| arg.as_str().unwrap())
+            .collect();
         let run = winner(case["input"].as_str().unwrap(), &args);
         let is_right = match case["mentions"].as_str() {
             Some(word) => run.code == 1 && run.stdout.is_empty() && run.stderr.contains(word),
@@ -53,8 +58,14 @@ fn utf16_is_read_with_or_without_a_byte_order_mark() {
 #[test]
 fn a_board_may_start_with_a_dash_but_an_unknown_option_is_wrong_usage() {
     assert_eq!(run(&["winner", "---/XXX/OO-"]).answer(), "A\n");
-    assert_eq!(run(&["winner", "--X-O-XOX", "--plain"]).answer(), "Pending\n");
-    assert_eq!(run(&["winner", "-1,1,0,0,0,0,0,0,0", "--plain"]).answer(), "Pending\n");
+    assert_eq!(
+        run(&["winner", "--X-O-XOX", "--plain"]).answer(),
+        "Pending\n"
+    );
+    assert_eq!(
+        run(&["winner", "-1,1,0,0,0,0,0,0,0", "--plain"]).answer(),
+        "Pending\n"
+    );
     let mistyped = run(&["winner", "--gravty"]);
     assert_eq!(mistyped.code, 2);
     assert!(mistyped.stderr.contains("--gravty"), "{mistyped:?}");
@@ -68,8 +79,19 @@ fn a_file_is_read_and_a_missing_one_is_named() {
     let missing = run(&["winner", "--file", name]);
     assert_eq!((missing.code, missing.stderr.contains(name)), (4, true));
 
-    let moves: String = (1..=9).map(|n| format!("{},{},0\r\n", (n + 1) / 2, 2 - n % 2)).collect();
-    std::fs::write(&path, [b"Piskvorky 20x20, 11:11, 0\r\n", moves.as_bytes(), b"J\xF6rg.zip\r\n-1\r\n"].concat()).unwrap();
+    let moves: String = (1..=9)
+        .map(|n| format!("{},{},0\r\n", (n + 1) / 2, 2 - n % 2))
+        .collect();
+    std::fs::write(
+        &path,
+        [
+            b"Piskvorky 20x20, 11:11, 0\r\n",
+            moves.as_bytes(),
+            b"J\xF6rg.zip\r\n-1\r\n",
+        ]
+        .concat(),
+    )
+    .unwrap();
     assert_eq!(run(&["winner", "--file", name]).answer(), "A\n");
     assert!(run(&["winner", name]).stderr.contains("--file"));
 }
@@ -77,9 +99,15 @@ fn a_file_is_read_and_a_missing_one_is_named() {
 #[test]
 fn an_error_underlines_the_offending_text() {
     let error = Position::parse(Game::TICTACTOE, "X . .\n. Q .\n. . .").unwrap_err();
-    assert!(format!("{error:#}").ends_with("(line 2, character 3)\n    . Q .\n      ^"), "{error:#}");
+    assert!(
+        format!("{error:#}").ends_with("(line 2, character 3)\n    . Q .\n      ^"),
+        "{error:#}"
+    );
     let error = Position::parse(Game::TICTACTOE, "[[0,0],[0,0]]").unwrap_err();
-    assert!(format!("{error:#}").ends_with("\n    [[0,0],[0,0]]\n           ^^^^^"), "{error:#}");
+    assert!(
+        format!("{error:#}").ends_with("\n    [[0,0],[0,0]]\n           ^^^^^"),
+        "{error:#}"
+    );
     let error = Position::parse(Game::TICTACTOE, "a1 \x07\x1B]0;title").unwrap_err();
     assert!(!format!("{error:#}").contains(['\x07', '\x1B']));
 }
@@ -100,8 +128,15 @@ fn analyse_names_moves_in_the_notation_of_its_input() {
 
 #[test]
 fn input_past_the_limits_is_refused() {
-    for (text, cause) in [("X".repeat(2 << 20), "1 MiB"), ("[".repeat(100_000), "64"), ("X..\n".repeat(9_999), "")] {
+    for (text, cause) in [
+        ("X".repeat(2 << 20), "1 MiB"),
+        ("[".repeat(100_000), "64"),
+        ("X..\n".repeat(9_999), ""),
+    ] {
         let refused = winner(text, &[]);
-        assert!(refused.code == 1 && refused.stderr.contains(cause) && refused.stderr.len() < 500, "{refused:?}");
+        assert!(
+            refused.code == 1 && refused.stderr.contains(cause) && refused.stderr.len() < 500,
+            "{refused:?}"
+        );
     }
 }

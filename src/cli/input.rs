@@ -9,7 +9,9 @@ use clap::Args;
 use super::exit::Failure;
 use super::options::GameArgs;
 use crate::limits::Limits;
-use crate::notation::{self, MAX_BYTES, Marks, Notation, Options, ParseError, Reading, Rules, Unproved};
+use crate::notation::{
+    self, MAX_BYTES, Marks, Notation, Options, ParseError, Reading, Rules, Unproved,
+};
 
 /// The file name that means standard input.
 pub(super) const STDIN: &str = "-";
@@ -69,13 +71,19 @@ impl PositionArgs {
         Ok(self.parse(game, limits)??)
     }
 
-    fn parse(&self, game: &GameArgs, limits: &Limits) -> Result<Result<Reading, ParseError>, Failure> {
+    fn parse(
+        &self,
+        game: &GameArgs,
+        limits: &Limits,
+    ) -> Result<Result<Reading, ParseError>, Failure> {
         let options = self.notation.options(game)?;
         let bytes = match (self.position.as_deref(), self.file.as_deref()) {
             (Some(text), _) if text != STDIN => return parse_argument(text, &options, limits),
             (_, Some(path)) if path != Path::new(STDIN) => read_all(path, File::open(path))?,
             (None, None) if io::stdin().is_terminal() => {
-                return Err(Failure::usage("give a position, such as 'X../.O./...', or --file PATH, or pipe one in"));
+                return Err(Failure::usage(
+                    "give a position, such as 'X../.O./...', or --file PATH, or pipe one in",
+                ));
             }
             _ => read_all(Path::new("standard input"), Ok(io::stdin()))?,
         };
@@ -84,12 +92,24 @@ impl PositionArgs {
 }
 
 /// A board may start with `-`, so clap hands us a mistyped option as a position.
-fn parse_argument(text: &str, options: &Options, limits: &Limits) -> Result<Result<Reading, ParseError>, Failure> {
+fn parse_argument(
+    text: &str,
+    options: &Options,
+    limits: &Limits,
+) -> Result<Result<Reading, ParseError>, Failure> {
     let reading = notation::read(text, options, limits);
-    let name = text.strip_prefix("--").or(text.strip_prefix('-')).unwrap_or_default();
-    let is_option = name.starts_with(char::is_alphabetic) && !name.contains(['/', '\n']) && notation::is_wordy(name);
+    let name = text
+        .strip_prefix("--")
+        .or(text.strip_prefix('-'))
+        .unwrap_or_default();
+    let is_option = name.starts_with(char::is_alphabetic)
+        && !name.contains(['/', '\n'])
+        && notation::is_wordy(name);
     match reading {
-        Err(_) if is_option => Err(Failure::usage(format_args!("unexpected option '{}': try --help", notation::excerpt(text)))),
+        Err(_) if is_option => Err(Failure::usage(format_args!(
+            "unexpected option '{}': try --help",
+            notation::excerpt(text)
+        ))),
         Err(_) if Path::new(text).is_file() => Err(Failure::refused(format_args!(
             "'{}' is not a position; to read that file, use --file, or `inarow label` for many positions",
             notation::excerpt(text)

@@ -55,11 +55,15 @@ impl OutputFile {
     pub(super) fn commit(mut self) -> Result<(), Failure> {
         if progress::interrupted() {
             let path = self.path.display();
-            return Err(Failure::limit(format_args!("interrupted: {path} was not written")));
+            return Err(Failure::limit(format_args!(
+                "interrupted: {path} was not written"
+            )));
         }
         self.out.flush().map_err(|error| self.failure(error))?;
         match self.draft.take() {
-            Some((draft, target)) => draft.persist(target).map_err(|failed| self.failure(failed.error)),
+            Some((draft, target)) => draft
+                .persist(target)
+                .map_err(|failed| self.failure(failed.error)),
             None => Ok(()),
         }
     }
@@ -88,7 +92,9 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
     let folder = target.parent().unwrap_or(Path::new(""));
     let mut builder = tempfile::Builder::new();
     builder.prefix(".inarow-").suffix(".part");
-    let (file, draft) = builder.make_in(folder, |draft| File::create_new(draft))?.into_parts();
+    let (file, draft) = builder
+        .make_in(folder, |draft| File::create_new(draft))?
+        .into_parts();
     if let Some(existing) = existing {
         file.set_permissions(existing.permissions())?;
     }

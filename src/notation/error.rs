@@ -99,7 +99,12 @@ pub(super) struct Fault {
 
 impl Fault {
     pub(super) fn new(stage: Stage, message: impl fmt::Display) -> Self {
-        Self { stage, message: message.to_string(), addresses: 0..0, unproved: None }
+        Self {
+            stage,
+            message: message.to_string(),
+            addresses: 0..0,
+            unproved: None,
+        }
     }
 
     pub(super) fn unreadable(part: &str, message: impl fmt::Display) -> Self {
@@ -109,7 +114,10 @@ impl Fault {
     /// Blames `part`, a slice of the text being read.
     pub(super) fn at(self, part: &str) -> Self {
         let start = part.as_ptr().addr();
-        Self { addresses: start..start + part.len(), ..self }
+        Self {
+            addresses: start..start + part.len(),
+            ..self
+        }
     }
 
     pub(super) fn advise(mut self, advice: impl fmt::Display) -> Self {
@@ -127,7 +135,11 @@ impl Fault {
             let start = self.addresses.start.checked_sub(text.as_ptr().addr())?;
             Place::new(text, start..start + self.addresses.len()).map(Box::new)
         };
-        ParseError { place: place(), message: self.message, unproved: self.unproved }
+        ParseError {
+            place: place(),
+            message: self.message,
+            unproved: self.unproved,
+        }
     }
 }
 
@@ -139,7 +151,11 @@ impl From<Fault> for ParseError {
 
 impl Place {
     fn new(text: &str, span: Range<usize>) -> Option<Self> {
-        let (above, part, below) = (text.get(..span.start)?, text.get(span.clone())?, text.get(span.end..)?);
+        let (above, part, below) = (
+            text.get(..span.start)?,
+            text.get(span.clone())?,
+            text.get(span.end..)?,
+        );
         let before = above.rsplit('\n').next()?;
         let character = before.chars().count() + 1;
         let (part, after) = match part.split_once('\n') {
@@ -147,13 +163,19 @@ impl Place {
             None => (part, below.split('\n').next()?),
         };
         let before: String = match character.checked_sub(CONTEXT + 2) {
-            Some(hidden) => ['…'].into_iter().chain(before.chars().skip(hidden + 1).map(printable)).collect(),
+            Some(hidden) => ['…']
+                .into_iter()
+                .chain(before.chars().skip(hidden + 1).map(printable))
+                .collect(),
             None => before.chars().map(printable).collect(),
         };
         let (part, after) = (excerpt(part), excerpt(after));
         let underline = " ".repeat(before.width()) + &"^".repeat(part.width().max(1));
         Some(Self {
-            line: text.trim_end().contains('\n').then(|| above.matches('\n').count() + 1),
+            line: text
+                .trim_end()
+                .contains('\n')
+                .then(|| above.matches('\n').count() + 1),
             character,
             underlined: format!("    {before}{part}{after}\n    {underline}"),
         })

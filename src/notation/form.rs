@@ -28,9 +28,14 @@ impl Form {
     /// The option that chooses this form over `rival`.
     pub(super) fn flag(self, rival: Self, game: Game) -> Option<String> {
         match (self, rival) {
-            (Self::Moves(style), _) => style.notation().map(|notation| format!("--notation {notation}")),
+            (Self::Moves(style), _) => style
+                .notation()
+                .map(|notation| format!("--notation {notation}")),
             (Self::Board(_), Self::Moves(_)) => Some(format!("--notation {}", Notation::Board)),
-            (Self::Board(alphabet), _) => alphabet.flag(game).filter(|_| self != rival).map(|marks| format!("--marks {marks}")),
+            (Self::Board(alphabet), _) => alphabet
+                .flag(game)
+                .filter(|_| self != rival)
+                .map(|marks| format!("--marks {marks}")),
         }
     }
 }
@@ -76,7 +81,11 @@ impl Attempt {
             Ok(reading) => Some(Meaning::Legal(&reading.position)),
             Err(fault) => match (&fault.unproved, self.form) {
                 (Some(unproved), _) => Some(Meaning::Doubtful(&unproved.board)),
-                (_, Form::Moves(Style::Cells0 | Style::Cells1)) if fault.stage == Stage::AfterEnd => Some(Meaning::Overrun),
+                (_, Form::Moves(Style::Cells0 | Style::Cells1))
+                    if fault.stage == Stage::AfterEnd =>
+                {
+                    Some(Meaning::Overrun)
+                }
                 _ => None,
             },
         }
@@ -103,13 +112,25 @@ impl std::fmt::Display for Meaning<'_> {
 /// Reads a cleaned text in each form that the task allows and the conventions suggest.
 pub(super) fn attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
     let rules = task.options.rules;
-    let failed = |fault| vec![Attempt { form: task.form.unwrap_or(Form::Board(Alphabet::Letters)), result: Err(fault) }];
+    let failed = |fault| {
+        vec![Attempt {
+            form: task.form.unwrap_or(Form::Board(Alphabet::Letters)),
+            result: Err(fault),
+        }]
+    };
     if text.len() > MAX_BYTES {
         return failed(too_long());
     }
-    let text = if sgf::is_record(text) { text } else { text::unwrap(text) };
+    let text = if sgf::is_record(text) {
+        text
+    } else {
+        text::unwrap(text)
+    };
     let record = |style, found: Result<(Game, Vec<Step<'_>>), Fault>| {
-        vec![Attempt { form: Form::Moves(style), result: found.and_then(|(game, steps)| play(game, style, &steps)) }]
+        vec![Attempt {
+            form: Form::Moves(style),
+            result: found.and_then(|(game, steps)| play(game, style, &steps)),
+        }]
     };
     let allows = |style| task.may_be_moves() && task.style().is_none_or(|wanted| wanted == style);
     if sgf::is_record(text) && allows(Style::Sgf) {
@@ -118,20 +139,36 @@ pub(super) fn attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
     if psq::is_record(text) && allows(Style::Psq) {
         return record(Style::Psq, psq::read(text, rules));
     }
-    let mut attempts = if task.style().is_none() { board::attempts(text, task) } else { Vec::new() };
+    let mut attempts = if task.style().is_none() {
+        board::attempts(text, task)
+    } else {
+        Vec::new()
+    };
     if text.trim().is_empty() && !attempts.iter().any(|attempt| attempt.result.is_ok()) {
-        return failed(Fault::new(Stage::Unreadable, "there is no position; [] is the empty board"));
+        return failed(Fault::new(
+            Stage::Unreadable,
+            "there is no position; [] is the empty board",
+        ));
     }
     if task.may_be_moves() {
         attempts.extend(list_attempts(text, task));
     } else if text.trim() == "[]" {
-        return vec![Attempt { form: task.form.unwrap_or(Form::Board(Alphabet::Letters)), result: Ok(Reading::empty(task.options)) }];
+        return vec![Attempt {
+            form: task.form.unwrap_or(Form::Board(Alphabet::Letters)),
+            result: Ok(Reading::empty(task.options)),
+        }];
     }
     attempts
 }
 
 pub(super) fn too_long() -> Fault {
-    Fault::new(Stage::Unreadable, format_args!("the position is too long: the limit is {} MiB", MAX_BYTES >> 20))
+    Fault::new(
+        Stage::Unreadable,
+        format_args!(
+            "the position is too long: the limit is {} MiB",
+            MAX_BYTES >> 20
+        ),
+    )
 }
 
 fn play(game: Game, style: Style, steps: &[Step<'_>]) -> Result<Reading, Fault> {
@@ -142,23 +179,36 @@ fn play(game: Game, style: Style, steps: &[Step<'_>]) -> Result<Reading, Fault> 
 fn list_attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
     let game = task.options.rules.game;
     let list = match task.style() {
-        Some(style @ (Style::Sgf | Style::Psq)) => Err(Fault::unreadable(text, format_args!("this is not a record in {}", style.describe()))),
+        Some(style @ (Style::Sgf | Style::Psq)) => Err(Fault::unreadable(
+            text,
+            format_args!("this is not a record in {}", style.describe()),
+        )),
         _ => List::new(text, game),
     };
     let list = match list {
         Ok(list) => list,
-        Err(fault) => return vec![Attempt { form: Form::Moves(task.style().unwrap_or(Style::Pairs)), result: Err(fault) }],
+        Err(fault) => {
+            return vec![Attempt {
+                form: Form::Moves(task.style().unwrap_or(Style::Pairs)),
+                result: Err(fault),
+            }];
+        }
     };
     let read = |style| play(game, style, &list.steps(style)?);
     let attempt = |&style: &Style| {
         let advise = |fault: Fault| match style.on_request().filter(|&other| read(other).is_ok()) {
             Some(other) if fault.stage == Stage::BadMove => {
-                let flag = Form::Moves(other).flag(Form::Moves(style), game).unwrap_or_default();
+                let flag = Form::Moves(other)
+                    .flag(Form::Moves(style), game)
+                    .unwrap_or_default();
                 fault.advise(format_args!("for {}, use {flag}", other.describe()))
             }
             _ => fault,
         };
-        Attempt { form: Form::Moves(style), result: read(style).map_err(advise) }
+        Attempt {
+            form: Form::Moves(style),
+            result: read(style).map_err(advise),
+        }
     };
     match task.style() {
         Some(style) => vec![attempt(&style)],
@@ -168,16 +218,28 @@ fn list_attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
 
 /// The one reading that fits, or else why there is none.
 pub(super) fn choose(mut attempts: Vec<Attempt>, game: Game) -> Result<Reading, Fault> {
-    let fitting: Vec<_> = attempts.iter().enumerate().filter_map(|(index, attempt)| Some((index, attempt.form, attempt.meaning()?))).collect();
+    let fitting: Vec<_> = attempts
+        .iter()
+        .enumerate()
+        .filter_map(|(index, attempt)| Some((index, attempt.form, attempt.meaning()?)))
+        .collect();
     if let Some(&(index, form, meaning)) = fitting.iter().find(|fit| fit.2 != Meaning::Overrun) {
-        let is_rival = |other: Form, meant: Meaning<'_>| meant != meaning && (meant != Meaning::Overrun || matches!(form, Form::Moves(_)) && other != form);
+        let is_rival = |other: Form, meant: Meaning<'_>| {
+            meant != meaning
+                && (meant != Meaning::Overrun || matches!(form, Form::Moves(_)) && other != form)
+        };
         return match fitting.iter().find(|fit| is_rival(fit.1, fit.2)) {
             Some(&(_, other, meant)) => Err(ambiguous([(form, meaning), (other, meant)], game)),
             None => attempts.swap_remove(index).result,
         };
     }
-    let faults = attempts.into_iter().rev().filter_map(|attempt| attempt.result.err());
-    Err(faults.max_by_key(Fault::progress).unwrap_or_else(|| Fault::new(Stage::Unreadable, "this is not a board")))
+    let faults = attempts
+        .into_iter()
+        .rev()
+        .filter_map(|attempt| attempt.result.err());
+    Err(faults
+        .max_by_key(Fault::progress)
+        .unwrap_or_else(|| Fault::new(Stage::Unreadable, "this is not a board")))
 }
 
 /// Shows two readings of one text, and how to choose.
@@ -189,7 +251,10 @@ pub(super) fn ambiguous(readings: [(Form, Meaning<'_>); 2], game: Game) -> Fault
             None => meaning.to_string(),
         }
     };
-    let fault = Fault::new(Stage::Illegal, format_args!("two readings fit: {}, and {}", show(0), show(1)));
+    let fault = Fault::new(
+        Stage::Illegal,
+        format_args!("two readings fit: {}, and {}", show(0), show(1)),
+    );
     if readings[0].0 == readings[1].0 {
         fault.advise("give the shape with --game, or write the rows as shown here")
     } else {

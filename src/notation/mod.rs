@@ -43,7 +43,11 @@ impl Position {
     /// # Errors
     /// If the text is unreadable or illegal, or if two readings fit and mean different positions.
     pub fn parse(game: Game, text: &str) -> Result<Self, ParseError> {
-        let options = Options { rules: game.into(), notation: None, marks: None };
+        let options = Options {
+            rules: game.into(),
+            notation: None,
+            marks: None,
+        };
         read(text, &options, &Limits::default()).map(|reading| reading.position)
     }
 }
@@ -51,15 +55,28 @@ impl Position {
 /// `limits` matter only for a board under gravity.
 pub(crate) fn read(text: &str, options: &Options, limits: &Limits) -> Result<Reading, ParseError> {
     let text = text::clean(text);
-    let task = Task { options, form: None, limits: Some(limits) };
-    form::choose(form::attempts(&text, &task), options.rules.game).map_err(|fault| fault.locate(&text))
+    let task = Task {
+        options,
+        form: None,
+        limits: Some(limits),
+    };
+    form::choose(form::attempts(&text, &task), options.rules.game)
+        .map_err(|fault| fault.locate(&text))
 }
 
 /// Reads a file's worth of UTF-8 or UTF-16.
-pub(crate) fn read_bytes(bytes: &[u8], options: &Options, limits: &Limits) -> Result<Reading, ParseError> {
+pub(crate) fn read_bytes(
+    bytes: &[u8],
+    options: &Options,
+    limits: &Limits,
+) -> Result<Reading, ParseError> {
     if bytes.len() > MAX_BYTES {
         return Err(form::too_long().into());
     }
     // A game record may name its players in an older encoding.
-    read(&decode(bytes).unwrap_or_else(|error| error.lossy), options, limits)
+    read(
+        &decode(bytes).unwrap_or_else(|error| error.lossy),
+        options,
+        limits,
+    )
 }

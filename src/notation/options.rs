@@ -46,7 +46,10 @@ impl FromStr for Marks {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let marks: Vec<_> = text::clean(text).split(',').map(|mark| mark.trim().to_owned()).collect();
+        let marks: Vec<_> = text::clean(text)
+            .split(',')
+            .map(|mark| mark.trim().to_owned())
+            .collect();
         match <[String; 3]>::try_from(marks) {
             Ok([a, b, empty]) if a == b || a == empty || b == empty => {
                 Err("the three marks must differ")
@@ -73,13 +76,25 @@ impl Rules {
         if (rows, cols) == (game.rows(), game.cols()) {
             return Ok(game);
         }
-        let refuse = |why: String| Fault::new(Stage::OtherGame, format_args!("the board is {rows}×{cols}, {why}"));
+        let refuse = |why: String| {
+            Fault::new(
+                Stage::OtherGame,
+                format_args!("the board is {rows}×{cols}, {why}"),
+            )
+        };
         if self.shape_given {
-            return Err(refuse(format!("but the game's is {}×{}", game.rows(), game.cols())));
+            return Err(refuse(format!(
+                "but the game's is {}×{}",
+                game.rows(),
+                game.cols()
+            )));
         }
-        let shaped = Game::new(rows, cols, game.k()).map_err(|error| Fault::new(Stage::OtherGame, error))?;
+        let shaped =
+            Game::new(rows, cols, game.k()).map_err(|error| Fault::new(Stage::OtherGame, error))?;
         if !self.k_given {
-            return Err(refuse("so the line length must be given: use -k or --game".to_owned()));
+            return Err(refuse(
+                "so the line length must be given: use -k or --game".to_owned(),
+            ));
         }
         Ok(self.switched(shaped))
     }
@@ -92,18 +107,27 @@ impl Rules {
     /// These rules, with a line of `k` unless the user gave a length.
     pub(super) fn or_k(self, k: usize) -> Self {
         match Game::new(self.game.rows(), self.game.cols(), k) {
-            Ok(game) if !self.k_given => Self { game: self.switched(game), k_given: true, ..self },
+            Ok(game) if !self.k_given => Self {
+                game: self.switched(game),
+                k_given: true,
+                ..self
+            },
             _ => self,
         }
     }
 
     pub(crate) fn with_first(self, first: Mark) -> Self {
-        Self { game: self.game.with_first(first), ..self }
+        Self {
+            game: self.game.with_first(first),
+            ..self
+        }
     }
 
     /// `game` with these rules' gravity, misère and first mark.
     pub(super) fn switched(self, game: Game) -> Game {
-        game.with_gravity(self.game.gravity()).with_misere(self.game.misere()).with_first(self.game.mark(Player::A))
+        game.with_gravity(self.game.gravity())
+            .with_misere(self.game.misere())
+            .with_first(self.game.mark(Player::A))
     }
 }
 

@@ -23,23 +23,38 @@ impl Reading {
     /// The empty board, for a user who will go on in the notation asked for.
     pub(crate) fn empty(options: &Options) -> Self {
         let game = options.rules.game;
-        let style = options.notation.and_then(Style::of).unwrap_or(Style::usual(game));
+        let style = options
+            .notation
+            .and_then(Style::of)
+            .unwrap_or(Style::usual(game));
         Self::of_moves(Position::new(game), Vec::new(), style)
     }
 
     pub(super) fn of_moves(position: Position, moves: Vec<Cell>, style: Style) -> Self {
-        Self { position, moves: Some(moves), form: Form::Moves(style), style }
+        Self {
+            position,
+            moves: Some(moves),
+            form: Form::Moves(style),
+            style,
+        }
     }
 
     pub(super) fn of_board(position: Position, alphabet: Alphabet, style: Style) -> Self {
-        Self { position, moves: None, form: Form::Board(alphabet), style }
+        Self {
+            position,
+            moves: None,
+            form: Form::Board(alphabet),
+            style,
+        }
     }
 
     /// How the text was read, as a phrase that follows "Read as".
     pub(crate) fn how(&self) -> String {
         let style = self.style.describe();
         match (self.form, self.position.ply()) {
-            (Form::Board(alphabet), _) => format!("a board{}; moves are {style}", alphabet.describe()),
+            (Form::Board(alphabet), _) => {
+                format!("a board{}; moves are {style}", alphabet.describe())
+            }
             (_, 0) => format!("the empty board; moves are {style}"),
             (_, 1) => format!("1 move in {style}"),
             (_, count) => format!("{count} moves in {style}"),

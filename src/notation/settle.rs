@@ -77,18 +77,38 @@ impl Reader {
     }
 
     /// `first` is the mark that starts in this record, where it has its own.
-    pub(crate) fn read(&self, written: &Written<'_>, first: Option<Mark>, limits: &Limits) -> Result<Position, ParseError> {
+    pub(crate) fn read(
+        &self,
+        written: &Written<'_>,
+        first: Option<Mark>,
+        limits: &Limits,
+    ) -> Result<Position, ParseError> {
         self.attempt(written, first, Some(limits)).result_position()
     }
 
-    fn attempt(&self, written: &Written<'_>, first: Option<Mark>, limits: Option<&Limits>) -> Outcome {
+    fn attempt(
+        &self,
+        written: &Written<'_>,
+        first: Option<Mark>,
+        limits: Option<&Limits>,
+    ) -> Outcome {
         let options = starting(&self.options, first);
-        let task = Task { options: &options, form: Some(self.form), limits };
+        let task = Task {
+            options: &options,
+            form: Some(self.form),
+            limits,
+        };
         written.attempt(&task, |attempts, text| {
-            let overruns = attempts.iter().any(|attempt| attempt.meaning() == Some(Meaning::Overrun));
+            let overruns = attempts
+                .iter()
+                .any(|attempt| attempt.meaning() == Some(Meaning::Overrun));
             match form::choose(attempts, self.game()) {
                 Ok(reading) => Outcome::Legal(reading.position),
-                Err(fault) => Outcome::Refused { stage: fault.stage, overruns, error: fault.locate(text) },
+                Err(fault) => Outcome::Refused {
+                    stage: fault.stage,
+                    overruns,
+                    error: fault.locate(text),
+                },
             }
         })
     }
@@ -96,14 +116,21 @@ impl Reader {
 
 fn starting(options: &Options, first: Option<Mark>) -> Cow<'_, Options> {
     match first {
-        Some(first) => Cow::Owned(Options { rules: options.rules.with_first(first), ..options.clone() }),
+        Some(first) => Cow::Owned(Options {
+            rules: options.rules.with_first(first),
+            ..options.clone()
+        }),
         None => Cow::Borrowed(options),
     }
 }
 
 enum Outcome {
     Legal(Position),
-    Refused { stage: Stage, overruns: bool, error: ParseError },
+    Refused {
+        stage: Stage,
+        overruns: bool,
+        error: ParseError,
+    },
 }
 
 impl Outcome {
@@ -123,7 +150,13 @@ impl Outcome {
 
     /// Whether the record is in this form, legal or not.
     fn is_read(&self) -> bool {
-        !matches!(self, Self::Refused { stage: Stage::Unreadable | Stage::Ragged | Stage::OtherGame, .. })
+        !matches!(
+            self,
+            Self::Refused {
+                stage: Stage::Unreadable | Stage::Ragged | Stage::OtherGame,
+                ..
+            }
+        )
     }
 }
 
@@ -135,27 +168,45 @@ struct Trial {
 
 impl Trial {
     fn new(reader: Reader, sample: &[(Written<'_>, Option<Mark>)]) -> Self {
-        let outcomes = sample.iter().map(|(written, first)| reader.attempt(written, *first, None)).collect();
+        let outcomes = sample
+            .iter()
+            .map(|(written, first)| reader.attempt(written, *first, None))
+            .collect();
         Self { reader, outcomes }
     }
 
     fn score(&self) -> (usize, usize) {
-        let count = |test: fn(&Outcome) -> bool| self.outcomes.iter().filter(|outcome| test(outcome)).count();
-        (count(|outcome| matches!(outcome, Outcome::Legal(_))), count(Outcome::is_read))
+        let count = |test: fn(&Outcome) -> bool| {
+            self.outcomes.iter().filter(|outcome| test(outcome)).count()
+        };
+        (
+            count(|outcome| matches!(outcome, Outcome::Legal(_))),
+            count(Outcome::is_read),
+        )
     }
 
     /// The records that this reader fits and `other` does not.
     fn lead(&self, other: &Self) -> usize {
         let pairs = self.outcomes.iter().zip(&other.outcomes);
-        pairs.filter(|(ours, theirs)| ours.meaning().is_some() && theirs.meaning().is_none()).count()
+        pairs
+            .filter(|(ours, theirs)| ours.meaning().is_some() && theirs.meaning().is_none())
+            .count()
     }
 
     /// The first record that both fit in different ways, and the complaint.
     fn dispute(&self, other: &Self) -> Option<(usize, ParseError)> {
-        self.outcomes.iter().zip(&other.outcomes).enumerate().find_map(|(index, (ours, theirs))| {
-            let readings = [(self.reader.form, ours.meaning()?), (other.reader.form, theirs.meaning()?)];
-            (readings[0].1 != readings[1].1).then(|| (index, form::ambiguous(readings, self.reader.game()).into()))
-        })
+        self.outcomes
+            .iter()
+            .zip(&other.outcomes)
+            .enumerate()
+            .find_map(|(index, (ours, theirs))| {
+                let readings = [
+                    (self.reader.form, ours.meaning()?),
+                    (other.reader.form, theirs.meaning()?),
+                ];
+                (readings[0].1 != readings[1].1)
+                    .then(|| (index, form::ambiguous(readings, self.reader.game()).into()))
+            })
     }
 }
 
@@ -173,15 +224,35 @@ impl Survey {
     /// Takes each record with the mark that starts in it, where it has its own.
     pub(crate) fn new(sample: &[(Written<'_>, Option<Mark>)], options: &Options) -> Self {
         let (readers, complaint) = candidates(sample, options);
-        let trials: Vec<_> = readers.into_iter().map(|reader| Trial::new(reader, sample)).collect();
+        let trials: Vec<_> = readers
+            .into_iter()
+            .map(|reader| Trial::new(reader, sample))
+            .collect();
         let Some(best) = trials.iter().rev().max_by_key(|trial| trial.score()) else {
-            let read = complaint.as_ref().map_or_else(Vec::new, |complaint| complaint.read.clone());
-            let nothing = || (0, Fault::new(Stage::Unreadable, "there are no records").into());
-            let reader = Err(complaint.map_or_else(nothing, |complaint| (complaint.index, complaint.error)));
-            return Self { reader, positions: vec![None; sample.len()], read };
+            let read = complaint
+                .as_ref()
+                .map_or_else(Vec::new, |complaint| complaint.read.clone());
+            let nothing = || {
+                (
+                    0,
+                    Fault::new(Stage::Unreadable, "there are no records").into(),
+                )
+            };
+            let reader =
+                Err(complaint.map_or_else(nothing, |complaint| (complaint.index, complaint.error)));
+            return Self {
+                reader,
+                positions: vec![None; sample.len()],
+                read,
+            };
         };
-        let rivals = trials.iter().filter(|rival| best.lead(rival) <= MARGIN * rival.lead(best));
-        let dispute = rivals.filter_map(|rival| best.dispute(rival)).next().or_else(|| miscounted(best, sample, options));
+        let rivals = trials
+            .iter()
+            .filter(|rival| best.lead(rival) <= MARGIN * rival.lead(best));
+        let dispute = rivals
+            .filter_map(|rival| best.dispute(rival))
+            .next()
+            .or_else(|| miscounted(best, sample, options));
         let position = |outcome: &Outcome| match outcome {
             Outcome::Legal(position) => Some(*position),
             Outcome::Refused { .. } => None,
@@ -196,18 +267,32 @@ impl Survey {
 
 /// Where the sample plainly counts from the other end than the convention does, the records that
 /// happen to fit the convention would be misread. This gives one that does not fit.
-fn miscounted(best: &Trial, sample: &[(Written<'_>, Option<Mark>)], options: &Options) -> Option<(usize, ParseError)> {
+fn miscounted(
+    best: &Trial,
+    sample: &[(Written<'_>, Option<Mark>)],
+    options: &Options,
+) -> Option<(usize, ParseError)> {
     let (Form::Moves(style), None) = (best.reader.form, options.notation) else {
         return None;
     };
-    let other = Trial::new(Reader { form: Form::Moves(style.on_request()?), ..best.reader.clone() }, sample);
+    let other = Trial::new(
+        Reader {
+            form: Form::Moves(style.on_request()?),
+            ..best.reader.clone()
+        },
+        sample,
+    );
     if other.lead(best) <= (MARGIN * best.lead(&other)).max(1) {
         return None;
     }
-    best.outcomes.iter().zip(&other.outcomes).enumerate().find_map(|(index, pair)| match pair {
-        (Outcome::Refused { error, .. }, Outcome::Legal(_)) => Some((index, error.clone())),
-        _ => None,
-    })
+    best.outcomes
+        .iter()
+        .zip(&other.outcomes)
+        .enumerate()
+        .find_map(|(index, pair)| match pair {
+            (Outcome::Refused { error, .. }, Outcome::Legal(_)) => Some((index, error.clone())),
+            _ => None,
+        })
 }
 
 /// Why no form reads the sample, from the record that came closest.
@@ -220,19 +305,33 @@ struct Complaint {
 }
 
 /// A reader for each form and game that some record suggests, the commonest first.
-fn candidates(sample: &[(Written<'_>, Option<Mark>)], options: &Options) -> (Vec<Reader>, Option<Complaint>) {
+fn candidates(
+    sample: &[(Written<'_>, Option<Mark>)],
+    options: &Options,
+) -> (Vec<Reader>, Option<Complaint>) {
     /// More than any real file suggests.
     const MAX_READERS: usize = 12;
     let mut seen: Vec<((Form, Game), usize)> = Vec::new();
     let mut complaint: Option<Complaint> = None;
     let mut read = vec![false; sample.len()];
     for (index, (written, first)) in sample.iter().enumerate() {
-        let task = Task { options: &starting(options, *first), form: None, limits: None };
+        let task = Task {
+            options: &starting(options, *first),
+            form: None,
+            limits: None,
+        };
         written.attempt(&task, |attempts, text| {
             for attempt in &attempts {
                 let game = match &attempt.result {
                     Ok(reading) => reading.position.game(),
-                    Err(fault) if matches!(fault.stage, Stage::BadMove | Stage::AfterEnd | Stage::Illegal) => options.rules.game,
+                    Err(fault)
+                        if matches!(
+                            fault.stage,
+                            Stage::BadMove | Stage::AfterEnd | Stage::Illegal
+                        ) =>
+                    {
+                        options.rules.game
+                    }
                     Err(_) => continue,
                 };
                 let key = (attempt.form, options.rules.switched(game));
@@ -243,13 +342,30 @@ fn candidates(sample: &[(Written<'_>, Option<Mark>)], options: &Options) -> (Vec
             }
             if let Err(fault) = form::choose(attempts, options.rules.game) {
                 read[index] = fault.stage == Stage::OtherGame;
-                if complaint.as_ref().is_none_or(|known| known.stage < fault.stage) {
-                    complaint = Some(Complaint { index, stage: fault.stage, error: fault.locate(text), read: Vec::new() });
+                if complaint
+                    .as_ref()
+                    .is_none_or(|known| known.stage < fault.stage)
+                {
+                    complaint = Some(Complaint {
+                        index,
+                        stage: fault.stage,
+                        error: fault.locate(text),
+                        read: Vec::new(),
+                    });
                 }
             }
         });
     }
     seen.sort_by_key(|entry| std::cmp::Reverse(entry.1));
-    let reader = |((form, game), _)| Reader { options: Options { rules: Rules::from(game), ..options.clone() }, form };
-    (seen.into_iter().take(MAX_READERS).map(reader).collect(), complaint.map(|complaint| Complaint { read, ..complaint }))
+    let reader = |((form, game), _)| Reader {
+        options: Options {
+            rules: Rules::from(game),
+            ..options.clone()
+        },
+        form,
+    };
+    (
+        seen.into_iter().take(MAX_READERS).map(reader).collect(),
+        complaint.map(|complaint| Complaint { read, ..complaint }),
+    )
 }

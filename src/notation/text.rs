@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::board;
+
 /// The most bytes in one position or one record.
 pub(crate) const MAX_BYTES: usize = 1 << 20;
 
@@ -45,18 +47,35 @@ pub(crate) struct NotText {
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, NotText> {
     let Some(unit) = utf16_order(bytes) else {
         let bytes = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes);
-        return str::from_utf8(bytes).map(str::to_owned).map_err(|_| NotText { lossy: String::from_utf8_lossy(bytes).into_owned() });
+        return str::from_utf8(bytes)
+            .map(str::to_owned)
+            .map_err(|_| NotText {
+                lossy: String::from_utf8_lossy(bytes).into_owned(),
+            });
     };
     let (pairs, odd_byte) = bytes.as_chunks();
     // Half a unit at the end is made a lone surrogate, which is an error.
-    let units: Vec<_> = pairs.iter().copied().map(unit).chain(odd_byte.iter().map(|_| 0xD800)).collect();
+    let units: Vec<_> = pairs
+        .iter()
+        .copied()
+        .map(unit)
+        .chain(odd_byte.iter().map(|_| 0xD800))
+        .collect();
     let units = units.strip_prefix(&[0xFEFF]).unwrap_or(&units);
-    String::from_utf16(units).map_err(|_| NotText { lossy: String::from_utf16_lossy(units) })
+    String::from_utf16(units).map_err(|_| NotText {
+        lossy: String::from_utf16_lossy(units),
+    })
 }
 
 /// Makes every line end `\n`, drops what is invisible, and spells look-alike punctuation in ASCII.
 pub(super) fn clean(text: &str) -> Cow<'_, str> {
-    let is_plain = |byte: u8| byte.is_ascii() && !matches!(byte, b'\r' | b'\\' | b':' | 0x1A | 0x1B);
+    let text = plain_text(text);
+    board::redrawn(&text).map_or(text, Cow::Owned)
+}
+
+fn plain_text(text: &str) -> Cow<'_, str> {
+    let is_plain =
+        |byte: u8| byte.is_ascii() && !matches!(byte, b'\r' | b'\\' | b':' | 0x1A | 0x1B);
     if text.bytes().all(is_plain) {
         return text.into();
     }
@@ -73,7 +92,9 @@ pub(super) fn clean(text: &str) -> Cow<'_, str> {
 fn sequence(text: &str) -> Option<(usize, Option<char>)> {
     if let Some(codes) = text.strip_prefix("\x1B[") {
         let end = codes.find(|c: char| !c.is_ascii_digit() && c != ';')?;
-        return codes[end..].starts_with(['m', 'K']).then_some((end + 3, None));
+        return codes[end..]
+            .starts_with(['m', 'K'])
+            .then_some((end + 3, None));
     }
     let line_ends = ["\r\r\n", "\r\n", "\\r\\n", "\\n"].map(|end| (end, '\n'));
     let mut known = line_ends.iter().chain(&SHORTCODES);
@@ -84,7 +105,12 @@ fn sequence(text: &str) -> Option<(usize, Option<char>)> {
 fn plain_char(c: char) -> Option<char> {
     Some(match c {
         '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => '\n',
-        '\x1A' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{20E3}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' => return None,
+        '\x1A'
+        | '\u{200B}'..='\u{200F}'
+        | '\u{2060}'
+        | '\u{20E3}'
+        | '\u{FE00}'..='\u{FE0F}'
+        | '\u{FEFF}' => return None,
         '\u{2010}'..='\u{2015}' | '−' => '-',
         '‘' | '’' => '\'',
         '“' | '”' => '"',
@@ -104,7 +130,11 @@ pub(super) fn unwrap(mut text: &str) -> &str {
             .or_else(|| inside_quotes(trimmed))
             .or_else(|| after_label(trimmed))
             .or_else(|| inside_call(trimmed))
-            .or_else(|| trimmed.strip_suffix([';', ',']).filter(|code| code.ends_with([']', ')', '}', '"', '\''])));
+            .or_else(|| {
+                trimmed
+                    .strip_suffix([';', ','])
+                    .filter(|code| code.ends_with([']', ')', '}', '"', '\'']))
+            });
         match inner {
             Some(inner) => text = inner,
             None => break,
@@ -114,7 +144,9 @@ pub(super) fn unwrap(mut text: &str) -> &str {
 }
 
 fn inside_fence(text: &str) -> Option<&str> {
-    let fence = ["```", "~~~\n", "\"\"\"", "'''"].into_iter().find(|fence| text.starts_with(fence))?;
+    let fence = ["```", "~~~\n", "\"\"\"", "'''"]
+        .into_iter()
+        .find(|fence| text.starts_with(fence))?;
     let inner = text[fence.len()..].strip_suffix(fence.trim_end())?;
     Some(match inner.split_once('\n') {
         Some((language, code)) if language.trim().is_empty() || is_wordy(language) => code,
@@ -123,13 +155,19 @@ fn inside_fence(text: &str) -> Option<&str> {
 }
 
 pub(super) fn inside_quotes(text: &str) -> Option<&str> {
-    let quote = text.chars().next().filter(|c| matches!(c, '"' | '\'' | '`'))?;
-    text[1..].strip_suffix(quote).filter(|inner| !inner.contains(quote))
+    let quote = text
+        .chars()
+        .next()
+        .filter(|c| matches!(c, '"' | '\'' | '`'))?;
+    text[1..]
+        .strip_suffix(quote)
+        .filter(|inner| !inner.contains(quote))
 }
 
 /// Whether the text has a letter that neither a board nor a player's tag would have.
 pub(crate) fn is_wordy(text: &str) -> bool {
-    text.chars().any(|c| c.is_ascii_alphabetic() && !"xoabeXOABE".contains(c))
+    text.chars()
+        .any(|c| c.is_ascii_alphabetic() && !"xoabeXOABE".contains(c))
 }
 
 /// What follows `moves =`, `Game 1:` or `{"board":`.
@@ -144,10 +182,15 @@ fn after_label(whole: &str) -> Option<&str> {
     let last_word = name.split_whitespace().next_back()?;
     let is_label = match rest.as_bytes()[0] {
         b'=' => !rest.starts_with("=="),
-        b':' => is_wordy(name) && (is_wordy(last_word) || !last_word.starts_with(char::is_alphabetic)),
+        b':' => {
+            is_wordy(name) && (is_wordy(last_word) || !last_word.starts_with(char::is_alphabetic))
+        }
         _ => false,
     };
-    if !is_label || !name.starts_with(|c: char| c.is_alphabetic() || c == '_') || name.ends_with("row\"") {
+    if !is_label
+        || !name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        || name.ends_with("row\"")
+    {
         return None;
     }
     let value = rest[1..].trim_start_matches(['=', ' ', '\t']);
@@ -167,5 +210,6 @@ fn inside_call(text: &str) -> Option<&str> {
     let arguments = rest.strip_prefix('(')?.strip_suffix(')')?.trim();
     let end = arguments.rfind(']')? + 1;
     let keywords = &arguments[end..];
-    (arguments.starts_with('[') && (keywords.is_empty() || keywords.contains('='))).then(|| &arguments[..end])
+    (arguments.starts_with('[') && (keywords.is_empty() || keywords.contains('=')))
+        .then(|| &arguments[..end])
 }

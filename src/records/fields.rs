@@ -19,7 +19,13 @@ pub(crate) enum Field {
 }
 
 impl Field {
-    const ALL: [Self; 5] = [Self::Status, Self::CanWin, Self::Value, Self::Plies, Self::Best];
+    const ALL: [Self; 5] = [
+        Self::Status,
+        Self::CanWin,
+        Self::Value,
+        Self::Plies,
+        Self::Best,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         ["status", "can_win", "value", "plies", "best"][self as usize]
@@ -89,7 +95,9 @@ pub(crate) struct Labeller {
 impl Labeller {
     /// The time limit is per position.
     pub(crate) fn new(game: Game, fields: &Fields, limits: &Limits) -> Self {
-        let solves = [Field::Value, Field::Plies, Field::Best].into_iter().any(|field| fields.contains(field));
+        let solves = [Field::Value, Field::Plies, Field::Best]
+            .into_iter()
+            .any(|field| fields.contains(field));
         Self {
             game,
             fields: fields.clone(),
@@ -135,7 +143,10 @@ impl Labeller {
 
     fn label(&self, position: &Position, status: Option<Status>) -> Labels {
         let budget = self.limits.start();
-        let mut labels = Labels { status: status.or_else(|| position.status_within(&budget).ok()), ..Labels::default() };
+        let mut labels = Labels {
+            status: status.or_else(|| position.status_within(&budget).ok()),
+            ..Labels::default()
+        };
         if self.fields.contains(Field::CanWin) {
             labels.can_win = position.can_win_within(&budget).ok();
         }

@@ -9,9 +9,25 @@ const NOUGHTS: &str = "oO○◯⭕〇◦οΟоО🅾🇴";
 const BLANKS: &str = "._-+·•∙⋅‧・□▢☐◻◼▫▪◽◾⬜⬛🔲🔳➖";
 /// These could be a player's marks, so they are blanks only on a board that has no other kind.
 const DOUBTFUL_BLANKS: &str = "bBeEnN*#?~⚪⚫🔵🟦";
-const BLANK_WORDS: [&str; 9] = ["", "none", "null", "nil", "nan", "na", "empty", "blank", "undefined"];
+const BLANK_WORDS: [&str; 9] = [
+    "",
+    "none",
+    "null",
+    "nil",
+    "nan",
+    "na",
+    "empty",
+    "blank",
+    "undefined",
+];
 /// Either colour may start. White alone is a nought or a blank.
-const COLOURS: [[char; 2]; 5] = [['🔴', '🟡'], ['🔴', '🔵'], ['🟥', '🟨'], ['●', '○'], ['⚫', '⚪']];
+const COLOURS: [[char; 2]; 5] = [
+    ['🔴', '🟡'],
+    ['🔴', '🔵'],
+    ['🟥', '🟨'],
+    ['●', '○'],
+    ['⚫', '⚪'],
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::notation) enum Alphabet {
@@ -42,7 +58,10 @@ pub(in crate::notation) enum Symbol {
 /// A whole number, also written as `+1`, `1.` or `1.0`.
 fn integer(token: &str) -> Option<i32> {
     let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
-    whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+    whole
+        .parse()
+        .ok()
+        .filter(|_| fraction.bytes().all(|digit| digit == b'0'))
 }
 
 fn only_char(token: &str) -> Option<char> {
@@ -52,16 +71,20 @@ fn only_char(token: &str) -> Option<char> {
 
 /// Whether `token` is one cell, rather than a row of them run together.
 pub(in crate::notation) fn is_one_cell(token: &str, marks: Option<&Marks>) -> bool {
-    let is_signed = || integer(token).is_some() && (token.ends_with(".0") || token == "-1" || token == "+1");
+    let is_signed =
+        || integer(token).is_some() && (token.ends_with(".0") || token == "-1" || token == "+1");
     only_char(token).is_some()
-        || BLANK_WORDS.iter().any(|word| token.eq_ignore_ascii_case(word))
+        || BLANK_WORDS
+            .iter()
+            .any(|word| token.eq_ignore_ascii_case(word))
         || is_signed()
         || marks.is_some_and(|marks| marks.0.iter().any(|mark| mark.eq_ignore_ascii_case(token)))
 }
 
 /// Whether a row shows its empty cells, so that its spaces are not cells.
 pub(super) fn shows_blanks(row: &str, marks: Option<&Marks>) -> bool {
-    let own = |c| marks.is_some_and(|marks| marks.0[..2].iter().any(|mark| only_char(mark) == Some(c)));
+    let own =
+        |c| marks.is_some_and(|marks| marks.0[..2].iter().any(|mark| only_char(mark) == Some(c)));
     let is_stone = |c| own(c) || CROSSES.contains(c) || NOUGHTS.contains(c) || "AB0●".contains(c);
     row.chars().any(|c| c != ' ' && !is_stone(c))
 }
@@ -72,9 +95,16 @@ impl Alphabet {
         if marks.is_some() {
             return vec![Self::Own];
         }
-        let has = |wanted: &str| cells.iter().any(|&cell| only_char(cell).is_some_and(|c| wanted.contains(c)));
+        let has = |wanted: &str| {
+            cells
+                .iter()
+                .any(|&cell| only_char(cell).is_some_and(|c| wanted.contains(c)))
+        };
         let has_letters = has(CROSSES) || has("oO⭕");
-        if !has_letters && cells.iter().any(|cell| integer(cell).is_some()) && Self::Numbers.symbols(cells, game, None).is_ok() {
+        if !has_letters
+            && cells.iter().any(|cell| integer(cell).is_some())
+            && Self::Numbers.symbols(cells, game, None).is_ok()
+        {
             return vec![Self::Numbers];
         }
         let mut found = vec![Self::Letters];
@@ -89,7 +119,12 @@ impl Alphabet {
         found
     }
 
-    pub(in crate::notation) fn symbol(self, token: &str, game: Game, marks: Option<&Marks>) -> Option<Symbol> {
+    pub(in crate::notation) fn symbol(
+        self,
+        token: &str,
+        game: Game,
+        marks: Option<&Marks>,
+    ) -> Option<Symbol> {
         let c = only_char(token);
         let is = |set: &str| c.is_some_and(|c| set.contains(c));
         let stone = match self {
@@ -105,7 +140,9 @@ impl Alphabet {
                 Some(_) => return None,
                 None => None,
             },
-            Self::Colours(colours) => Player::BOTH.into_iter().find(|player| c == Some(colours[player.index()])),
+            Self::Colours(colours) => Player::BOTH
+                .into_iter()
+                .find(|player| c == Some(colours[player.index()])),
             Self::Own => match own_mark(token, marks?) {
                 Some(2) => return Some(Symbol::Blank),
                 index => index.map(|index| Player::BOTH[index]),
@@ -113,7 +150,11 @@ impl Alphabet {
         };
         if let Some(player) = stone {
             Some(Symbol::Stone(player))
-        } else if is(BLANKS) || BLANK_WORDS.iter().any(|word| token.eq_ignore_ascii_case(word)) {
+        } else if is(BLANKS)
+            || BLANK_WORDS
+                .iter()
+                .any(|word| token.eq_ignore_ascii_case(word))
+        {
             Some(Symbol::Blank)
         } else if self == Self::Own {
             None
@@ -125,11 +166,18 @@ impl Alphabet {
     }
 
     /// The meaning of every cell.
-    pub(super) fn symbols(self, cells: &[&str], game: Game, marks: Option<&Marks>) -> Result<Vec<Symbol>, Fault> {
+    pub(super) fn symbols(
+        self,
+        cells: &[&str],
+        game: Game,
+        marks: Option<&Marks>,
+    ) -> Result<Vec<Symbol>, Fault> {
         let mut symbols = Vec::with_capacity(cells.len());
         let mut first_blank: Option<(Symbol, &str)> = None;
         for &cell in cells {
-            let symbol = self.symbol(cell, game, marks).ok_or_else(|| self.not_a_mark(cell))?;
+            let symbol = self
+                .symbol(cell, game, marks)
+                .ok_or_else(|| self.not_a_mark(cell))?;
             symbols.push(symbol);
             let kind = match symbol {
                 Symbol::Stone(_) => continue,
@@ -142,8 +190,14 @@ impl Alphabet {
             }
         }
         let find = |wanted| cells.iter().find(|cell| integer(cell) == Some(wanted));
-        match (self == Self::Numbers).then(|| find(-1).and(find(2))).flatten() {
-            Some(two) => Err(Fault::unreadable(two, "the board holds 1, 2 and -1: say what they mean with --marks FIRST,SECOND,EMPTY")),
+        match (self == Self::Numbers)
+            .then(|| find(-1).and(find(2)))
+            .flatten()
+        {
+            Some(two) => Err(Fault::unreadable(
+                two,
+                "the board holds 1, 2 and -1: say what they mean with --marks FIRST,SECOND,EMPTY",
+            )),
             None => Ok(symbols),
         }
     }
@@ -159,10 +213,21 @@ impl Alphabet {
     fn mixed_blanks(self, first: &str, second: &str, second_kind: Symbol) -> Fault {
         match (first, second) {
             ("", _) if second_kind != Symbol::Blank => self.not_a_mark(second),
-            (_, "") => Fault::unreadable(second, format_args!("a cell is missing: empty cells here are '{}'", excerpt(first))),
+            (_, "") => Fault::unreadable(
+                second,
+                format_args!(
+                    "a cell is missing: empty cells here are '{}'",
+                    excerpt(first)
+                ),
+            ),
             _ => {
-                let message = format_args!("'{}' and '{}' cannot both be empty cells", excerpt(first), excerpt(second));
-                Fault::unreadable(second, message).advise("other marks need --marks FIRST,SECOND,EMPTY")
+                let message = format_args!(
+                    "'{}' and '{}' cannot both be empty cells",
+                    excerpt(first),
+                    excerpt(second)
+                );
+                Fault::unreadable(second, message)
+                    .advise("other marks need --marks FIRST,SECOND,EMPTY")
             }
         }
     }
@@ -192,6 +257,12 @@ impl Alphabet {
 
 /// Which of the user's three marks `token` is. An exact match comes before a loose one.
 fn own_mark(token: &str, marks: &Marks) -> Option<usize> {
-    let is_like = |mark: &String| mark.eq_ignore_ascii_case(token) || integer(mark).is_some_and(|n| integer(token) == Some(n));
-    marks.0.iter().position(|mark| mark == token).or_else(|| marks.0.iter().position(is_like))
+    let is_like = |mark: &String| {
+        mark.eq_ignore_ascii_case(token) || integer(mark).is_some_and(|n| integer(token) == Some(n))
+    };
+    marks
+        .0
+        .iter()
+        .position(|mark| mark == token)
+        .or_else(|| marks.0.iter().position(is_like))
 }

@@ -18,11 +18,17 @@ pub(super) struct Edges {
 }
 
 impl Edges {
-    pub(super) const CLOSED: Self = Self { closed: true, open: None, labelled: false };
+    pub(super) const CLOSED: Self = Self {
+        closed: true,
+        open: None,
+        labelled: false,
+    };
 }
 
 pub(super) fn chars(text: &str) -> Vec<&str> {
-    text.char_indices().map(|(at, c)| &text[at..at + c.len_utf8()]).collect()
+    text.char_indices()
+        .map(|(at, c)| &text[at..at + c.len_utf8()])
+        .collect()
 }
 
 /// Splits at separators that are not in quotes.
@@ -45,36 +51,64 @@ pub(super) fn words(text: &str) -> Vec<&str> {
     words
 }
 
-/// A field without its padding, quotes or emphasis.
+/// A field without its padding or quotes.
 pub(in crate::notation) fn bare(field: &str) -> &str {
     let field = field.trim();
     if field.len() <= 1 {
         return field;
     }
-    let field = inside_quotes(field).unwrap_or(field).trim();
-    let inner = field.trim_matches(['_', '*']);
-    if inner.is_empty() && field.contains('*') { field } else { inner }
+    inside_quotes(field).unwrap_or(field).trim()
+}
+
+/// A field between bars, which may also be padded with underscores or set in bold.
+fn unadorned(field: &str) -> &str {
+    let field = bare(field).trim_matches(['_', ' ']);
+    field
+        .strip_prefix("**")
+        .and_then(|bold| bold.strip_suffix("**"))
+        .unwrap_or(field)
 }
 
 /// Each way of splitting `rows` into cells.
 pub(super) fn split<'a>(rows: &[&'a str], edges: Edges, options: &Options) -> Vec<Table<'a>> {
     let visible = || rows.iter().copied().filter(|row| !row.trim().is_empty());
     let unquoted = visible().map(|row| inside_quotes(row.trim().trim_end_matches(',')));
-    if let Some(rows) = unquoted.collect::<Option<Vec<_>>>().filter(|rows| !rows.is_empty()) {
+    if let Some(rows) = unquoted
+        .collect::<Option<Vec<_>>>()
+        .filter(|rows| !rows.is_empty())
+    {
         return split(&rows, Edges::CLOSED, options);
     }
     let has = |wanted: fn(char) -> bool| rows.iter().any(|row| row.contains(wanted));
     let is_tabbed = || {
         let is_cell = |row: &str| is_one_cell(row.trim(), options.marks.as_ref());
-        has(|c| c == '\t') && (visible().any(|row| row.trim_start().contains('\t')) || visible().all(is_cell))
+        has(|c| c == '\t')
+            && (visible().any(|row| row.trim_start().contains('\t')) || visible().all(is_cell))
     };
     if has(is_bar) {
-        between_bars(visible().map(|row| fields(row, is_bar)).collect(), edges, options)
-    } else if let Some(separator) = [',', ';'].into_iter().find(|&c| rows.iter().any(|row| row.contains(c))) {
-        let rows = visible().map(|row| row.trim_end().trim_end_matches(|c| separator == ',' && c == ';'));
-        vec![separated(rows.map(|row| fields(row, |c| c == separator)).collect(), options)]
+        between_bars(
+            visible().map(|row| fields(row, is_bar)).collect(),
+            edges,
+            options,
+        )
+    } else if let Some(separator) = [',', ';']
+        .into_iter()
+        .find(|&c| rows.iter().any(|row| row.contains(c)))
+    {
+        let rows = visible().map(|row| {
+            row.trim_end()
+                .trim_end_matches(|c| separator == ',' && c == ';')
+        });
+        vec![separated(
+            rows.map(|row| fields(row, |c| c == separator)).collect(),
+            options,
+        )]
     } else if is_tabbed() {
-        let mut table: Table<'a> = rows.iter().filter(|row| !row.is_empty()).map(|row| row.split('\t').collect()).collect();
+        let mut table: Table<'a> = rows
+            .iter()
+            .filter(|row| !row.is_empty())
+            .map(|row| row.split('\t').collect())
+            .collect();
         // Editors trim the tabs of empty cells from the end of a line.
         let width = table.iter().map(Vec::len).max().unwrap_or(0);
         table.iter_mut().for_each(|row| row.resize(width, ""));
@@ -85,23 +119,43 @@ pub(super) fn split<'a>(rows: &[&'a str], edges: Edges, options: &Options) -> Ve
 }
 
 fn all_bare(mut table: Table<'_>) -> Table<'_> {
-    table.iter_mut().flatten().for_each(|field| *field = bare(field));
+    table
+        .iter_mut()
+        .flatten()
+        .for_each(|field| *field = bare(field));
     table
 }
 
 /// Drops the separator that ends a row of code, and tabs that only indent.
 fn separated<'a>(mut table: Table<'a>, options: &Options) -> Table<'a> {
     let is_gap = |field: &&str| field.trim().is_empty();
-    let has_inner_gap = table.iter().any(|row| row[..row.len() - 1].iter().any(is_gap));
+    let has_inner_gap = table
+        .iter()
+        .any(|row| row[..row.len() - 1].iter().any(is_gap));
     let shortest = table.iter().map(Vec::len).min().unwrap_or(0);
-    let is_code = !has_inner_gap && table.iter().flatten().any(|field| field.contains(['"', '\'']) || shows_blanks(field.trim(), None) || field.trim() == "0");
-    let cols = options.rules.shape().map_or(shortest - usize::from(is_code), |shape| shape.1);
+    let is_code = !has_inner_gap
+        && table.iter().flatten().any(|field| {
+            field.contains(['"', '\'']) || shows_blanks(field.trim(), None) || field.trim() == "0"
+        });
+    let cols = options
+        .rules
+        .shape()
+        .map_or(shortest - usize::from(is_code), |shape| shape.1);
     for row in &mut table {
-        if row.len() > cols.max(1) && row.last().is_some_and(is_gap) && row.len() <= cols + 2 && (is_code || row.len() == cols + 1) {
+        if row.len() > cols.max(1)
+            && row.last().is_some_and(is_gap)
+            && row.len() <= cols + 2
+            && (is_code || row.len() == cols + 1)
+        {
             row.pop();
         }
     }
-    while options.rules.shape().is_some() && table.iter().all(|row| row.len() > cols && row[0].is_empty()) && table[0].len() <= cols + 8 {
+    while options.rules.shape().is_some()
+        && table
+            .iter()
+            .all(|row| row.len() > cols && row[0].is_empty())
+        && table[0].len() <= cols + 8
+    {
         table.iter_mut().for_each(|row| _ = row.remove(0));
     }
     all_bare(table)
@@ -110,12 +164,21 @@ fn separated<'a>(mut table: Table<'a>, options: &Options) -> Table<'a> {
 /// The outermost bars are a border or have cells beyond them, which may all be blank.
 fn between_bars<'a>(table: Table<'a>, edges: Edges, options: &Options) -> Vec<Table<'a>> {
     let outer = |pick: fn(&[&'a str]) -> &'a str| {
-        (table.iter().all(|row| row.len() > 1 && pick(row).trim().is_empty()), table.iter().all(|row| pick(row).is_empty()))
+        (
+            table
+                .iter()
+                .all(|row| row.len() > 1 && pick(row).trim().is_empty()),
+            table.iter().all(|row| pick(row).is_empty()),
+        )
     };
     let (left_blank, left_bare) = outer(|row| row[0]);
     let (right_blank, right_bare) = outer(|row| row[row.len() - 1]);
     let width = table[0].len();
-    let borders: &[(usize, usize)] = match (left_blank, right_blank, edges.open.filter(|_| !edges.labelled)) {
+    let borders: &[(usize, usize)] = match (
+        left_blank,
+        right_blank,
+        edges.open.filter(|_| !edges.labelled),
+    ) {
         (_, _, Some(true)) => &[(0, 0)],
         (true, true, _) if edges.labelled => &[(1, 1), (1, 0), (0, 0)],
         (true, true, Some(false)) => &[(1, 1)],
@@ -125,18 +188,42 @@ fn between_bars<'a>(table: Table<'a>, edges: Edges, options: &Options) -> Vec<Ta
         (false, true, _) if right_bare => &[(0, 0), (0, 1)],
         _ => &[(0, 0)],
     };
-    let holds_rows = table.iter().flatten().any(|field| !is_one_cell(bare(field), options.marks.as_ref()) || field.len() > 5);
+    let holds_rows = table
+        .iter()
+        .flatten()
+        .any(|field| !is_one_cell(unadorned(field), options.marks.as_ref()) || field.len() > 5);
     let cols = options.rules.shape().map_or(3, |shape| shape.1);
-    let fits = |&&(left, right): &&(usize, usize)| width == cols + left + right && (options.rules.shape().is_some() || width == 3);
+    let fits = |&&(left, right): &&(usize, usize)| {
+        width == cols + left + right && (options.rules.shape().is_some() || width == 3)
+    };
     let (left, right) = match borders.iter().find(fits) {
         Some(&fitting) if !(holds_rows && width <= 3 && left_bare) => fitting,
         _ => borders[0],
     };
-    let inner: Table<'a> = table.iter().map(|row| row.get(left..row.len() - right).unwrap_or_default().to_vec()).collect();
+    let inner: Table<'a> = table
+        .iter()
+        .map(|row| {
+            row.get(left..row.len() - right)
+                .unwrap_or_default()
+                .to_vec()
+        })
+        .collect();
     if inner.iter().all(|row| row.len() == 1) {
-        return unseparated(&inner.concat(), Edges { closed: right == 1, ..edges }, options);
+        return unseparated(
+            &inner.concat(),
+            Edges {
+                closed: right == 1,
+                ..edges
+            },
+            options,
+        );
     }
-    vec![all_bare(inner)]
+    vec![
+        inner
+            .iter()
+            .map(|row| row.iter().map(|field| unadorned(field)).collect())
+            .collect(),
+    ]
 }
 
 /// Rows whose cells are spaced or run together. Spaces may themselves be empty cells.
@@ -146,12 +233,17 @@ fn unseparated<'a>(rows: &[&'a str], edges: Edges, options: &Options) -> Vec<Tab
     table.retain(|row| edges.closed || !row.is_empty());
     let is_cell = |row: &Vec<&str>| row.iter().all(|word| is_one_cell(bare(word), marks));
     if table.iter().all(|row| row.len() <= 1) && !table.iter().all(is_cell) {
-        table = table.iter().map(|row| row.iter().flat_map(|word| chars(word)).collect()).collect();
+        table = table
+            .iter()
+            .map(|row| row.iter().flat_map(|word| chars(word)).collect())
+            .collect();
     }
     let mut tables = vec![all_bare(table)];
     if !rows.iter().any(|row| shows_blanks(row, marks)) {
         let spaced = spaces::tables(rows, edges.closed, options.rules.shape());
-        let is_rectangle = tables[0].iter().all(|row| row.len() > 1 && row.len() == tables[0][0].len());
+        let is_rectangle = tables[0]
+            .iter()
+            .all(|row| row.len() > 1 && row.len() == tables[0][0].len());
         if !spaced.is_empty() && !is_rectangle {
             tables.clear();
         }

@@ -22,15 +22,34 @@ pub(super) fn rounds<'a>(text: &'a str, options: &Options) -> Result<Vec<Vec<Gri
         return Err(too_large());
     }
     if let Some(grids) = array(text, options) {
-        return Ok(vec![grids.into_iter().map(|grid| Grid { style: Some(Style::Pairs), ..grid }).collect()]);
+        return Ok(vec![
+            grids
+                .into_iter()
+                .map(|grid| Grid {
+                    style: Some(Style::Pairs),
+                    ..grid
+                })
+                .collect(),
+        ]);
     }
     let lines: Vec<_> = text.split('\n').collect();
-    let visible: Vec<_> = lines.iter().filter(|line| !line.trim().is_empty()).collect();
+    let visible: Vec<_> = lines
+        .iter()
+        .filter(|line| !line.trim().is_empty())
+        .collect();
     if visible.len() > MAX_LINES {
         return Err(too_large());
     }
-    let lines = &lines[lines.iter().position(|line| !line.is_empty()).unwrap_or(0).saturating_sub(Game::MAX_SIDE)..];
-    let lines = &lines[..lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 2 + Game::MAX_SIDE).min(lines.len())];
+    let lines = &lines[lines
+        .iter()
+        .position(|line| !line.is_empty())
+        .unwrap_or(0)
+        .saturating_sub(Game::MAX_SIDE)..];
+    let lines = &lines[..lines
+        .iter()
+        .rposition(|line| !line.is_empty())
+        .map_or(0, |last| last + 2 + Game::MAX_SIDE)
+        .min(lines.len())];
     if lines.len() > 2 * MAX_LINES {
         return Err(too_large());
     }
@@ -43,12 +62,38 @@ pub(super) fn rounds<'a>(text: &'a str, options: &Options) -> Result<Vec<Vec<Gri
         rounds[0] = one_line(line, options);
     }
     for rows in frame::rows(lines) {
-        let edges = Edges { open: rows.open, ..Edges::default() };
-        rounds[0].extend(drawn(&rows.lines, edges, options).into_iter().map(Grid::of_rows));
+        let edges = Edges {
+            open: rows.open,
+            ..Edges::default()
+        };
+        rounds[0].extend(
+            drawn(&rows.lines, edges, options)
+                .into_iter()
+                .map(Grid::of_rows),
+        );
         for inner in margins::strip(&rows.lines) {
-            let mut tables = drawn(&inner.lines, Edges { labelled: inner.trimmed, ..edges }, options);
-            tables.retain(|table| inner.cols.is_none_or(|cols| table.iter().any(|row| row.len() == cols)));
-            rounds.push(tables.into_iter().map(|table| Grid { style: inner.style, ..Grid::of_rows(table) }).collect());
+            let mut tables = drawn(
+                &inner.lines,
+                Edges {
+                    labelled: inner.trimmed,
+                    ..edges
+                },
+                options,
+            );
+            tables.retain(|table| {
+                inner
+                    .cols
+                    .is_none_or(|cols| table.iter().any(|row| row.len() == cols))
+            });
+            rounds.push(
+                tables
+                    .into_iter()
+                    .map(|table| Grid {
+                        style: inner.style,
+                        ..Grid::of_rows(table)
+                    })
+                    .collect(),
+            );
         }
     }
     Ok(rounds)
@@ -79,19 +124,41 @@ fn groups(text: &str) -> Option<(Vec<&str>, usize)> {
 
 fn array<'a>(text: &'a str, options: &Options) -> Option<Vec<Grid<'a>>> {
     let (groups, depth) = groups(text)?;
-    let of_rows = |rows: &[&'a str], edges| cells::split(rows, edges, options).into_iter().map(Grid::of_rows).collect::<Vec<_>>();
-    let are_cells = || groups.iter().all(|group| is_one_cell(bare(group), options.marks.as_ref()));
+    let of_rows = |rows: &[&'a str], edges| {
+        cells::split(rows, edges, options)
+            .into_iter()
+            .map(Grid::of_rows)
+            .collect::<Vec<_>>()
+    };
+    let are_cells = || {
+        groups
+            .iter()
+            .all(|group| is_one_cell(bare(group), options.marks.as_ref()))
+    };
     match groups[..] {
         _ if groups.len() > Game::MAX_CELLS => None,
-        [flat] if depth > 1 && options.rules.shape().is_none_or(|shape| shape.0 == 1) => Some(of_rows(&[flat], Edges::CLOSED)),
+        [flat] if depth > 1 && options.rules.shape().is_none_or(|shape| shape.0 == 1) => {
+            Some(of_rows(&[flat], Edges::CLOSED))
+        }
         [flat] => {
             let lines: Vec<_> = flat.trim().lines().take(Game::MAX_SIDE + 1).collect();
-            let mut grids = if (2..=Game::MAX_SIDE).contains(&lines.len()) { of_rows(&lines, Edges::default()) } else { Vec::new() };
-            grids.retain(|grid| grid.cols().is_ok_and(|cols| cols > Some(1)) && options.rules.shape().is_none());
-            Some(if grids.is_empty() { one_line(flat, options) } else { grids })
+            let mut grids = if (2..=Game::MAX_SIDE).contains(&lines.len()) {
+                of_rows(&lines, Edges::default())
+            } else {
+                Vec::new()
+            };
+            grids.retain(|grid| {
+                grid.cols().is_ok_and(|cols| cols > Some(1)) && options.rules.shape().is_none()
+            });
+            Some(if grids.is_empty() {
+                one_line(flat, options)
+            } else {
+                grids
+            })
         }
         _ if depth == 1 && are_cells() && groups.len() > text.trim().lines().count() => {
-            (!text.trim().contains('\n')).then(|| vec![Grid::flat(groups.iter().map(|group| bare(group)).collect())])
+            (!text.trim().contains('\n'))
+                .then(|| vec![Grid::flat(groups.iter().map(|group| bare(group)).collect())])
         }
         _ => Some(of_rows(&groups, Edges::CLOSED)),
     }
@@ -100,10 +167,20 @@ fn array<'a>(text: &'a str, options: &Options) -> Option<Vec<Grid<'a>>> {
 /// The rows of a drawing, which may have brackets around each row or around each cell.
 fn drawn<'a>(lines: &[&'a str], edges: Edges, options: &Options) -> Vec<Table<'a>> {
     let visible = lines.iter().filter(|line| !line.trim().is_empty());
-    match visible.map(|line| Some(groups(line)?.0)).collect::<Option<Table<'a>>>() {
+    match visible
+        .map(|line| Some(groups(line)?.0))
+        .collect::<Option<Table<'a>>>()
+    {
         Some(table) if table.is_empty() => cells::split(lines, edges, options),
-        Some(table) if table.iter().all(|row| row.len() == 1) => cells::split(&table.concat(), Edges::CLOSED, options),
-        Some(table) => vec![table.iter().map(|row| row.iter().map(|cell| bare(cell)).collect()).collect()],
+        Some(table) if table.iter().all(|row| row.len() == 1) => {
+            cells::split(&table.concat(), Edges::CLOSED, options)
+        }
+        Some(table) => vec![
+            table
+                .iter()
+                .map(|row| row.iter().map(|cell| bare(cell)).collect())
+                .collect(),
+        ],
         None => cells::split(lines, edges, options),
     }
 }
@@ -112,20 +189,46 @@ fn drawn<'a>(lines: &[&'a str], edges: Edges, options: &Options) -> Vec<Table<'a
 fn one_line<'a>(line: &'a str, options: &Options) -> Vec<Grid<'a>> {
     let (marks, shape) = (options.marks.as_ref(), options.rules.shape());
     let size = shape.map(|(rows, cols)| rows * cols);
-    let of_rows = |rows: &[&'a str]| cells::split(rows, Edges::CLOSED, options).into_iter().map(Grid::of_rows).collect();
-    let separators: [fn(char) -> bool; 5] = [|c| c == '/', |c| c == ';', is_bar, |c| c == ',', |c| c == '\t'];
-    let mut splits = separators.into_iter().map(|separator| fields(line, separator)).enumerate();
-    let Some((strength, mut pieces)) = splits.find(|(strength, pieces)| pieces.len() > 1 && (*strength < 4 || line.trim().contains('\t') || Some(pieces.len()) == size)) else {
+    let of_rows = |rows: &[&'a str]| {
+        cells::split(rows, Edges::CLOSED, options)
+            .into_iter()
+            .map(Grid::of_rows)
+            .collect()
+    };
+    let separators: [fn(char) -> bool; 5] = [
+        |c| c == '/',
+        |c| c == ';',
+        is_bar,
+        |c| c == ',',
+        |c| c == '\t',
+    ];
+    let mut splits = separators
+        .into_iter()
+        .map(|separator| fields(line, separator))
+        .enumerate();
+    let Some((strength, mut pieces)) = splits.find(|(strength, pieces)| {
+        pieces.len() > 1
+            && (*strength < 4 || line.trim().contains('\t') || Some(pieces.len()) == size)
+    }) else {
         return unseparated_line(line, options);
     };
     let is_gap = |piece: &&str| piece.trim().is_empty();
-    let are_cells = strength > 0 && pieces.iter().filter(|piece| !is_gap(piece)).any(|piece| is_cell(piece, pieces.len(), options));
+    let are_cells = strength > 0
+        && pieces
+            .iter()
+            .filter(|piece| !is_gap(piece))
+            .any(|piece| is_cell(piece, pieces.len(), options));
     if Some(pieces.len()) != size || !are_cells {
         // A separator may also open and close the line.
         let has_inner_gap = pieces[1..pieces.len() - 1].iter().any(is_gap);
         let is_surplus = |pieces: &[&str], piece: &str| match size.filter(|_| are_cells) {
             Some(size) => piece.trim().is_empty() && (size + 1..=size + 2).contains(&pieces.len()),
-            None => piece.trim_matches('\n').is_empty() || (piece.trim().is_empty() && (piece.contains('\n') || are_cells) && !has_inner_gap),
+            None => {
+                piece.trim_matches('\n').is_empty()
+                    || (piece.trim().is_empty()
+                        && (piece.contains('\n') || are_cells)
+                        && !has_inner_gap)
+            }
         };
         if is_surplus(&pieces, pieces[pieces.len() - 1]) {
             pieces.pop();
@@ -135,9 +238,15 @@ fn one_line<'a>(line: &'a str, options: &Options) -> Vec<Grid<'a>> {
         }
     }
     let is_padded_rows = shape.is_some_and(|(rows, cols)| cols > 1 && rows == pieces.len());
-    if strength > 0 && !is_padded_rows && (are_cells || pieces.iter().all(|piece| is_one_cell(bare(piece), marks))) {
+    if strength > 0
+        && !is_padded_rows
+        && (are_cells || pieces.iter().all(|piece| is_one_cell(bare(piece), marks)))
+    {
         vec![Grid::flat(pieces.into_iter().map(bare).collect())]
-    } else if strength == 0 && line.matches(" / ").count() + 1 == pieces.len() && pieces.iter().any(|piece| piece.len() != pieces[0].len()) {
+    } else if strength == 0
+        && line.matches(" / ").count() + 1 == pieces.len()
+        && pieces.iter().any(|piece| piece.len() != pieces[0].len())
+    {
         of_rows(&line.split(" / ").collect::<Vec<_>>())
     } else {
         of_rows(&pieces)
@@ -154,9 +263,25 @@ fn unseparated_line<'a>(line: &'a str, options: &Options) -> Vec<Grid<'a>> {
     let marks = options.marks.as_ref();
     let words = words(line);
     let mut grids = vec![match words[..] {
-        [word] if !is_one_cell(bare(word), marks) => Grid::flat(chars(inside_quotes(word).unwrap_or(word)).into_iter().map(str::trim).collect()),
-        _ if words.iter().any(|word| is_cell(word, words.len(), options)) => Grid::flat(words.iter().map(|word| bare(word)).collect()),
-        _ => return spaced_line(line, options).into_iter().chain(cells::split(&words, Edges::CLOSED, options).into_iter().map(Grid::of_rows)).collect(),
+        [word] if !is_one_cell(bare(word), marks) => Grid::flat(
+            chars(inside_quotes(word).unwrap_or(word))
+                .into_iter()
+                .map(str::trim)
+                .collect(),
+        ),
+        _ if words.iter().any(|word| is_cell(word, words.len(), options)) => {
+            Grid::flat(words.iter().map(|word| bare(word)).collect())
+        }
+        _ => {
+            return spaced_line(line, options)
+                .into_iter()
+                .chain(
+                    cells::split(&words, Edges::CLOSED, options)
+                        .into_iter()
+                        .map(Grid::of_rows),
+                )
+                .collect();
+        }
     }];
     grids.extend(spaced_line(line, options));
     grids
@@ -167,6 +292,8 @@ fn spaced_line<'a>(line: &'a str, options: &Options) -> Option<Grid<'a>> {
     let cells: Vec<_> = chars(line).into_iter().map(str::trim).collect();
     let side = cells.len().isqrt();
     let (rows, cols) = options.rules.shape().unwrap_or((side, side));
-    let fits = cells.len() == rows * cols && line.contains(' ') && !shows_blanks(line, options.marks.as_ref());
+    let fits = cells.len() == rows * cols
+        && line.contains(' ')
+        && !shows_blanks(line, options.marks.as_ref());
     fits.then(|| Grid::flat(cells))
 }

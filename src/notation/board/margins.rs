@@ -25,7 +25,11 @@ pub(super) struct Inner<'a> {
 
 /// Each way of taking coordinates off `lines`, the likelier first.
 pub(super) fn strip<'a>(lines: &[&'a str]) -> Vec<Inner<'a>> {
-    let mut lines: Vec<_> = lines.iter().copied().filter(|line| !line.trim().is_empty()).collect();
+    let mut lines: Vec<_> = lines
+        .iter()
+        .copied()
+        .filter(|line| !line.trim().is_empty())
+        .collect();
     let above = lines.first().and_then(|line| column_labels(line));
     lines.drain(..usize::from(above.is_some()));
     let below = lines.last().and_then(|line| column_labels(line));
@@ -38,16 +42,29 @@ pub(super) fn strip<'a>(lines: &[&'a str]) -> Vec<Inner<'a>> {
     let trimmed = left.is_some();
     let mut choices = Vec::new();
     for (rows, lines) in right.into_iter().chain(left) {
-        choices.push(Inner { lines, cols, trimmed, style: style(Some(rows), columns) });
+        choices.push(Inner {
+            lines,
+            cols,
+            trimmed,
+            style: style(Some(rows), columns),
+        });
     }
     if columns.is_some() {
-        choices.push(Inner { lines, cols, trimmed: false, style: style(None, columns) });
+        choices.push(Inner {
+            lines,
+            cols,
+            trimmed: false,
+            style: style(None, columns),
+        });
     }
     choices
 }
 
 fn style(rows: Option<Labels>, columns: Option<Labels>) -> Option<Style> {
-    match (rows.map(|rows| (rows.least, rows.rising)), columns.map(|columns| columns.least)) {
+    match (
+        rows.map(|rows| (rows.least, rows.rising)),
+        columns.map(|columns| columns.least),
+    ) {
         (None | Some(('1', false)), None | Some('a')) | (None, Some('1')) => None,
         (Some(('1', true)), Some('1')) => Some(Style::Pairs1),
         _ => Some(Style::Pairs),
@@ -59,7 +76,10 @@ fn is_padding(c: char) -> bool {
 }
 
 fn column_labels(line: &str) -> Option<Labels> {
-    let words: Vec<_> = line.split(|c| is_padding(c) || ",;*+-()[]".contains(c)).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = line
+        .split(|c| is_padding(c) || ",;*+-()[]".contains(c))
+        .filter(|word| !word.is_empty())
+        .collect();
     let labels = match words[..] {
         [word] => sequence(&super::cells::chars(word)),
         _ => sequence(&words),
@@ -68,8 +88,14 @@ fn column_labels(line: &str) -> Option<Labels> {
 }
 
 /// The labels down one side, and the lines without them.
-fn side<'a>(lines: &[&'a str], label: fn(&str) -> Option<(&str, &str)>) -> Option<(Labels, Vec<&'a str>)> {
-    let (labels, rest): (Vec<_>, Vec<_>) = lines.iter().map(|line| label(line)).collect::<Option<_>>()?;
+fn side<'a>(
+    lines: &[&'a str],
+    label: fn(&str) -> Option<(&str, &str)>,
+) -> Option<(Labels, Vec<&'a str>)> {
+    let (labels, rest): (Vec<_>, Vec<_>) = lines
+        .iter()
+        .map(|line| label(line))
+        .collect::<Option<_>>()?;
     Some((sequence(&labels)?, rest))
 }
 
@@ -79,8 +105,16 @@ fn left_label(line: &str) -> Option<(&str, &str)> {
     let line = bold.unwrap_or(line);
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
     let (label, rest) = line.split_at_checked(digits.max(1))?;
-    let rest = if bold.is_some() { rest.strip_prefix("**")? } else { rest };
-    Some((label, rest.strip_prefix([':', ')', ',', ';', '\t']).unwrap_or(rest)))
+    let rest = if bold.is_some() {
+        rest.strip_prefix("**")?
+    } else {
+        rest
+    };
+    Some((
+        label,
+        rest.strip_prefix([':', ')', ',', ';', '\t'])
+            .unwrap_or(rest),
+    ))
 }
 
 fn right_label(line: &str) -> Option<(&str, &str)> {
@@ -94,16 +128,27 @@ fn right_label(line: &str) -> Option<(&str, &str)> {
 /// digit, and letters may skip i as they do in Go.
 fn sequence(words: &[&str]) -> Option<Labels> {
     let matches = |least: char, index: usize, word: &str| match least.to_digit(10) {
-        Some(from) => word.parse().is_ok_and(|n: usize| n == index + from as usize || n == (index + from as usize) % 10),
+        Some(from) => word
+            .parse()
+            .is_ok_and(|n: usize| n == index + from as usize || n == (index + from as usize) % 10),
         None => matches!(word.as_bytes(), [letter] if {
             let place = usize::from(letter.to_ascii_lowercase().wrapping_sub(b'a'));
             place == index || (index >= 8 && place == index + 1)
         }),
     };
     let count = words.len();
-    let kinds = ['0', '1', 'a'].into_iter().flat_map(|least| [true, false].map(|rising| Labels { count, least, rising }));
+    let kinds = ['0', '1', 'a'].into_iter().flat_map(|least| {
+        [true, false].map(|rising| Labels {
+            count,
+            least,
+            rising,
+        })
+    });
     kinds.filter(|_| count > 1).find(|labels| {
         let index = |at: usize| if labels.rising { at } else { count - 1 - at };
-        words.iter().enumerate().all(|(at, word)| matches(labels.least, index(at), word))
+        words
+            .iter()
+            .enumerate()
+            .all(|(at, word)| matches(labels.least, index(at), word))
     })
 }

@@ -9,10 +9,12 @@ mod spaces;
 
 pub(super) use alphabet::{Alphabet, Symbol, is_one_cell};
 pub(super) use cells::bare;
+pub(super) use frame::redrawn;
 
 use super::error::{Fault, Stage, Unproved, excerpt};
 use super::form::{Attempt, Form, Task};
 use super::moves::Style;
+use super::options::Rules;
 use super::reading::Reading;
 use crate::position::{BoardError, Position};
 use crate::rules::{Game, Player};
@@ -31,11 +33,19 @@ pub(super) struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     pub(super) fn flat(cells: Vec<&'a str>) -> Self {
-        Self { cells, rows: None, style: None }
+        Self {
+            cells,
+            rows: None,
+            style: None,
+        }
     }
 
     pub(super) fn of_rows(table: Table<'a>) -> Self {
-        Self { cells: table.concat(), rows: Some(table.iter().map(Vec::len).collect()), style: None }
+        Self {
+            cells: table.concat(),
+            rows: Some(table.iter().map(Vec::len).collect()),
+            style: None,
+        }
     }
 
     /// The length that the rows share, if the text shows rows.
@@ -44,49 +54,120 @@ impl<'a> Grid<'a> {
             return Ok(None);
         };
         let share = |length: usize| rows.iter().filter(|&&other| other == length).count();
-        let usual = rows.iter().take(Game::MAX_SIDE).rev().copied().max_by_key(|&length| share(length)).unwrap_or(0);
+        let usual = rows
+            .iter()
+            .take(Game::MAX_SIDE)
+            .rev()
+            .copied()
+            .max_by_key(|&length| share(length))
+            .unwrap_or(0);
         let Some(odd) = rows.iter().position(|&length| length != usual) else {
             return Ok(Some(usual));
         };
         let fault = if rows[odd] < usual { "short" } else { "long" };
-        let fault = Fault::new(Stage::Ragged, format_args!("row {} is too {fault}: it has {} cells, not {usual}", odd + 1, rows[odd]));
+        let fault = Fault::new(
+            Stage::Ragged,
+            format_args!(
+                "row {} is too {fault}: its length is {}, not {usual}",
+                odd + 1,
+                rows[odd]
+            ),
+        );
         let start: usize = rows[..odd].iter().sum();
         Err(fault.at(self.cells.get(start).copied().unwrap_or_default()))
     }
 
-    fn game(&self, task: &Task<'_>, alphabet: Alphabet) -> Result<Game, Fault> {
-        let (rules, count) = (task.options.rules, self.cells.len());
+    fn shape(&self, rules: Rules) -> Result<(usize, usize), Fault> {
+        let (count, game) = (self.cells.len(), rules.game);
         let side = count.isqrt();
-        let (rows, cols) = match self.cols()? {
-            Some(cols) => (self.rows.as_ref().map_or(0, Vec::len), cols),
-            None if count == rules.game.cells() => return Ok(rules.game),
-            None if !rules.shape_given && side * side == count && side > 1 => (side, side),
+        match self.cols()? {
+            Some(cols) => Ok((count / cols, cols)),
+            None if count == game.cells() => Ok((game.rows(), game.cols())),
+            None if !rules.shape_given && side * side == count && side > 1 => Ok((side, side)),
             None => {
-                let fault = Fault::new(Stage::Ragged, BoardError::Size { found: count, expected: rules.game.cells() });
-                return Err(if rules.shape_given { fault } else { fault.advise("for another board, use --game") });
+                let fault = Fault::new(
+                    Stage::Ragged,
+                    BoardError::Size {
+                        found: count,
+                        expected: game.cells(),
+                    },
+                );
+                Err(if rules.shape_given {
+                    fault
+                } else {
+                    fault.advise("for another board, use --game")
+                })
             }
-        };
-        // A few numbers are far likelier to be moves than a narrow board.
-        let is_doubtful = alphabet == Alphabet::Numbers && task.may_be_moves() && (cols < 3 || rows < 2);
-        match rules.game_on(rows, cols) {
-            Ok(game) if is_doubtful && !rules.shape_given => {
-                Err(Fault::new(Stage::Ragged, format_args!("for a board of {game}, use --notation board")))
-            }
-            Err(fault) if is_doubtful || (alphabet == Alphabet::Numbers && self.rows.is_none()) => Err(Fault::new(Stage::Ragged, fault.message)),
-            game => game,
         }
+    }
+
+    /// The game and the numbering of the empty cells. Numbers are far likelier to be moves than a
+    /// board, so they are one only in the game's own shape or in rows of three or more.
+    fn game(
+        &self,
+        symbols: &[Symbol],
+        alphabet: Alphabet,
+        task: &Task<'_>,
+    ) -> Result<(Game, Option<Style>), Fault> {
+        let rules = task.options.rules;
+        let is_numbered = symbols
+            .iter()
+            .any(|symbol| matches!(symbol, Symbol::Numbered(_)));
+        let are_numbers = self.cells.iter().all(|cell| cell.parse::<i16>().is_ok());
+        let shape = self.shape(rules);
+        let is_expected = shape
+            .as_ref()
+            .is_ok_and(|&shape| shape == (rules.game.rows(), rules.game.cols()));
+        if task.may_be_moves() && (is_numbered || are_numbers) {
+            let is_wide = match &self.rows {
+                Some(rows) => rows.len() > 1 && rows[0] > 2,
+                None => self.cells.len() >= 9,
+            };
+            let has_marks = !are_numbers || matches!(alphabet, Alphabet::Numbers | Alphabet::Own);
+            if !(is_expected || is_wide) || !(has_marks || self.rows.is_some()) {
+                return Err(Fault::new(
+                    Stage::Unreadable,
+                    "these numbers are not a board",
+                ));
+            }
+        }
+        let (rows, cols) = shape?;
+        let numbering = match Game::new(rows, cols, 1) {
+            Ok(shaped) => self.numbering(symbols, shaped).map_err(|mut fault| {
+                if is_expected && !are_numbers {
+                    fault.stage = Stage::OtherGame;
+                }
+                fault
+            })?,
+            Err(_) => None,
+        };
+        let game = rules.game_on(rows, cols).map_err(|mut fault| {
+            if are_numbers && self.rows.is_none() {
+                fault.stage = Stage::Ragged;
+            }
+            fault
+        })?;
+        Ok((game, numbering))
     }
 
     /// How the empty cells are numbered, if they are.
     fn numbering(&self, symbols: &[Symbol], game: Game) -> Result<Option<Style>, Fault> {
-        let numbered = || symbols.iter().enumerate().filter_map(|(index, symbol)| match symbol {
-            Symbol::Numbered(number) => Some((index, *number)),
-            _ => None,
-        });
+        let numbered = || {
+            symbols
+                .iter()
+                .enumerate()
+                .filter_map(|(index, symbol)| match symbol {
+                    Symbol::Numbered(number) => Some((index, *number)),
+                    _ => None,
+                })
+        };
         if numbered().all(|(_, number)| number == 0) {
             return Ok(None);
         }
-        let misfit = |style: Style| numbered().find(|&(index, number)| style.name(game, game.cell(index)) != number.to_string());
+        let misfit = |style: Style| {
+            numbered()
+                .find(|&(index, number)| style.name(game, game.cell(index)) != number.to_string())
+        };
         let mut furthest = 0;
         for style in [Style::Cells1, Style::Cells0, Style::Numpad] {
             match misfit(style) {
@@ -95,51 +176,86 @@ impl<'a> Grid<'a> {
             }
         }
         let cell = self.cells[furthest];
-        let fault = Fault::unreadable(cell, format_args!("'{}' is neither a mark nor that cell's number", excerpt(cell)));
+        let fault = Fault::unreadable(
+            cell,
+            format_args!(
+                "'{}' is neither a mark nor that cell's number",
+                excerpt(cell)
+            ),
+        );
         Err(fault.advise("other marks need --marks FIRST,SECOND,EMPTY"))
     }
 
     fn read(&self, alphabet: Alphabet, task: &Task<'_>) -> Result<Reading, Fault> {
-        let symbols = alphabet.symbols(&self.cells, task.options.rules.game, task.options.marks.as_ref())?;
-        let is_bare_numbers = alphabet != Alphabet::Numbers && task.may_be_moves() && self.cells.iter().all(|cell| cell.parse::<u16>().is_ok());
-        let not_a_board = || Fault::new(Stage::Unreadable, "these numbers are not a board");
-        if is_bare_numbers && alphabet != Alphabet::Own && self.rows.is_none() {
-            return Err(not_a_board());
-        }
-        let game = self.game(task, alphabet).map_err(|fault| if is_bare_numbers && alphabet != Alphabet::Own { not_a_board() } else { fault })?;
-        let numbering = self.numbering(&symbols, game)?;
+        let symbols = alphabet.symbols(
+            &self.cells,
+            task.options.rules.game,
+            task.options.marks.as_ref(),
+        )?;
+        let (game, numbering) = self.game(&symbols, alphabet, task)?;
         let stone = |symbol: &Symbol| match symbol {
             Symbol::Stone(player) => Some(*player),
             _ => None,
         };
         let stones: Vec<_> = symbols.iter().map(stone).collect();
         let checked = game.with_gravity(game.gravity() && task.limits.is_some());
-        let position = Position::from_cells(checked, &stones, &task.limits.cloned().unwrap_or_default())
-            .map_err(|error| self.illegal(&error, game, &stones, alphabet))?;
+        let position =
+            Position::from_cells(checked, &stones, &task.limits.cloned().unwrap_or_default())
+                .map_err(|error| self.illegal(&error, game, &stones, alphabet))?;
         if let Some(cell) = (checked != game).then(|| floating(game, &stones)).flatten() {
-            return Err(self.illegal(&BoardError::Floating(game.cell(cell)), game, &stones, alphabet));
+            return Err(self.illegal(
+                &BoardError::Floating(game.cell(cell)),
+                game,
+                &stones,
+                alphabet,
+            ));
         }
         let drawn_style = self.style.filter(|_| !game.gravity());
-        Ok(Reading::of_board(position, alphabet, numbering.or(drawn_style).unwrap_or(Style::usual(game))))
+        Ok(Reading::of_board(
+            position,
+            alphabet,
+            numbering.or(drawn_style).unwrap_or(Style::usual(game)),
+        ))
     }
 
-    fn illegal(&self, error: &BoardError, game: Game, stones: &[Option<Player>], alphabet: Alphabet) -> Fault {
+    fn illegal(
+        &self,
+        error: &BoardError,
+        game: Game,
+        stones: &[Option<Player>],
+        alphabet: Alphabet,
+    ) -> Fault {
         let mut fault = Fault::new(Stage::Illegal, error);
         match *error {
             BoardError::Floating(cell) => fault = fault.at(self.cells[game.index(cell)]),
-            BoardError::Turns { first, firsts, seconds } if seconds == firsts + 1 => {
+            BoardError::Turns {
+                first,
+                firsts,
+                seconds,
+            } if seconds == firsts + 1 => {
                 fault = match alphabet {
                     Alphabet::Letters | Alphabet::LettersAndZeros => {
                         let other = first.other();
-                        fault.advise(format_args!("if {other} starts, use --first {}", other.as_char().to_ascii_lowercase()))
+                        fault.advise(format_args!(
+                            "if {other} starts, use --first {}",
+                            other.as_char().to_ascii_lowercase()
+                        ))
                     }
                     _ => fault.advise("to say who starts, use --marks FIRST,SECOND,EMPTY"),
                 };
             }
             BoardError::Unknown => {
-                let mark = |stone: &Option<Player>| stone.map_or('.', |player| game.mark(player).as_char());
-                let rows: Vec<String> = stones.chunks(game.cols()).map(|row| row.iter().map(mark).collect()).collect();
-                fault.unproved = Some(Box::new(Unproved { game, board: rows.join("/") }));
+                let mark = |stone: &Option<Player>| {
+                    stone.map_or('.', |player| game.mark(player).as_char())
+                };
+                let rows: Vec<String> = stones
+                    .chunks(game.cols())
+                    .map(|row| row.iter().map(mark).collect())
+                    .collect();
+                fault.unproved = Some(Box::new(Unproved {
+                    game,
+                    board: rows.join("/"),
+                }));
             }
             _ => {}
         }
@@ -150,27 +266,53 @@ impl<'a> Grid<'a> {
     pub(super) fn attempts(&self, task: &Task<'_>) -> Vec<Attempt> {
         let alphabets = match task.form {
             Some(Form::Board(alphabet)) => vec![alphabet],
-            _ => Alphabet::candidates(&self.cells, task.options.rules.game, task.options.marks.as_ref()),
+            _ => Alphabet::candidates(
+                &self.cells,
+                task.options.rules.game,
+                task.options.marks.as_ref(),
+            ),
         };
-        let attempt = |alphabet| Attempt { form: Form::Board(alphabet), result: self.read(alphabet, task) };
+        let attempt = |alphabet| Attempt {
+            form: Form::Board(alphabet),
+            result: self.read(alphabet, task),
+        };
         alphabets.into_iter().map(attempt).collect()
     }
 }
 
 fn floating(game: Game, stones: &[Option<Player>]) -> Option<usize> {
-    stones.iter().zip(&stones[game.cols()..]).position(|(stone, below)| stone.is_some() && below.is_none())
+    stones
+        .iter()
+        .zip(&stones[game.cols()..])
+        .position(|(stone, below)| stone.is_some() && below.is_none())
 }
 
 /// Reads `text` as a board in each way that it may be one.
 pub(super) fn attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
     let rounds = match layout::rounds(text, task.options) {
         Ok(rounds) => rounds,
-        Err(fault) => return vec![Attempt { form: Form::Board(Alphabet::Letters), result: Err(fault) }],
+        Err(fault) => {
+            return vec![Attempt {
+                form: Form::Board(Alphabet::Letters),
+                result: Err(fault),
+            }];
+        }
     };
     let mut attempts = Vec::new();
     for grids in rounds {
-        attempts.extend(grids.iter().filter(|grid| !grid.cells.is_empty()).flat_map(|grid| grid.attempts(task)));
-        if attempts.iter().any(|attempt| attempt.result.as_ref().err().is_none_or(|fault| fault.stage == Stage::Illegal)) {
+        attempts.extend(
+            grids
+                .iter()
+                .filter(|grid| !grid.cells.is_empty())
+                .flat_map(|grid| grid.attempts(task)),
+        );
+        if attempts.iter().any(|attempt| {
+            attempt
+                .result
+                .as_ref()
+                .err()
+                .is_none_or(|fault| fault.stage == Stage::Illegal)
+        }) {
             break;
         }
     }

@@ -8,16 +8,31 @@ const MAX_PITCH: usize = 4;
 
 /// Each way of laying cells over `lines` that puts every mark in one. A board that is free to
 /// give its shape is square, or else as wide as its lines.
-pub(super) fn tables<'a>(lines: &[&'a str], closed: bool, shape: Option<(usize, usize)>) -> Vec<Table<'a>> {
-    let lines = if closed { lines } else { rows(lines, shape.map(|shape| shape.0)) };
+pub(super) fn tables<'a>(
+    lines: &[&'a str],
+    closed: bool,
+    shape: Option<(usize, usize)>,
+) -> Vec<Table<'a>> {
+    let lines = if closed {
+        lines
+    } else {
+        rows(lines, shape.map(|shape| shape.0))
+    };
     let lines: Table<'a> = lines.iter().map(|line| chars(line)).collect();
     let widest = lines.iter().map(Vec::len).max().unwrap_or(0);
-    let width = lines.iter().all(|line| line.len() == widest).then_some(widest);
+    let width = lines
+        .iter()
+        .all(|line| line.len() == widest)
+        .then_some(widest);
     if closed && width.is_none() {
         return Vec::new();
     }
     let cols = shape.map_or(lines.len(), |shape| shape.1).max(1);
-    let indent = lines.iter().filter_map(|line| line.iter().position(|&c| c != " ")).min().unwrap_or(0);
+    let indent = lines
+        .iter()
+        .filter_map(|line| line.iter().position(|&c| c != " "))
+        .min()
+        .unwrap_or(0);
     let mut layouts = Vec::new();
     for pitch in 1..=MAX_PITCH {
         let span = (cols - 1) * pitch + 1;
@@ -36,8 +51,16 @@ pub(super) fn tables<'a>(lines: &[&'a str], closed: bool, shape: Option<(usize, 
     let best = layouts.iter().map(|layout| layout.0).min();
     layouts.retain(|layout| Some(layout.0) == best);
     match width.filter(|_| shape.is_none() && best.is_none_or(|rank| rank > 2)) {
-        Some(width) if lines.iter().any(|line| line.windows(2).any(|pair| pair == [" "; 2])) || layouts.is_empty() => {
-            (1..=2).filter_map(|pitch| lay(&lines, 0, pitch, width.div_ceil(pitch))).skip_while(|table| is_only_spacing(table)).collect()
+        Some(width)
+            if lines
+                .iter()
+                .any(|line| line.windows(2).any(|pair| pair == [" "; 2]))
+                || layouts.is_empty() =>
+        {
+            (1..=2)
+                .filter_map(|pitch| lay(&lines, 0, pitch, width.div_ceil(pitch)))
+                .skip_while(|table| is_only_spacing(table))
+                .collect()
         }
         _ if shape.is_none() && best > Some(2) && is_full_rectangle(&lines) => Vec::new(),
         _ => layouts.into_iter().map(|layout| layout.1).collect(),
@@ -46,7 +69,13 @@ pub(super) fn tables<'a>(lines: &[&'a str], closed: bool, shape: Option<(usize, 
 
 /// Whether every other column is blank and the rest are full.
 fn is_only_spacing(table: &Table<'_>) -> bool {
-    table.iter().all(|row| row.len() > 1 && row.iter().enumerate().all(|(col, cell)| cell.is_empty() == (col % 2 == 1)))
+    table.iter().all(|row| {
+        row.len() > 1
+            && row
+                .iter()
+                .enumerate()
+                .all(|(col, cell)| cell.is_empty() == (col % 2 == 1))
+    })
 }
 
 fn is_full_rectangle(lines: &Table<'_>) -> bool {
@@ -58,18 +87,38 @@ fn is_full_rectangle(lines: &Table<'_>) -> bool {
 fn rows<'a, 'b>(lines: &'b [&'a str], count: Option<usize>) -> &'b [&'a str] {
     let trimmed = |is_padding: fn(&str) -> bool| {
         let start = lines.iter().position(|line| !is_padding(line)).unwrap_or(0);
-        let end = lines.iter().rposition(|line| !is_padding(line)).map_or(0, |last| last + 1);
+        let end = lines
+            .iter()
+            .rposition(|line| !is_padding(line))
+            .map_or(0, |last| last + 1);
         &lines[start..end]
     };
-    let choices = [trimmed(str::is_empty), lines.strip_suffix(&[""]).unwrap_or(lines), trimmed(|line| line.trim().is_empty())];
-    choices.into_iter().find(|rows| Some(rows.len()) == count).unwrap_or(choices[0])
+    let choices = [
+        trimmed(str::is_empty),
+        lines.strip_suffix(&[""]).unwrap_or(lines),
+        trimmed(|line| line.trim().is_empty()),
+    ];
+    choices
+        .into_iter()
+        .find(|rows| Some(rows.len()) == count)
+        .unwrap_or(choices[0])
 }
 
 fn lay<'a>(lines: &Table<'a>, offset: usize, pitch: usize, cols: usize) -> Option<Table<'a>> {
-    let is_cell = |at: usize| at.checked_sub(offset).is_some_and(|at| at.is_multiple_of(pitch) && at / pitch < cols);
+    let is_cell = |at: usize| {
+        at.checked_sub(offset)
+            .is_some_and(|at| at.is_multiple_of(pitch) && at / pitch < cols)
+    };
     let row = |line: &Vec<&'a str>| {
-        let fits = line.iter().enumerate().all(|(at, &c)| c == " " || is_cell(at));
-        fits.then(|| (0..cols).map(|col| line.get(offset + col * pitch).map_or("", |c| c.trim())).collect())
+        let fits = line
+            .iter()
+            .enumerate()
+            .all(|(at, &c)| c == " " || is_cell(at));
+        fits.then(|| {
+            (0..cols)
+                .map(|col| line.get(offset + col * pitch).map_or("", |c| c.trim()))
+                .collect()
+        })
     };
     lines.iter().map(row).collect()
 }

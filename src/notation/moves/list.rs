@@ -19,11 +19,22 @@ impl<'a> List<'a> {
             found.detach_tags();
         }
         let Tokens { tokens, tags } = found;
-        let is_brackets = || text.chars().filter(|c| !c.is_whitespace()).count() == 2 && text.contains(['[', '(', '{']);
+        let is_brackets = || {
+            text.chars().filter(|c| !c.is_whitespace()).count() == 2
+                && text.contains(['[', '(', '{'])
+        };
         if tokens.is_empty() && !is_brackets() {
-            return Err(Fault::unreadable(text.trim(), "there are no moves; [] is the empty board"));
+            return Err(Fault::unreadable(
+                text.trim(),
+                "there are no moves; [] is the empty board",
+            ));
         }
-        Ok(Self { text, game, tokens, tags })
+        Ok(Self {
+            text,
+            game,
+            tokens,
+            tags,
+        })
     }
 
     /// The styles in which, by the conventions, the list may be written.
@@ -32,13 +43,21 @@ impl<'a> List<'a> {
         let Some(first) = self.tokens.first() else {
             return &[Style::Pairs];
         };
-        let spaced_pairs = || self.tokens.chunks_exact(2).all(|pair| pair[1].gap.signs == 0);
+        let spaced_pairs = || {
+            self.tokens
+                .chunks_exact(2)
+                .all(|pair| pair[1].gap.signs == 0)
+        };
         if first.letter.is_some() {
             &[Style::Names]
         } else if self.is_bracketed() {
             &[Style::Pairs]
         } else if self.is_paired() {
-            if gravity && spaced_pairs() { &[Style::Columns, Style::Pairs] } else { &[Style::Pairs] }
+            if gravity && spaced_pairs() {
+                &[Style::Columns, Style::Pairs]
+            } else {
+                &[Style::Pairs]
+            }
         } else if gravity {
             &[Style::Columns]
         } else if self.tokens.len().is_multiple_of(2) {
@@ -62,11 +81,18 @@ impl<'a> List<'a> {
 
     /// Whether the separators alternate, as in `0,0 1,1`.
     fn is_paired(&self) -> bool {
-        let gaps = |skip| self.tokens.iter().skip(skip).step_by(2).map(|token| token.gap);
+        let gaps = |skip| {
+            self.tokens
+                .iter()
+                .skip(skip)
+                .step_by(2)
+                .map(|token| token.gap)
+        };
         let Some(within) = gaps(1).next() else {
             return false;
         };
-        let is_wider = |gap: Gap| gap.fresh || gap.signs != within.signs || (gap.space && !within.space);
+        let is_wider =
+            |gap: Gap| gap.fresh || gap.signs != within.signs || (gap.space && !within.space);
         let is_even = self.tokens.len().is_multiple_of(2);
         let is_tagged_pair = self.tokens.len() == 2 && self.tags.len() == 1;
         (self.tokens.len() > 2 || is_tagged_pair)
@@ -77,8 +103,16 @@ impl<'a> List<'a> {
 
     pub(in crate::notation) fn steps(&self, style: Style) -> Result<Vec<Step<'a>>, Fault> {
         let wants_names = style == Style::Names;
-        if let Some(odd) = self.tokens.iter().find(|token| token.letter.is_some() != wants_names) {
-            let message = format_args!("'{}' does not belong among {}", excerpt(odd.text), style.describe());
+        if let Some(odd) = self
+            .tokens
+            .iter()
+            .find(|token| token.letter.is_some() != wants_names)
+        {
+            let message = format_args!(
+                "'{}' does not belong among {}",
+                excerpt(odd.text),
+                style.describe()
+            );
             return Err(Fault::unreadable(odd.text, message));
         }
         let steps = match style {
@@ -94,27 +128,57 @@ impl<'a> List<'a> {
     fn singles(&self, choices: usize) -> Result<Vec<Step<'a>>, Fault> {
         if self.groups().count() > 1 && self.is_bracketed() && self.tokens[0].letter.is_none() {
             let text = self.span(&self.tokens[..2]);
-            return Err(Fault::unreadable(text, "each move should be one number, but these are in groups"));
+            return Err(Fault::unreadable(
+                text,
+                "each move should be one number, but these are in groups",
+            ));
         }
         Ok(match self.tokens[..] {
             [run] if choices <= 9 && run.text.bytes().all(|byte| byte.is_ascii_digit()) => {
-                let step = |(at, digit)| Step { text: &run.text[at..=at], numbers: [i32::from(digit - b'0'), 0] };
+                let step = |(at, digit)| Step {
+                    text: &run.text[at..=at],
+                    numbers: [i32::from(digit - b'0'), 0],
+                };
                 run.text.bytes().enumerate().map(step).collect()
             }
             _ => {
-                let numbers = |token: &Token<'_>| token.letter.map_or([token.number, 0], |col| [col.into(), token.number]);
-                self.tokens.iter().map(|token| Step { text: token.text, numbers: numbers(token) }).collect()
+                let numbers = |token: &Token<'_>| {
+                    token
+                        .letter
+                        .map_or([token.number, 0], |col| [col.into(), token.number])
+                };
+                self.tokens
+                    .iter()
+                    .map(|token| Step {
+                        text: token.text,
+                        numbers: numbers(token),
+                    })
+                    .collect()
             }
         })
     }
 
     fn pairs(&self) -> Result<Vec<Step<'a>>, Fault> {
-        let groups: Vec<_> = if self.is_bracketed() { self.groups().collect() } else { self.tokens.chunks(2).collect() };
+        let groups: Vec<_> = if self.is_bracketed() {
+            self.groups().collect()
+        } else {
+            self.tokens.chunks(2).collect()
+        };
         let step = |(index, group): (usize, &[Token<'a>])| {
             let text = self.span(group);
             match group {
-                [row, col] => Ok(Step { text, numbers: [row.number, col.number] }),
-                _ => Err(Fault::unreadable(text, format_args!("move {}, {}, is not a row and a column", index + 1, excerpt(text)))),
+                [row, col] => Ok(Step {
+                    text,
+                    numbers: [row.number, col.number],
+                }),
+                _ => Err(Fault::unreadable(
+                    text,
+                    format_args!(
+                        "move {}, {}, is not a row and a column",
+                        index + 1,
+                        excerpt(text)
+                    ),
+                )),
             }
         };
         groups.into_iter().enumerate().map(step).collect()
@@ -125,13 +189,16 @@ impl<'a> List<'a> {
         let offset = |token: &Token<'_>| token.text.as_ptr().addr() - self.text.as_ptr().addr();
         let last = &tokens[tokens.len() - 1];
         let (start, end) = (offset(&tokens[0]), offset(last) + last.text.len());
-        let hugged = self.text[..start].ends_with(['[', '(', '{']) && self.text[end..].starts_with([']', ')', '}']);
+        let hugged = self.text[..start].ends_with(['[', '(', '{'])
+            && self.text[end..].starts_with([']', ')', '}']);
         &self.text[start - usize::from(hugged)..end + usize::from(hugged)]
     }
 
     fn check_tags(&self, moves: usize) -> Result<(), Fault> {
         if let Some(tag) = self.tags.first().filter(|_| self.tags.len() != moves) {
-            return Err(Fault::unreadable(tag, "name the player of every move, or of none"));
+            return Err(
+                Fault::new(Stage::BadMove, "name the player of every move, or of none").at(tag),
+            );
         }
         for (ply, tag) in self.tags.iter().enumerate() {
             let (player, mark) = match tag.to_ascii_uppercase().as_str() {
@@ -141,7 +208,11 @@ impl<'a> List<'a> {
                 _ => (Player::B, None),
             };
             if player != Player::at_ply(ply) {
-                let fault = Fault::new(Stage::BadMove, format_args!("move {} is {tag}'s, out of turn", ply + 1)).at(tag);
+                let fault = Fault::new(
+                    Stage::BadMove,
+                    format_args!("move {} is {tag}'s, out of turn", ply + 1),
+                )
+                .at(tag);
                 return Err(match mark.filter(|_| ply == 0) {
                     Some(mark) => fault.advise(format_args!("if {tag} starts, use --first {mark}")),
                     None => fault,

@@ -13,16 +13,28 @@ pub(in crate::notation) fn is_record(text: &str) -> bool {
     text.trim_start().starts_with(TITLE)
 }
 
-pub(in crate::notation) fn read<'a>(text: &'a str, rules: Rules) -> Result<(Game, Vec<Step<'a>>), Fault> {
+pub(in crate::notation) fn read<'a>(
+    text: &'a str,
+    rules: Rules,
+) -> Result<(Game, Vec<Step<'a>>), Fault> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let title = lines.next().unwrap_or_default();
-    let (rows, cols) = shape(title).ok_or_else(|| Fault::new(Stage::OtherGame, "the title gives no size, such as 20x20").at(title))?;
-    let game = rules.or_k(LINE_LENGTH).game_on(rows, cols).map_err(|fault| fault.at(title))?;
+    let (rows, cols) = shape(title).ok_or_else(|| {
+        Fault::new(Stage::OtherGame, "the title gives no size, such as 20x20").at(title)
+    })?;
+    let game = rules
+        .or_k(LINE_LENGTH)
+        .game_on(rows, cols)
+        .map_err(|fault| fault.at(title))?;
     let steps: Vec<_> = lines.clone().map_while(step).collect();
     let mut trailer = lines.skip(steps.len());
     match trailer.next() {
         Some(line) if is_cut_move(line) || trailer.any(|later| step(later).is_some()) => {
-            let message = format_args!("move {}, {}, is not column,row,milliseconds", steps.len() + 1, excerpt(line));
+            let message = format_args!(
+                "move {}, {}, is not column,row,milliseconds",
+                steps.len() + 1,
+                excerpt(line)
+            );
             Err(Fault::new(Stage::OtherGame, message).at(line))
         }
         _ => Ok((game, steps)),
@@ -30,7 +42,11 @@ pub(in crate::notation) fn read<'a>(text: &'a str, rules: Rules) -> Result<(Game
 }
 
 fn shape(title: &str) -> Option<(usize, usize)> {
-    let (cols, rows) = title.strip_prefix(TITLE)?.split(',').next()?.split_once('x')?;
+    let (cols, rows) = title
+        .strip_prefix(TITLE)?
+        .split(',')
+        .next()?
+        .split_once('x')?;
     Some((rows.trim().parse().ok()?, cols.trim().parse().ok()?))
 }
 
@@ -39,9 +55,15 @@ fn step(line: &str) -> Option<Step<'_>> {
     let (col, row) = text.split_once(',')?;
     time.trim().parse::<i64>().ok()?;
     let number = |part: &str| part.trim().parse::<i16>().ok().map(i32::from);
-    Some(Step { text, numbers: [number(col)?, number(row)?] })
+    Some(Step {
+        text,
+        numbers: [number(col)?, number(row)?],
+    })
 }
 
 fn is_cut_move(line: &str) -> bool {
-    line.contains(',') && line.bytes().all(|byte| byte.is_ascii_digit() || byte == b',')
+    line.contains(',')
+        && line
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b',')
 }

@@ -6,10 +6,15 @@ use crate::notation::options::Rules;
 use crate::rules::Game;
 
 pub(in crate::notation) fn is_record(text: &str) -> bool {
-    text.trim_start().strip_prefix('(').is_some_and(|tree| tree.trim_start().starts_with(';'))
+    text.trim_start()
+        .strip_prefix('(')
+        .is_some_and(|tree| tree.trim_start().starts_with(';'))
 }
 
-pub(in crate::notation) fn read<'a>(text: &'a str, rules: Rules) -> Result<(Game, Vec<Step<'a>>), Fault> {
+pub(in crate::notation) fn read<'a>(
+    text: &'a str,
+    rules: Rules,
+) -> Result<(Game, Vec<Step<'a>>), Fault> {
     let (mut game, mut steps, mut last_mover) = (rules.game, Vec::new(), None);
     for (name, value) in main_line(text)? {
         match name {
@@ -21,14 +26,25 @@ pub(in crate::notation) fn read<'a>(text: &'a str, rules: Rules) -> Result<(Game
                 game = rules.game_on(rows, cols).map_err(|fault| fault.at(value))?;
             }
             "B" | "W" if last_mover.replace(name) == Some(name) => {
-                return Err(broken(name, format_args!("move {} is {name}'s, out of turn", steps.len() + 1)));
+                return Err(broken(
+                    name,
+                    format_args!("move {} is {name}'s, out of turn", steps.len() + 1),
+                ));
             }
             "B" | "W" => steps.push(point(value).ok_or_else(|| {
                 let (number, written) = (steps.len() + 1, excerpt(value));
-                broken(value, format_args!("move {number}, [{written}], is not a point, and nobody may pass"))
+                broken(
+                    value,
+                    format_args!("move {number}, [{written}], is not a point, and nobody may pass"),
+                )
             })?),
             "AB" | "AW" | "AE" => {
-                return Err(broken(name, format_args!("{name} sets up stones without moves: give the position as a board")));
+                return Err(broken(
+                    name,
+                    format_args!(
+                        "{name} sets up stones without moves: give the position as a board"
+                    ),
+                ));
             }
             _ => {}
         }
@@ -38,7 +54,10 @@ pub(in crate::notation) fn read<'a>(text: &'a str, rules: Rules) -> Result<(Game
 
 pub(in crate::notation) fn point(text: &str) -> Option<Step<'_>> {
     match *text.trim().as_bytes() {
-        [col @ b'a'..=b'z', row @ b'a'..=b'z'] => Some(Step { text, numbers: [col, row].map(|letter| i32::from(letter - b'a')) }),
+        [col @ b'a'..=b'z', row @ b'a'..=b'z'] => Some(Step {
+            text,
+            numbers: [col, row].map(|letter| i32::from(letter - b'a')),
+        }),
         _ => None,
     }
 }
@@ -57,7 +76,12 @@ fn main_line(text: &str) -> Result<Vec<(&str, &str)>, Fault> {
             '(' => depth += 1,
             ')' if depth > 1 => (depth, on_main_line) = (depth - 1, false),
             ')' if rest.len() == 1 => return Ok(properties),
-            ')' => return Err(broken(rest[1..].trim_start(), "more follows the end of the game: give one game at a time")),
+            ')' => {
+                return Err(broken(
+                    rest[1..].trim_start(),
+                    "more follows the end of the game: give one game at a time",
+                ));
+            }
             '[' => {
                 let Some(end) = value_end(rest) else { break };
                 properties.extend(on_main_line.then(|| (name, &rest[1..end])));

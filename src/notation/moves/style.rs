@@ -31,7 +31,10 @@ const FLAGS: [(Notation, Style); 8] = [
 
 impl Style {
     pub(in crate::notation) fn of(notation: Notation) -> Option<Self> {
-        FLAGS.iter().find(|flag| flag.0 == notation).map(|flag| flag.1)
+        FLAGS
+            .iter()
+            .find(|flag| flag.0 == notation)
+            .map(|flag| flag.1)
     }
 
     pub(in crate::notation) fn notation(self) -> Option<Notation> {
@@ -40,7 +43,11 @@ impl Style {
 
     /// For a user who has shown no style of their own.
     pub(in crate::notation) fn usual(game: Game) -> Self {
-        if game.gravity() { Self::Columns } else { Self::Names }
+        if game.gravity() {
+            Self::Columns
+        } else {
+            Self::Names
+        }
     }
 
     /// The style that counts from the other end, and applies only when asked for.
@@ -90,7 +97,12 @@ impl Style {
         let game = position.game();
         let (rows, cols) = (game.rows() as i32, game.cols() as i32);
         let numbered = |number: i32| (number.div_euclid(cols), number.rem_euclid(cols));
-        let dropped = |col: i32| (position.landing(col as usize).map_or(0, Cell::row) as i32, col);
+        let dropped = |col: i32| {
+            (
+                position.landing(col as usize).map_or(0, Cell::row) as i32,
+                col,
+            )
+        };
         let (row, col) = match self {
             Self::Pairs => (first, second),
             Self::Pairs1 => (first - 1, second - 1),
@@ -103,6 +115,7 @@ impl Style {
             Self::Sgf => (second, first),
             Self::Psq => (second - 1, first - 1),
         };
-        ((0..rows).contains(&row) && (0..cols).contains(&col)).then(|| Cell::new(row as u8, col as u8))
+        ((0..rows).contains(&row) && (0..cols).contains(&col))
+            .then(|| Cell::new(row as u8, col as u8))
     }
 }

@@ -9,7 +9,9 @@ const HUGE: i32 = 1_000_000;
 /// Separators, each with its own bit in [`Gap::signs`].
 const SIGNS: &str = ",;:|/->→&";
 const QUOTES: &str = "\"'`";
-const FILLERS: [&str; 10] = ["and", "at", "move", "moves", "played", "player", "plays", "then", "to", "turn"];
+const FILLERS: [&str; 10] = [
+    "and", "at", "move", "moves", "played", "player", "plays", "then", "to", "turn",
+];
 const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 
 /// What separates a token from the one before.
@@ -52,7 +54,10 @@ struct Lexer<'a> {
 }
 
 pub(super) fn split(text: &str) -> Result<Tokens<'_>, Fault> {
-    let mut lexer = Lexer { rest: text.trim(), ..Lexer::default() };
+    let mut lexer = Lexer {
+        rest: text.trim(),
+        ..Lexer::default()
+    };
     while let Some(c) = lexer.rest.chars().next() {
         lexer.step(c)?;
     }
@@ -85,8 +90,15 @@ impl<'a> Lexer<'a> {
     }
 
     fn step(&mut self, c: char) -> Result<(), Fault> {
-        let after_name = self.found.tokens.last().is_some_and(|token| token.letter.is_some());
-        let follows_word = std::mem::replace(&mut self.follows_word, c.is_ascii_alphanumeric() || ")]}".contains(c));
+        let after_name = self
+            .found
+            .tokens
+            .last()
+            .is_some_and(|token| token.letter.is_some());
+        let follows_word = std::mem::replace(
+            &mut self.follows_word,
+            c.is_ascii_alphanumeric() || ")]}".contains(c),
+        );
         if after_name && !follows_word && RESULTS.contains(&self.rest) {
             self.take(self.rest.len());
         } else if c.is_ascii_digit() || (c == '-' && !follows_word && digits(&self.rest[1..]) > 0) {
@@ -105,7 +117,8 @@ impl<'a> Lexer<'a> {
         let closes_angle = c == '>' && self.open.last() == Some(&"<");
         match c {
             '[' | '(' | '{' | '<' if self.open.len() == MAX_NESTING => {
-                let message = format_args!("brackets are nested too deep: the limit is {MAX_NESTING}");
+                let message =
+                    format_args!("brackets are nested too deep: the limit is {MAX_NESTING}");
                 return Err(Fault::unreadable(sign, message));
             }
             '[' | '(' | '{' | '<' => {
@@ -113,14 +126,21 @@ impl<'a> Lexer<'a> {
                 self.gap.bracket = true;
             }
             _ if closes_angle || "])}".contains(c) => {
-                if !matches!((self.open.pop(), c), (Some("["), ']') | (Some("("), ')') | (Some("{"), '}') | (Some("<"), '>')) {
-                    return Err(Fault::unreadable(sign, format_args!("this '{c}' closes no bracket")));
+                if !matches!(
+                    (self.open.pop(), c),
+                    (Some("["), ']') | (Some("("), ')') | (Some("{"), '}') | (Some("<"), '>')
+                ) {
+                    return Err(Fault::unreadable(
+                        sign,
+                        format_args!("this '{c}' closes no bracket"),
+                    ));
                 }
                 self.gap.bracket = true;
             }
             '\n' => self.gap.fresh = true,
             _ if c.is_whitespace() => self.gap.space = true,
-            _ if QUOTES.contains(c) || (c == '.' && self.rest.is_empty() && !self.found.tokens.is_empty()) => {}
+            _ if QUOTES.contains(c)
+                || (c == '.' && self.rest.is_empty() && !self.found.tokens.is_empty()) => {}
             _ => self.gap.signs |= 1 << SIGNS.find(c).ok_or_else(|| unexpected(sign))?,
         }
         Ok(())
@@ -132,7 +152,9 @@ impl<'a> Lexer<'a> {
         let after_dots = self.rest.trim_start_matches('.');
         let dots = self.rest.len() - after_dots.len();
         if self.open.is_empty() && !after_dots.is_empty() {
-            let counts_moves = (dots > 0 && digits(after_dots) == 0) || self.rest.starts_with(')') || self.rest.starts_with(": ");
+            let counts_moves = (dots > 0 && digits(after_dots) == 0)
+                || self.rest.starts_with(')')
+                || self.rest.starts_with(": ");
             if counts_moves {
                 self.take(dots.max(1));
                 return self.count_move(text);
@@ -162,7 +184,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn word(&mut self) -> Result<(), Fault> {
-        let letters = self.rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let letters = self
+            .rest
+            .bytes()
+            .take_while(u8::is_ascii_alphabetic)
+            .count();
         let length = letters + digits(&self.rest[letters..]);
         let word = self.rest[..letters].to_ascii_lowercase();
         let is_column = self.found.tokens.len() % 2 == 1;
@@ -199,7 +225,8 @@ impl<'a> Lexer<'a> {
             letter,
             number,
             gap: std::mem::take(&mut self.gap),
-            enclosed: self.open.len() > 1 || self.open.last().is_some_and(|&bracket| bracket != "["),
+            enclosed: self.open.len() > 1
+                || self.open.last().is_some_and(|&bracket| bracket != "["),
         });
     }
 }
@@ -207,8 +234,14 @@ impl<'a> Lexer<'a> {
 impl Tokens<'_> {
     /// Takes `x5 o1` as tagged numbers, for a board that has no column x.
     pub(super) fn detach_tags(&mut self) {
-        let letters = || self.tokens.iter().filter_map(|token| Some(token.letter? + b'a'));
-        if !letters().any(|letter| letter == b'x') || letters().any(|letter| !b"xo".contains(&letter)) {
+        let letters = || {
+            self.tokens
+                .iter()
+                .filter_map(|token| Some(token.letter? + b'a'))
+        };
+        if !letters().any(|letter| letter == b'x')
+            || letters().any(|letter| !b"xo".contains(&letter))
+        {
             return;
         }
         for token in &mut self.tokens {
