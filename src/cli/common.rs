@@ -8,6 +8,7 @@ use super::exit::{Exit, Failure};
 use super::options::Format;
 use super::output;
 use crate::common::{common_characters, word_list};
+use crate::notation;
 
 /// Print the characters that every word has, repeats included
 #[derive(clap::Args)]
@@ -69,7 +70,7 @@ impl Args {
             ),
         };
         read.map_err(|error| Failure::file("read", path, &error))?;
-        String::from_utf8(bytes)
+        notation::decode(&bytes)
             .map_err(|error| Failure::refused(format_args!("{}: {error}", path.display())))
     }
 }
