@@ -4,6 +4,7 @@
 #[cfg(feature = "cli")]
 pub mod command;
 pub mod plain;
+pub mod symmetry;
 
 use inarow::{Cell, Game, Position};
 use serde_json::Value;

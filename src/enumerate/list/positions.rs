@@ -166,7 +166,7 @@ impl<const N: usize> PositionTree<N> {
 
     /// Whether gravity lets alternate moves lead from `from` to `board`.
     fn has_drop_order(&self, board: Board<N>, budget: &Budget<'_>) -> Result<bool, Stopped> {
-        if !self.geometry.game.gravity() {
+        if !self.geometry.game.gravity() || board == self.from {
             return Ok(true);
         }
         // The new stones are a game of their own, whose first player is the mover of `from`.
