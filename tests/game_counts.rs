@@ -17,17 +17,32 @@ const SENSES: [&str; 3] = ["games", "games_up_to_symmetry", "games_merged"];
 const STOPS: [&str; 3] = ["end", "dead-draw", "decided"];
 
 fn counted(game: Game, more: &[&str]) -> Value {
-    let run = run_game(game, &[&["count", "--games-only", "--by-ply", "--format", "json"], more].concat());
+    let run = run_game(
+        game,
+        &[
+            &["count", "--games-only", "--by-ply", "--format", "json"],
+            more,
+        ]
+        .concat(),
+    );
     assert_eq!(run.code, 0, "{run:?}");
     run.json()
 }
 
 #[test]
 fn the_disputed_counts_of_noughts_and_crosses() {
-    let published = [["255168", "31896", "26830"], ["249984", "31248", "26442"], ["214416", "26802", "23129"]];
+    let published = [
+        ["255168", "31896", "26830"],
+        ["249984", "31248", "26442"],
+        ["214416", "26802", "23129"],
+    ];
     for (stop, totals) in STOPS.into_iter().zip(published) {
         let counts = counted(Game::TICTACTOE, &["--stop-at", stop]);
-        assert_eq!(SENSES.map(|sense| counts[sense]["total"].clone()), totals, "{stop}");
+        assert_eq!(
+            SENSES.map(|sense| counts[sense]["total"].clone()),
+            totals,
+            "{stop}"
+        );
     }
 }
 
@@ -58,7 +73,9 @@ impl Referee<'_> {
     fn stop_at(&self, plain: &Plain) -> Option<Outcome> {
         match (self.stop, self.truths[plain].status) {
             ("dead-draw", Status::DeadDraw) => Some(Outcome::Draw),
-            ("decided", _) => <[_; 1]>::try_from(self.results(plain)).ok().map(|[only]| only),
+            ("decided", _) => <[_; 1]>::try_from(self.results(plain))
+                .ok()
+                .map(|[only]| only),
             (_, status) => status.outcome(),
         }
     }
@@ -82,9 +99,17 @@ impl Referee<'_> {
                 _ => true,
             };
             if counts {
-                let fixing: Vec<_> = fixing.iter().filter(|map| map[&cell] == cell).cloned().collect();
+                let fixing: Vec<_> = fixing
+                    .iter()
+                    .filter(|map| map[&cell] == cell)
+                    .cloned()
+                    .collect();
                 let below = self.play(&child, &fixing);
-                tally.as_flattened_mut().iter_mut().zip(below.as_flattened()).for_each(|(sum, games)| *sum += games);
+                tally
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .zip(below.as_flattened())
+                    .for_each(|(sum, games)| *sum += games);
             }
         }
         self.known.insert(plain.clone(), tally.clone());
@@ -94,19 +119,37 @@ impl Referee<'_> {
 
 #[test]
 fn every_stop_and_sense_matches_playing_the_games_out() {
-    let shapes = [(1, 1, 1), (2, 2, 2), (2, 2, 3), (1, 7, 3), (5, 1, 2), (2, 4, 3), (3, 3, 2), (3, 3, 3)];
-    let games = shapes.into_iter().flat_map(|(rows, cols, k)| rule_sets(rows, cols, k));
+    let shapes = [
+        (1, 1, 1),
+        (2, 2, 2),
+        (2, 2, 3),
+        (1, 7, 3),
+        (5, 1, 2),
+        (2, 4, 3),
+        (3, 3, 2),
+        (3, 3, 3),
+    ];
+    let games = shapes
+        .into_iter()
+        .flat_map(|(rows, cols, k)| rule_sets(rows, cols, k));
     for game in games.chain([Game::new(4, 3, 3).unwrap().with_gravity(true)]) {
         let truths = all_positions(game);
         for stop in STOPS {
             let counts = counted(game, &["--stop-at", stop]);
             for sense in SENSES {
-                let mut referee = Referee { truths: &truths, stop, sense, known: HashMap::new() };
+                let mut referee = Referee {
+                    truths: &truths,
+                    stop,
+                    sense,
+                    known: HashMap::new(),
+                };
                 let mut expected = referee.play(&Plain::new(game), &cell_maps(game));
                 while expected.pop_if(|games| *games == [0; 3]).is_some() {}
                 let figure = |games: &Value| games.as_str().unwrap().parse::<u64>().unwrap();
                 let plies = counts["by_ply"].as_array().unwrap().iter();
-                let found: Tally = plies.map(|ply| ["a", "b", "draw"].map(|key| figure(&ply[sense][key]))).collect();
+                let found: Tally = plies
+                    .map(|ply| ["a", "b", "draw"].map(|key| figure(&ply[sense][key])))
+                    .collect();
                 assert_eq!(found, expected, "{game} {stop} {sense}");
             }
         }
@@ -115,8 +158,15 @@ fn every_stop_and_sense_matches_playing_the_games_out() {
 
 #[test]
 fn games_only_matches_the_known_counts() {
-    for record in records("counts.jsonl").iter().filter(|record| record["gravity"] == false) {
-        assert_eq!(counted(game_of(record), &[])["games"], record["games"], "{record}");
+    for record in records("counts.jsonl")
+        .iter()
+        .filter(|record| record["gravity"] == false)
+    {
+        assert_eq!(
+            counted(game_of(record), &[])["games"],
+            record["games"],
+            "{record}"
+        );
     }
     // OEIS A061526 to A061529.
     let five = json!({
@@ -139,7 +189,11 @@ fn games_only_matches_the_known_counts() {
 #[ignore = "takes seconds in a release build"]
 fn stopping_at_the_end_matches_the_known_counts() {
     for record in records("counts.jsonl") {
-        assert_eq!(counted(game_of(&record), &["--stop-at", "end"])["games"], record["games"], "{record}");
+        assert_eq!(
+            counted(game_of(&record), &["--stop-at", "end"])["games"],
+            record["games"],
+            "{record}"
+        );
     }
 }
 
@@ -150,24 +204,41 @@ fn factorial(number: usize) -> BigUint {
 /// Checks the number of games that end at each ply, given the line-free boards by their stones.
 fn assert_follows_from(game: Game, line_free: impl Fn(usize, usize) -> BigUint) {
     let (counts, cells) = (counted(game, &[]), game.rows() * game.cols());
-    let going = |ply: usize| line_free(ply.div_ceil(2), ply / 2) * factorial(ply.div_ceil(2)) * factorial(ply / 2);
+    let going = |ply: usize| {
+        line_free(ply.div_ceil(2), ply / 2) * factorial(ply.div_ceil(2)) * factorial(ply / 2)
+    };
     for ply in 1..=cells {
         let won = going(ply - 1) * (cells + 1 - ply) - going(ply);
         let found = &counts["by_ply"][ply]["games"][["b", "a"][ply % 2]];
-        assert_eq!(found.as_str().unwrap_or("0"), won.to_string(), "{game} at {ply}");
+        assert_eq!(
+            found.as_str().unwrap_or("0"),
+            won.to_string(),
+            "{game} at {ply}"
+        );
     }
     assert_eq!(counts["games"]["draw"], going(cells).to_string(), "{game}");
 }
 
 /// Each line as its cell numbers. `k` is at least 2.
 fn lines(game: Game) -> Vec<Vec<usize>> {
-    let (rows, cols, k) = (game.rows() as isize, game.cols() as isize, game.k() as isize);
+    let (rows, cols, k) = (
+        game.rows() as isize,
+        game.cols() as isize,
+        game.k() as isize,
+    );
     let line = |start: isize, (down, right): (isize, isize)| {
         let cells = (0..k).map(|i| (start / cols + i * down, start % cols + i * right));
-        cells.map(|(row, col)| (row < rows && (0..cols).contains(&col)).then_some((row * cols + col) as usize)).collect()
+        cells
+            .map(|(row, col)| {
+                (row < rows && (0..cols).contains(&col)).then_some((row * cols + col) as usize)
+            })
+            .collect::<Option<Vec<_>>>()
     };
     let ways = [(0, 1), (1, 0), (1, 1), (1, -1)];
-    (0..rows * cols).flat_map(|start| ways.map(|way| line(start, way))).flatten().collect()
+    (0..rows * cols)
+        .flat_map(|start| ways.map(|way| line(start, way)))
+        .flatten()
+        .collect()
 }
 
 #[test]
@@ -184,7 +255,11 @@ fn long_boards_match_a_count_cell_by_cell() {
                     let (mut latest, mut stones) = (latest, stones);
                     latest.rotate_right(1);
                     latest[0] = mark;
-                    if mark > 0 && ending.iter().any(|line| line.iter().all(|at| latest[cell - at] == mark)) {
+                    if mark > 0
+                        && ending
+                            .iter()
+                            .any(|line| line.iter().all(|at| latest[cell - at] == mark))
+                    {
                         continue;
                     }
                     latest[(k - 1) * (cols + 1)..].fill(0);
@@ -194,9 +269,18 @@ fn long_boards_match_a_count_cell_by_cell() {
                 }
             }
         }
-        let with_stones = |a, b| boards.iter().filter(|((_, stones), _)| *stones == [a, b]).map(|(_, &count)| BigUint::from(count)).sum();
+        let with_stones = |a, b| {
+            boards
+                .iter()
+                .filter(|((_, stones), _)| *stones == [a, b])
+                .map(|(_, &count)| BigUint::from(count))
+                .sum()
+        };
         assert_follows_from(game, with_stones);
-        assert_eq!(counted(Game::new(cols, rows, k).unwrap(), &[])["games"], counted(game, &[])["games"]);
+        assert_eq!(
+            counted(Game::new(cols, rows, k).unwrap(), &[])["games"],
+            counted(game, &[])["games"]
+        );
     }
 }
 
@@ -226,10 +310,17 @@ fn boards_with_few_lines_match_trying_every_choice_of_lines() {
         let factorials: Vec<BigInt> = (0..=cells).map(|number| factorial(number).into()).collect();
         assert_follows_from(game, |a, b| {
             let boards = |(&[i, j], sign): (&[usize; 2], &i64)| {
-                let orders = &factorials[a.checked_sub(i)?] * &factorials[b.checked_sub(j)?] * &factorials[cells - a - b];
+                let orders = &factorials[a.checked_sub(i)?]
+                    * &factorials[b.checked_sub(j)?]
+                    * &factorials[cells - a - b];
                 Some(&factorials[cells - i - j] / orders * sign)
             };
-            signed.iter().filter_map(boards).sum::<BigInt>().try_into().unwrap()
+            signed
+                .iter()
+                .filter_map(boards)
+                .sum::<BigInt>()
+                .try_into()
+                .unwrap()
         });
     }
 }
@@ -251,9 +342,26 @@ fn a_count_that_would_not_fit_is_refused_with_its_estimate() {
 
 #[test]
 fn a_time_limit_leaves_the_games_unknown() {
-    for case in [["--game", "7,7,5", "--threads", "1"], ["--game", "4,4,4", "--stop-at", "end"]] {
-        let stopped = run(&[&["count", "--games-only", "--time-limit", "0.01", "--format", "json"], &case[..]].concat());
+    for case in [
+        ["--game", "7,7,5", "--threads", "1"],
+        ["--game", "4,4,4", "--stop-at", "end"],
+    ] {
+        let stopped = run(&[
+            &[
+                "count",
+                "--games-only",
+                "--time-limit",
+                "0.01",
+                "--format",
+                "json",
+            ],
+            &case[..],
+        ]
+        .concat());
         assert_eq!(stopped.code, 3);
-        assert_eq!((&stopped.json()["games"], &stopped.json()["complete"]), (&Value::Null, &json!(false)));
+        assert_eq!(
+            (&stopped.json()["games"], &stopped.json()["complete"]),
+            (&Value::Null, &json!(false))
+        );
     }
 }

@@ -14,16 +14,27 @@ use support::plain::{Plain, Truth};
 use support::symmetry::{board_images, cell_maps};
 use support::{random_game, rule_sets};
 
-const SHAPES: [(usize, usize, usize); 7] =
-    [(1, 1, 1), (2, 2, 1), (2, 2, 3), (3, 3, 2), (1, 6, 3), (4, 2, 3), (3, 3, 3)];
+const SHAPES: [(usize, usize, usize); 7] = [
+    (1, 1, 1),
+    (2, 2, 1),
+    (2, 2, 3),
+    (3, 3, 2),
+    (1, 6, 3),
+    (4, 2, 3),
+    (3, 3, 3),
+];
 
 fn small_games() -> impl Iterator<Item = Game> {
-    SHAPES.into_iter().flat_map(|(rows, cols, k)| rule_sets(rows, cols, k))
+    SHAPES
+        .into_iter()
+        .flat_map(|(rows, cols, k)| rule_sets(rows, cols, k))
 }
 
 fn listed(game: Game, args: &[&str]) -> Vec<Value> {
     let text = run_game(game, &[&["list"], args, &["--format", "jsonl"]].concat()).answer();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 /// The positions that follow `from`, by their boards.
@@ -49,7 +60,9 @@ fn plain_games(from: &Plain) -> Vec<(Vec<Cell>, Outcome)> {
 fn starts(game: Game, empty_cells: usize) -> Vec<(Vec<Cell>, Position)> {
     let mut rng = fastrand::Rng::with_seed(1);
     let least = (game.rows() * game.cols()).saturating_sub(empty_cells);
-    [0, 1, 2, 5].map(|more| random_game(game, least + more, &mut rng)).to_vec()
+    [0, 1, 2, 5]
+        .map(|more| random_game(game, least + more, &mut rng))
+        .to_vec()
 }
 
 #[test]
@@ -58,11 +71,19 @@ fn every_position_comes_once_with_its_status_ply_by_ply() {
         for (moves, from) in starts(game, if game.rows() * game.cols() > 9 { 7 } else { 9 }) {
             let mut expected = following(&from);
             let records = listed(game, &["positions", "--from", &json!(moves).to_string()]);
-            let boards = records.iter().map(|record| record["board"].as_str().unwrap());
-            assert!(from.positions().map(|position| position.to_string()).eq(boards.clone()));
+            let boards = records
+                .iter()
+                .map(|record| record["board"].as_str().unwrap());
+            assert!(
+                from.positions()
+                    .map(|position| position.to_string())
+                    .eq(boards.clone())
+            );
             assert!(from.positions().is_sorted_by_key(|position| position.ply()));
             for (board, record) in boards.zip(&records) {
-                let (_, truth) = expected.remove(board).unwrap_or_else(|| panic!("{from:?}: {board}"));
+                let (_, truth) = expected
+                    .remove(board)
+                    .unwrap_or_else(|| panic!("{from:?}: {board}"));
                 assert_eq!(record["status"], truth.status.as_str(), "{game}: {board}");
             }
             assert!(expected.is_empty(), "{from:?} misses {:?}", expected.keys());
@@ -77,8 +98,13 @@ fn unique_keeps_one_position_of_each_class() {
             let all = following(&from);
             let class = |plain: &Plain| board_images(plain).into_iter().min().unwrap();
             let classes: BTreeSet<_> = all.values().map(|(plain, _)| class(plain)).collect();
-            let records = listed(game, &["positions", "--unique", "--from", &json!(moves).to_string()]);
-            let found = records.iter().map(|record| class(&all[record["board"].as_str().unwrap()].0));
+            let records = listed(
+                game,
+                &["positions", "--unique", "--from", &json!(moves).to_string()],
+            );
+            let found = records
+                .iter()
+                .map(|record| class(&all[record["board"].as_str().unwrap()].0));
             assert_eq!(found.collect::<BTreeSet<_>>(), classes, "{from:?}");
             assert_eq!(records.len(), classes.len(), "{from:?}");
         }
@@ -96,21 +122,34 @@ fn every_game_comes_in_dictionary_order() {
                 json!({"moves": moves, "status": outcome})
             };
             let records = listed(game, &["games", "--from", &json!(opening).to_string()]);
-            assert_eq!(records, expected.iter().map(whole).collect::<Vec<_>>(), "{from:?}");
+            assert_eq!(
+                records,
+                expected.iter().map(whole).collect::<Vec<_>>(),
+                "{from:?}"
+            );
         }
     }
 }
 
 #[test]
 fn unique_keeps_the_first_game_of_each_class() {
-    for game in [(2, 2, 2), (2, 3, 2), (1, 5, 3), (3, 3, 2)].into_iter().flat_map(|(r, c, k)| rule_sets(r, c, k)) {
+    for game in [(2, 2, 2), (2, 3, 2), (1, 5, 3), (3, 3, 2)]
+        .into_iter()
+        .flat_map(|(r, c, k)| rule_sets(r, c, k))
+    {
         let maps = cell_maps(game);
         let is_first = |moves: &Vec<Cell>| {
-            maps.iter().all(|map| moves.iter().map(|cell| map[cell]).collect::<Vec<_>>() >= *moves)
+            maps.iter()
+                .all(|map| moves.iter().map(|cell| map[cell]).collect::<Vec<_>>() >= *moves)
         };
-        let games = plain_games(&Plain::new(game)).into_iter().map(|(moves, _)| moves);
+        let games = plain_games(&Plain::new(game))
+            .into_iter()
+            .map(|(moves, _)| moves);
         let expected: Vec<_> = games.filter(is_first).map(|moves| json!(moves)).collect();
-        let found: Vec<_> = listed(game, &["games", "--unique"]).iter().map(|record| record["moves"].clone()).collect();
+        let found: Vec<_> = listed(game, &["games", "--unique"])
+            .iter()
+            .map(|record| record["moves"].clone())
+            .collect();
         assert_eq!(found, expected, "{game}");
     }
 }
@@ -120,7 +159,10 @@ fn noughts_and_crosses_has_the_published_totals() {
     let lines = |args: &[&str]| run(&[&["list"], args].concat()).answer().lines().count();
     assert_eq!(lines(&["positions"]), 5478);
     assert_eq!(lines(&["positions", "--unique"]), 765);
-    assert_eq!(lines(&["positions", "--status", "Pending (dead draw)"]), 120);
+    assert_eq!(
+        lines(&["positions", "--status", "Pending (dead draw)"]),
+        120
+    );
     assert_eq!(lines(&["positions", "--status", "finished"]), 958);
     assert_eq!(lines(&["games"]), 255_168);
     assert_eq!(lines(&["games", "--unique"]), 31_896);
@@ -129,19 +171,37 @@ fn noughts_and_crosses_has_the_published_totals() {
 
 #[test]
 fn a_filter_only_leaves_rows_out() {
-    let statuses = [("a", "A"), ("b", "B"), ("draw", "Draw"), ("winnable", "Pending (winnable)"), ("dead-draw", "Pending (dead draw)")];
-    let cases = [("positions", rule_sets(3, 3, 3)), ("positions", rule_sets(2, 4, 2)), ("games", rule_sets(2, 3, 2)), ("games", rule_sets(1, 6, 3))];
+    let statuses = [
+        ("a", "A"),
+        ("b", "B"),
+        ("draw", "Draw"),
+        ("winnable", "Pending (winnable)"),
+        ("dead-draw", "Pending (dead draw)"),
+    ];
+    let cases = [
+        ("positions", rule_sets(3, 3, 3)),
+        ("positions", rule_sets(2, 4, 2)),
+        ("games", rule_sets(2, 3, 2)),
+        ("games", rule_sets(1, 6, 3)),
+    ];
     let ply = |record: &Value| match record["board"].as_str() {
         Some(board) => board.matches(['X', 'O']).count(),
         None => record["moves"].as_array().unwrap().len(),
     };
-    for (what, game) in cases.into_iter().flat_map(|(what, games)| games.map(|game| (what, game))) {
+    for (what, game) in cases
+        .into_iter()
+        .flat_map(|(what, games)| games.map(|game| (what, game)))
+    {
         let all = listed(game, &[what]);
         for (flag, status) in statuses {
             for (plies, range) in [("0-99", 0..=99), ("4-5", 4..=5), ("6", 6..=6)] {
-                let wanted = |record: &&Value| record["status"] == status && range.contains(&ply(record));
+                let wanted =
+                    |record: &&Value| record["status"] == status && range.contains(&ply(record));
                 let found = listed(game, &[what, "--status", flag, "--ply", plies]);
-                assert!(all.iter().filter(wanted).eq(&found), "{game} {what} {flag} {plies}");
+                assert!(
+                    all.iter().filter(wanted).eq(&found),
+                    "{game} {what} {flag} {plies}"
+                );
             }
         }
     }
@@ -157,11 +217,13 @@ fn threads_and_shards_do_not_change_the_output() {
         &["games", "--sample", "100", "--seed", "3"],
     ];
     for list in lists {
-        let output = |more: &[&str]| run(&[&["list"], list, &["--format", "csv"], more].concat()).answer();
+        let output =
+            |more: &[&str]| run(&[&["list"], list, &["--format", "csv"], more].concat()).answer();
         let whole = output(&["--threads", "1"]);
         assert!(output(&["--threads", "5"]) == whole, "{list:?}");
         for count in [2, 11] {
-            let shards = (1..=count).map(|number| output(&["--shard", &format!("{number}/{count}")]));
+            let shards =
+                (1..=count).map(|number| output(&["--shard", &format!("{number}/{count}")]));
             assert!(shards.collect::<String>() == whole, "{list:?} in {count}");
         }
     }
@@ -180,18 +242,34 @@ fn large_boards_start_at_once_and_end_quietly_on_a_closed_pipe() {
     for list in lists {
         let args: Vec<_> = list.split(' ').collect();
         let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
-        command.arg("list").args(&args).args(["--time-limit", "600"]);
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let lines = BufReader::new(child.stdout.take().unwrap()).lines().take(20);
+        command
+            .arg("list")
+            .args(&args)
+            .args(["--time-limit", "600"]);
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .take(20);
         let check = |line: std::io::Result<String>| {
             let line = line.unwrap();
             let (text, status) = line.split_once('\t').unwrap();
             let position = Position::parse(args[2].parse().unwrap(), text).unwrap();
-            assert_eq!(position.status(&Limits::default()).unwrap().as_str(), status);
+            assert_eq!(
+                position.status(&Limits::default()).unwrap().as_str(),
+                status
+            );
         };
         assert_eq!(lines.map(check).count(), 20, "{list}");
         let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()), "{list}");
+        assert_eq!(
+            (output.status.code(), output.stderr),
+            (Some(0), Vec::new()),
+            "{list}"
+        );
     }
 }
 
@@ -204,8 +282,14 @@ fn games_from_a_board_begin_with_moves_that_build_it() {
         assert_eq!(records.len(), from.games().count());
         for record in records {
             let moves: Vec<Cell> = serde_json::from_value(record["moves"].clone()).unwrap();
-            assert_eq!(Position::from_moves(game, moves[..from.ply()].to_vec()), Ok(from));
-            assert_eq!(json!(Position::from_moves(game, moves).unwrap().outcome()), record["status"]);
+            assert_eq!(
+                Position::from_moves(game, moves[..from.ply()].to_vec()),
+                Ok(from)
+            );
+            assert_eq!(
+                json!(Position::from_moves(game, moves).unwrap().outcome()),
+                record["status"]
+            );
         }
     }
 }
@@ -213,19 +297,41 @@ fn games_from_a_board_begin_with_moves_that_build_it() {
 #[test]
 fn fields_are_right_and_always_include_the_status() {
     let truths = following(&Position::new(Game::TICTACTOE));
-    for record in listed(Game::TICTACTOE, &["positions", "--unique", "--fields", "can_win,value,plies"]) {
-        let (board, truth) = (&record["board"], &truths[record["board"].as_str().unwrap()].1);
+    for record in listed(
+        Game::TICTACTOE,
+        &["positions", "--unique", "--fields", "can_win,value,plies"],
+    ) {
+        let (board, truth) = (
+            &record["board"],
+            &truths[record["board"].as_str().unwrap()].1,
+        );
         let expected = json!({"board": board, "status": truth.status, "can_win": truth.can_win, "value": truth.value, "plies": truth.plies});
         assert_eq!(record, expected);
     }
-    let text = run(&["list", "positions", "--ply", "0", "--fields", "can_win,status"]).answer();
+    let text = run(&[
+        "list",
+        "positions",
+        "--ply",
+        "0",
+        "--fields",
+        "can_win,status",
+    ])
+    .answer();
     assert_eq!(text, ".../.../...\t[A,B]\tPending (winnable)\n");
 }
 
 #[test]
 fn label_reads_every_export_back() {
-    for (what, format) in [("positions", "csv"), ("positions", "jsonl"), ("games", "csv"), ("games", "jsonl")] {
-        let export = run(&["list", what, "--ply", "6", "--unique", "--first", "o", "--fields", "best", "--format", format]);
+    for (what, format) in [
+        ("positions", "csv"),
+        ("positions", "jsonl"),
+        ("games", "csv"),
+        ("games", "jsonl"),
+    ] {
+        let export = run(&[
+            "list", what, "--ply", "6", "--unique", "--first", "o", "--fields", "best", "--format",
+            format,
+        ]);
         let labelled = run_with_input(&["label", "--format", "jsonl"], export.answer()).answer();
         assert!(labelled.lines().count() > 200);
         for line in labelled.lines() {
@@ -237,15 +343,39 @@ fn label_reads_every_export_back() {
 
 #[test]
 fn a_time_limit_leaves_whole_lines_and_says_so() {
-    let stopped = run(&["list", "games", "--game", "5,5,4", "--status", "draw", "--time-limit", "0.05"]);
+    let stopped = run(&[
+        "list",
+        "games",
+        "--game",
+        "5,5,4",
+        "--status",
+        "draw",
+        "--time-limit",
+        "0.05",
+    ]);
     assert_eq!(stopped.code, 3);
-    assert!(stopped.stderr.contains("only the beginning"), "{}", stopped.stderr);
-    assert!(stopped.stdout.split_inclusive('\n').all(|line| line.ends_with("]]\tDraw\n")));
+    assert!(
+        stopped.stderr.contains("only the beginning"),
+        "{}",
+        stopped.stderr
+    );
+    assert!(
+        stopped
+            .stdout
+            .split_inclusive('\n')
+            .all(|line| line.ends_with("]]\tDraw\n"))
+    );
 }
 
 #[test]
 fn wrong_filters_are_wrong_usage() {
-    for wrong in [["--status", "won"], ["--ply", "7-5"], ["--seed", "1"], ["--fields", "score"], ["--shard", "0/2"]] {
+    for wrong in [
+        ["--status", "won"],
+        ["--ply", "7-5"],
+        ["--seed", "1"],
+        ["--fields", "score"],
+        ["--shard", "0/2"],
+    ] {
         let refused = run(&[&["list", "games"], &wrong[..]].concat());
         assert_eq!((refused.code, &*refused.stdout), (2, ""), "{wrong:?}");
     }

@@ -16,13 +16,22 @@ fn list(args: &str) -> Run {
 fn assert_fits<'a>(drawn: impl Iterator<Item = &'a str>, weights: &HashMap<&str, f64>, case: &str) {
     let mut seen: HashMap<_, _> = weights.keys().map(|&key| (key, 0.0)).collect();
     for key in drawn {
-        *seen.get_mut(key).unwrap_or_else(|| panic!("{case}: {key} does not match")) += 1.0;
+        *seen
+            .get_mut(key)
+            .unwrap_or_else(|| panic!("{case}: {key} does not match")) += 1.0;
     }
     let scale = seen.values().sum::<f64>() / weights.values().sum::<f64>();
-    let misfit = |(key, weight): (&&str, &f64)| (seen[key] - weight * scale).powi(2) / (weight * scale);
-    let (chi_squared, freedom) = (weights.iter().map(misfit).sum::<f64>(), weights.len() as f64 - 1.0);
+    let misfit =
+        |(key, weight): (&&str, &f64)| (seen[key] - weight * scale).powi(2) / (weight * scale);
+    let (chi_squared, freedom) = (
+        weights.iter().map(misfit).sum::<f64>(),
+        weights.len() as f64 - 1.0,
+    );
     let spread = 5.0 * (2.0 * freedom).sqrt();
-    assert!((chi_squared - freedom).abs() < spread, "{case}: {chi_squared} on {freedom}");
+    assert!(
+        (chi_squared - freedom).abs() < spread,
+        "{case}: {chi_squared} on {freedom}"
+    );
 }
 
 #[test]
@@ -44,7 +53,11 @@ fn every_match_is_equally_likely() {
     for case in cases {
         let all = list(case).answer();
         let weights: HashMap<_, _> = all.lines().map(|line| (line, 1.0)).collect();
-        let drawn = list(&format!("{case} --sample {} --seed 7", 10 * weights.len().max(100))).answer();
+        let drawn = list(&format!(
+            "{case} --sample {} --seed 7",
+            10 * weights.len().max(100)
+        ))
+        .answer();
         assert_fits(drawn.lines(), &weights, case);
     }
 }
@@ -54,17 +67,33 @@ fn a_large_boards_results_come_in_their_true_shares() {
     let drawn = list("games --game 5,5,5 --sample 20000").answer();
     // OEIS A061527 to A061529.
     let weights = HashMap::from([("A", 1.785_076), ("B", 1.013_670), ("Draw", 9.325_207)]);
-    assert_fits(drawn.lines().map(|line| line.split_once('\t').unwrap().1), &weights, "5,5,5");
+    assert_fits(
+        drawn.lines().map(|line| line.split_once('\t').unwrap().1),
+        &weights,
+        "5,5,5",
+    );
 }
 
 #[test]
 fn a_seed_always_gives_the_same_sample() {
     let sample = |seed| list(&format!("positions --game 5,5,4 --sample 2 --seed {seed}")).answer();
     // Users publish seeds, so a change to these rows breaks a promise.
-    let pinned = ["OXXXO/...X./OXX.O/O.OOO/XXX.O", "OXOOO/..XXO/X.XX./XO..O/OXOXX"];
-    assert_eq!(sample(1), pinned.map(|board| format!("{board}\tPending (winnable)\n")).concat());
+    let pinned = [
+        "OXXXO/...X./OXX.O/O.OOO/XXX.O",
+        "OXOOO/..XXO/X.XX./XO..O/OXOXX",
+    ];
+    assert_eq!(
+        sample(1),
+        pinned
+            .map(|board| format!("{board}\tPending (winnable)\n"))
+            .concat()
+    );
     assert_ne!(sample(1), sample(2));
-    assert!(list("positions --game 5,5,4 --sample 50 --seed 1").answer().starts_with(&sample(1)));
+    assert!(
+        list("positions --game 5,5,4 --sample 50 --seed 1")
+            .answer()
+            .starts_with(&sample(1))
+    );
 }
 
 #[test]
@@ -95,5 +124,8 @@ fn matches_too_rare_to_draw_stop_at_a_limit() {
 fn without_a_time_limit_the_search_for_matches_still_ends() {
     let stopped = list("games --game 5,5,3 --status draw --sample 1");
     assert_eq!((stopped.code, &*stopped.stdout), (3, ""));
-    assert!(stopped.stderr.contains("cannot draw uniformly"), "{stopped:?}");
+    assert!(
+        stopped.stderr.contains("cannot draw uniformly"),
+        "{stopped:?}"
+    );
 }

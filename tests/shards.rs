@@ -12,7 +12,12 @@ use support::plain::Plain;
 use support::{random_game, rule_sets};
 
 fn shards(game: Game, args: &[&str], count: usize) -> Vec<String> {
-    let shard = |number| run_game(game, &[args, &["--shard", &format!("{number}/{count}")]].concat());
+    let shard = |number| {
+        run_game(
+            game,
+            &[args, &["--shard", &format!("{number}/{count}")]].concat(),
+        )
+    };
     (1..=count).map(|number| shard(number).stdout).collect()
 }
 
@@ -36,9 +41,17 @@ fn merge_json(shards: &[String]) -> Run {
 fn assert_solves(merged: &Value, position: &Position) {
     let (plain, mut known) = (Plain::of(position), HashMap::new());
     let value = plain.solve(&mut known).value;
-    assert_eq!((&merged["value"], &merged["board"]), (&json!(value), &json!(position)), "{position:?}");
+    assert_eq!(
+        (&merged["value"], &merged["board"]),
+        (&json!(value), &json!(position)),
+        "{position:?}"
+    );
     match serde_json::from_value::<Option<Cell>>(merged["move"].clone()).unwrap() {
-        Some(cell) => assert_eq!(known[&plain.play(cell)].value, value, "{position:?}: {cell}"),
+        Some(cell) => assert_eq!(
+            known[&plain.play(cell)].value,
+            value,
+            "{position:?}: {cell}"
+        ),
         None => assert!(position.outcome().is_some()),
     }
 }
@@ -51,7 +64,10 @@ fn merged_counts_are_those_of_one_run() {
         parts.reverse();
         for view in [&["--format", "json"][..], &["--by-ply"]] {
             let merged = run_with_input(&[&["merge", "-"], view].concat(), parts.concat());
-            assert_eq!(merged.answer(), run_game(game, &[&["count"], view].concat()).answer());
+            assert_eq!(
+                merged.answer(),
+                run_game(game, &[&["count"], view].concat()).answer()
+            );
         }
     }
 }
@@ -59,10 +75,17 @@ fn merged_counts_are_those_of_one_run() {
 #[test]
 fn one_round_without_limits_settles_the_value_and_a_move() {
     let mut rng = fastrand::Rng::with_seed(4);
-    for game in [(1, 1, 1), (2, 3, 2), (3, 3, 3)].into_iter().flat_map(|(r, c, k)| rule_sets(r, c, k)) {
+    for game in [(1, 1, 1), (2, 3, 2), (3, 3, 3)]
+        .into_iter()
+        .flat_map(|(r, c, k)| rule_sets(r, c, k))
+    {
         for (plies, count) in [(0, 1), (0, 5), (0, 14), (1, 3), (2, 9), (4, 2), (9, 2)] {
             let (moves, position) = random_game(game, plies, &mut rng);
-            let merged = merge_json(&shards(game, &["solve", "--from", &json!(moves).to_string()], count));
+            let merged = merge_json(&shards(
+                game,
+                &["solve", "--from", &json!(moves).to_string()],
+                count,
+            ));
             assert_eq!(merged.code, 0, "{merged:?}");
             assert_solves(&merged.json(), &position);
         }
@@ -78,14 +101,22 @@ fn the_rounds_that_merge_asks_for_finish_the_proof() {
         for round in 2.. {
             let answer = merged.json();
             let next = answer["next"].as_array().unwrap();
-            assert_eq!(merged.code, if next.is_empty() { 0 } else { 3 }, "{merged:?}");
+            assert_eq!(
+                merged.code,
+                if next.is_empty() { 0 } else { 3 },
+                "{merged:?}"
+            );
             assert_eq!(answer["value"].is_null(), !next.is_empty());
             if next.is_empty() {
                 break;
             }
             for command in next {
                 // The second round proves nothing either, so that a third must go deeper.
-                let limit = if round == 2 { "--time-limit 0" } else { "--time-limit inf" };
+                let limit = if round == 2 {
+                    "--time-limit 0"
+                } else {
+                    "--time-limit inf"
+                };
                 let command = command.as_str().unwrap().replace("--time-limit 0", limit);
                 parts.push(run(&command.split(' ').skip(1).collect::<Vec<_>>()).stdout);
             }
@@ -108,16 +139,34 @@ fn a_wrong_set_of_files_is_named_and_gives_no_total() {
             (three[..three.len() / 2].to_owned(), "3.json is truncated"),
             (String::new(), "3.json is empty"),
             ("board,status\n".to_owned(), "3.json is damaged"),
-            (run_game(game, &[command, "--format", "json"]).stdout, "3.json is not a shard"),
-            (three.replace(r#""format_version":1"#, r#""format_version":99"#), "3.json has shard format version 99"),
-            (three.replace(r#""part":{"#, r#""part":{},"old":{"#), "3.json is damaged"),
-            (third_of(game.with_misere(true), command, 3), "3.json is foreign"),
+            (
+                run_game(game, &[command, "--format", "json"]).stdout,
+                "3.json is not a shard",
+            ),
+            (
+                three.replace(r#""format_version":1"#, r#""format_version":99"#),
+                "3.json has shard format version 99",
+            ),
+            (
+                three.replace(r#""part":{"#, r#""part":{},"old":{"#),
+                "3.json is damaged",
+            ),
+            (
+                third_of(game.with_misere(true), command, 3),
+                "3.json is foreign",
+            ),
             (third_of(game, other_command, 3), "3.json is foreign"),
             (third_of(game, command, 4), "3.json is foreign"),
         ];
-        let wrong = thirds.iter().map(|(third, cause)| (merge_files(&[one, two, third]), *cause));
+        let wrong = thirds
+            .iter()
+            .map(|(third, cause)| (merge_files(&[one, two, third]), *cause));
         for (refused, cause) in wrong.chain([(merge_files(&[one, three]), "shard 2/3")]) {
-            assert_eq!((refused.code, &*refused.stdout), (1, ""), "{command}: {cause}");
+            assert_eq!(
+                (refused.code, &*refused.stdout),
+                (1, ""),
+                "{command}: {cause}"
+            );
             assert!(refused.stderr.contains(cause), "{cause}: {refused:?}");
         }
     }
@@ -126,17 +175,27 @@ fn a_wrong_set_of_files_is_named_and_gives_no_total() {
 
 #[test]
 fn a_stopped_count_gives_no_total() {
-    let parts = shards(Game::new(5, 5, 4).unwrap(), &["count", "--time-limit", "0"], 1);
+    let parts = shards(
+        Game::new(5, 5, 4).unwrap(),
+        &["count", "--time-limit", "0"],
+        1,
+    );
     let refused = merge_json(&parts);
     assert_eq!((refused.code, &*refused.stdout), (1, ""));
-    assert!(refused.stderr.contains("stopped before it finished"), "{refused:?}");
+    assert!(
+        refused.stderr.contains("stopped before it finished"),
+        "{refused:?}"
+    );
 }
 
 #[test]
 fn a_solve_from_elsewhere_or_under_another_number_is_refused() {
     let from = |board| shards(Game::TICTACTOE, &["solve", "--from", board], 2);
     let (corner, centre) = (from("X../.../..."), from(".../.X./..."));
-    let swapped = [corner[0].replace("1/2", "2/2"), corner[1].replace("2/2", "1/2")];
+    let swapped = [
+        corner[0].replace("1/2", "2/2"),
+        corner[1].replace("2/2", "1/2"),
+    ];
     let cases = [
         ([&corner[..], &centre].concat(), "foreign"),
         (vec![corner[0].clone(), centre[1].clone()], "missing"),
@@ -151,8 +210,24 @@ fn a_solve_from_elsewhere_or_under_another_number_is_refused() {
 
 #[test]
 fn a_stopped_solve_prints_what_it_has_proved() {
-    let stopped = run(&["solve", "--game", "9,9,5", "--time-limit", "0.05", "--format", "json"]);
+    let stopped = run(&[
+        "solve",
+        "--game",
+        "9,9,5",
+        "--time-limit",
+        "0.05",
+        "--format",
+        "json",
+    ]);
     let answer = stopped.json();
     assert_eq!(stopped.code, 3);
-    assert_eq!(json!([answer["complete"], answer["value"], answer["move"], answer["ruled_out"]]), json!([false, null, null, ["B"]]));
+    assert_eq!(
+        json!([
+            answer["complete"],
+            answer["value"],
+            answer["move"],
+            answer["ruled_out"]
+        ]),
+        json!([false, null, null, ["B"]])
+    );
 }
