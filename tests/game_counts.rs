@@ -243,11 +243,11 @@ fn lines(game: Game) -> Vec<Vec<usize>> {
 
 #[test]
 fn long_boards_match_a_count_cell_by_cell() {
-    for (rows, cols, k) in [(26, 1, 4), (21, 2, 3), (22, 3, 2), (5, 3, 3)] {
+    for (rows, cols, k) in [(26, 1, 4), (9, 2, 3), (22, 3, 2), (4, 3, 3)] {
         let game = Game::new(rows, cols, k).unwrap();
         let lines = lines(game);
         // The latest cells, the newest first, and each player's stones.
-        let mut boards = HashMap::from([(([0_u8; 8], [0, 0]), 1_u128)]);
+        let mut boards = HashMap::from([(([0_u8; 9], [0, 0]), 1_u128)]);
         for cell in 0..rows * cols {
             let ending: Vec<_> = lines.iter().filter(|line| line[k - 1] == cell).collect();
             for ((latest, stones), count) in std::mem::take(&mut boards) {

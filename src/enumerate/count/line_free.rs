@@ -17,7 +17,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::cover::{Ahead, Cover};
 use super::tally::{Change, Tally, Terms};
-use super::{CountError, Room, warn_if_long};
+use super::{Cost, CountError, admit, hold};
 use crate::bits::{Bits, with_width};
 use crate::enumerate::binomials::Binomials;
 use crate::geometry::Geometry;
@@ -31,21 +31,10 @@ const SECONDS_PER_WORD: f64 = 4e-9;
 
 /// The line-free boards with as many stones of each player as each ply has.
 pub(super) fn by_ply(game: Game, budget: &Budget<'_>) -> Result<Vec<BigUint>, CountError> {
-    // Fewer covers arise along the narrow way of the board, and the count is the same.
-    let game = match Game::new(game.cols(), game.rows(), game.k()) {
-        Ok(turned) if game.cols() > game.rows() => turned,
-        _ => game,
-    };
-    // Coefficients wrap round. That is harmless, as all that follows is sums and products, and
-    // what they give in the end is twice a number of boards, which is less than the modulus.
-    let boards = BigUint::from(3_u8).pow(game.cells() as u32);
-    let width = (boards.bits() as usize + 1).div_ceil(64);
-    let room = Room {
-        limit: budget.limits.memory(),
-        instead: "Give more --memory, or take a narrower board or a line length nearer to its width",
-    };
+    admit(game, budget, |game| Ok(cost(upright(game))))?;
+    let (game, width) = (upright(game), width(game));
     let choices = with_width!(game, N => {
-        Counter { geometry: Geometry::<N>::new(game), width, room, budget }.choices()?
+        Counter { geometry: Geometry::<N>::new(game), width, budget }.choices()?
     });
     let (choose, modulus) = (
         Binomials::new(game.cells()),
@@ -69,11 +58,28 @@ pub(super) fn by_ply(game: Game, budget: &Budget<'_>) -> Result<Vec<BigUint>, Co
     (0..=game.cells()).into_par_iter().map(boards_at).collect()
 }
 
-/// Roughly the most covers at one time, and the terms in each.
+/// The board turned so that its rows are the short way. Fewer covers arise, and the count is the same.
+fn upright(game: Game) -> Game {
+    match Game::new(game.cols(), game.rows(), game.k()) {
+        Ok(turned) if game.cols() > game.rows() => turned,
+        _ => game,
+    }
+}
+
+/// The words in a coefficient.
+///
+/// Coefficients wrap round. That is harmless, as all that follows is sums and products, and what
+/// they give in the end is twice a number of boards, which is less than the modulus.
+fn width(game: Game) -> usize {
+    let boards = BigUint::from(3_u8).pow(game.cells() as u32);
+    (boards.bits() as usize + 1).div_ceil(64)
+}
+
+/// From roughly the most covers at one time, and the terms in each.
 ///
 /// Each column may be filled to any depth that its lines ahead can tell apart, in either colour.
 /// The factor for lines across the columns, and the terms, are fitted to runs on two dozen boards.
-fn estimate(game: Game) -> (f64, f64) {
+fn cost(game: Game) -> Cost {
     let [rows, cols, k] = [game.rows(), game.cols(), game.k()].map(|number| number as f64);
     let (spare_rows, lines_across) = ((rows - k).max(0.0), (cols - k + 1.0).max(0.0));
     let mut per_column = 1.0 + 2.0 * spare_rows.min(k - 1.0);
@@ -81,7 +87,17 @@ fn estimate(game: Game) -> (f64, f64) {
         per_column = per_column.max(2.0);
     }
     let covers = per_column.powf(cols) / 2.0 * (k / 2.0).clamp(1.0, 2.5).powf(lines_across);
-    (covers, 4.0 + 0.7 * (spare_rows * cols).powi(2) / k)
+    let (terms, width) = (
+        4.0 + 0.7 * (spare_rows * cols).powi(2) / k,
+        width(game) as f64,
+    );
+    let (cover_bytes, lines) = with_width!(game, N => {
+        (size_of::<Cover<N>>() + size_of::<Step<N>>(), Geometry::<N>::new(game).lines().len())
+    });
+    Cost {
+        bytes: 2.0 * covers * (terms * (2.0 + 8.0 * width) + cover_bytes as f64),
+        core_seconds: covers * terms * width * lines as f64 * SECONDS_PER_WORD,
+    }
 }
 
 /// The covers that hash alike, each with its polynomial.
@@ -112,14 +128,12 @@ struct Step<const N: usize> {
 struct Counter<'a, const N: usize> {
     geometry: Geometry<N>,
     width: usize,
-    room: Room,
     budget: &'a Budget<'a>,
 }
 
 impl<const N: usize> Counter<'_, N> {
     /// The polynomial of every choice of lines.
     fn choices(&self) -> Result<Terms, CountError> {
-        self.admit()?;
         let mut ahead = Ahead::new(&self.geometry);
         let mut blocks = vec![Block {
             covers: vec![Cover::new(self.geometry.full)],
@@ -138,17 +152,6 @@ impl<const N: usize> Counter<'_, N> {
         Ok(last.map(|block| block.terms).unwrap_or_default())
     }
 
-    /// Refuses a game that would not fit.
-    fn admit(&self) -> Result<(), CountError> {
-        let (covers, terms) = estimate(self.geometry.game);
-        let polynomial = terms * (2 + 8 * self.width) as f64;
-        let per_cover = polynomial + (size_of::<Cover<N>>() + size_of::<Step<N>>()) as f64;
-        self.room.admit(2.0 * covers * per_cover)?;
-        let words = covers * terms * (self.width * self.geometry.lines().len()) as f64;
-        warn_if_long(words * SECONDS_PER_WORD, self.budget);
-        Ok(())
-    }
-
     fn consider(
         &self,
         line: Bits<N>,
@@ -158,13 +161,13 @@ impl<const N: usize> Counter<'_, N> {
         let bytes: usize = blocks.iter().map(|block| block.bytes).sum();
         let count = bytes.div_ceil(BLOCK_BYTES).clamp(1, MOST_BLOCKS);
         let held = AtomicUsize::new(bytes);
-        let hold = |bytes| {
+        let keep = |bytes| {
             self.budget.check()?;
-            self.room.hold(held.fetch_add(bytes, Relaxed) + bytes)
+            hold(held.fetch_add(bytes, Relaxed) + bytes, self.budget)
         };
         let branch = |(number, block)| {
             let steps = steps(line, ahead, number as u16, block, count);
-            hold(steps.iter().map(|steps| size_of_val(&steps[..])).sum()).map(|()| steps)
+            keep(steps.iter().map(|steps| size_of_val(&steps[..])).sum()).map(|()| steps)
         };
         let steps: Vec<_> = blocks
             .par_iter()
@@ -178,7 +181,7 @@ impl<const N: usize> Counter<'_, N> {
                 .copied()
                 .collect();
             let block = self.merge(steps, blocks);
-            hold(block.bytes).map(|()| block)
+            keep(block.bytes).map(|()| block)
         };
         (0..count).into_par_iter().map(gather).collect()
     }

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 pub(crate) use paths::{PathCounts, StopAt, count_paths};
 
-use crate::limits::{Budget, Stopped};
+use crate::limits::{Budget, Stopped, size};
 use crate::rules::{Game, Outcome, Player};
 
 /// Games by their length, then by result in the order A, B, draw. It ends at the longest game.
@@ -33,18 +33,21 @@ impl GameCounts {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum CountError {
     #[error(
-        "counting these games needs {} {}, and the limit is {}. {instead}",
-        if *reached { "more than" } else { "about" },
+        "counting these games needs about {} of memory, and the limit is {}{}. --memory sets the limit",
         size(*needed),
-        size(*limit as f64)
+        size(*limit as f64),
+        fits.map_or_else(String::new, |game| format!("; {game} would fit"))
     )]
-    Memory {
+    TooLittleMemory {
         needed: f64,
-        /// Whether the work ran into the limit, where it was not refused on an estimate.
-        reached: bool,
         limit: u64,
-        instead: &'static str,
+        fits: Option<Game>,
     },
+    #[error(
+        "counting these games reached the limit of {} of memory. --memory sets the limit",
+        size(*.0 as f64)
+    )]
+    MemoryReached(u64),
     #[error("--stop-at keeps every position, and takes boards of at most 64 cells")]
     TooManyCells,
     #[error("a count of games is past 128 bits. --games-only without --stop-at has no such limit")]
@@ -59,51 +62,36 @@ impl From<Stopped> for CountError {
     }
 }
 
-fn size(bytes: f64) -> String {
-    let units = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB"];
-    let power = (bytes.max(1.0).log2() / 10.0) as usize;
-    match units.get(power) {
-        Some(unit) => format!("{:.1} {unit}", bytes / 1024_f64.powi(power as i32)),
-        None => format!("{bytes:.0e} bytes"),
-    }
+/// Roughly what a count takes.
+struct Cost {
+    bytes: f64,
+    core_seconds: f64,
 }
 
-/// Holds one method of counting to the memory limit.
-#[derive(Clone, Copy)]
-struct Room {
-    limit: u64,
-    /// What would fit instead.
-    instead: &'static str,
+/// Refuses a game whose `cost` is over the memory limit, and warns of a long one.
+fn admit(
+    game: Game,
+    budget: &Budget<'_>,
+    cost: impl Fn(Game) -> Result<Cost, Stopped>,
+) -> Result<(), CountError> {
+    let (own, limit) = (cost(game)?, budget.limits.memory());
+    if own.bytes > limit as f64 {
+        let fits = |&game: &Game| cost(game).is_ok_and(|cost| cost.bytes <= limit as f64);
+        return Err(CountError::TooLittleMemory {
+            needed: own.bytes,
+            limit,
+            fits: game.smaller().find(fits),
+        });
+    }
+    budget.limits.warn_if_long(own.core_seconds);
+    Ok(())
 }
 
-impl Room {
-    fn admit(self, estimate: f64) -> Result<(), CountError> {
-        self.check(estimate, false)
-    }
-
-    fn hold(self, bytes: usize) -> Result<(), CountError> {
-        self.check(bytes as f64, true)
-    }
-
-    fn check(self, needed: f64, reached: bool) -> Result<(), CountError> {
-        if needed <= self.limit as f64 {
-            return Ok(());
-        }
-        Err(CountError::Memory {
-            needed,
-            reached,
-            limit: self.limit,
-            instead: self.instead,
-        })
-    }
-}
-
-/// Warns of a job of `seconds` on one core, if it will take more than a day on those given.
-fn warn_if_long(seconds: f64, budget: &Budget<'_>) {
-    let days = seconds / budget.limits.threads() as f64 / 86_400.0;
-    if days >= 1.0 {
-        let note = format!("this will take about {days:.0} days");
-        budget.limits.progress().note(&note);
+/// Holds the work itself to the memory limit, since an estimate can be too low.
+fn hold(bytes: usize, budget: &Budget<'_>) -> Result<(), CountError> {
+    match budget.limits.memory() {
+        limit if bytes as u64 > limit => Err(CountError::MemoryReached(limit)),
+        _ => Ok(()),
     }
 }
 

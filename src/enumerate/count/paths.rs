@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{CountError, GameCounts, Room, warn_if_long};
+use super::{Cost, CountError, GameCounts, admit, hold};
 use crate::bits::Bits;
 use crate::enumerate::{Entry, Kind, Query, stream};
 use crate::geometry::{Geometry, Symmetry};
@@ -63,6 +63,15 @@ pub(crate) fn count_paths(
     stop_at: StopAt,
     budget: &Budget<'_>,
 ) -> Result<PathCounts, CountError> {
+    if game.cells() > 64 {
+        return Err(CountError::TooManyCells);
+    }
+    admit(game, budget, |game| {
+        estimate(game, budget).map(|(classes, widest)| Cost {
+            bytes: bytes(classes, widest),
+            core_seconds: classes * SECONDS_PER_CLASS,
+        })
+    })?;
     let mut graph = Graph::new(game, stop_at, budget)?;
     budget.limits.install(|| {
         if stop_at == StopAt::Decided {
@@ -86,11 +95,8 @@ fn at_ply(game: Game, ply: usize) -> Query {
     }
 }
 
-/// Refuses a game whose classes would not fit, and returns roughly how many there are.
-fn admit(game: Game, room: Room, budget: &Budget<'_>) -> Result<f64, CountError> {
-    if game.cells() > 64 {
-        return Err(CountError::TooManyCells);
-    }
+/// Roughly the classes in all, and at the widest ply.
+fn estimate(game: Game, budget: &Budget<'_>) -> Result<(f64, f64), Stopped> {
     let symmetries = Symmetry::group(game).len() as f64;
     let (mut classes, mut widest) = (0.0, 0.0_f64);
     for ply in 0..=game.cells() {
@@ -98,9 +104,7 @@ fn admit(game: Game, room: Room, budget: &Budget<'_>) -> Result<f64, CountError>
         classes += layer;
         widest = widest.max(layer);
     }
-    room.admit(bytes(classes, widest))?;
-    warn_if_long(classes * SECONDS_PER_CLASS, budget);
-    Ok(classes)
+    Ok((classes, widest))
 }
 
 struct Graph<'a> {
@@ -113,12 +117,8 @@ struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     fn new(game: Game, stop_at: StopAt, budget: &'a Budget<'a>) -> Result<Self, CountError> {
-        let room = Room {
-            limit: budget.limits.memory(),
-            instead: "Give more --memory, take a smaller board, or leave out --stop-at, which keeps every position",
-        };
-        let (estimate, progress) = (admit(game, room, budget)?, budget.limits.progress());
-        progress.stage("listing classes", Some(estimate as u64));
+        let progress = budget.limits.progress();
+        progress.stage("listing classes", Some(estimate(game, budget)?.0 as u64));
         let convert = |entry: &Entry<'_>, classes: &mut Vec<Class>| {
             let stop = match entry.status {
                 Status::DeadDraw if stop_at != StopAt::End => Some(Outcome::Draw),
@@ -146,7 +146,7 @@ impl<'a> Graph<'a> {
                     layer.extend_from_slice(classes);
                     progress.advance(classes.len() as u64);
                     (total, widest) = (total + classes.len(), widest.max(layer.len()));
-                    room.hold(bytes(total as f64, widest as f64) as usize)
+                    hold(bytes(total as f64, widest as f64) as usize, budget)
                 },
             )??;
             layer.shrink_to_fit();
