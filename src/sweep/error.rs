@@ -1,6 +1,6 @@
 //! Why a count, or a part of one, was not made.
 
-use crate::limits::Stopped;
+use crate::limits::{Stopped, size};
 use crate::rules::Game;
 
 /// Why [`Game::count`] has no answer, or lacks a figure.
@@ -14,8 +14,8 @@ use crate::rules::Game;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CountError {
-    /// No machine could make this count.
-    #[error("there are about {boards:.1e} boards to visit, too many for any machine{}", instead(*fits))]
+    /// The count is past what the sweep can number, whatever the limits.
+    #[error("there are about {boards:.1e} boards to visit, too many to count{}", instead(*fits))]
     #[non_exhaustive]
     TooManyBoards {
         /// The boards with a possible number of stones for each player.
@@ -53,12 +53,4 @@ impl From<Stopped> for CountError {
 
 fn instead(fits: Option<Game>) -> String {
     fits.map_or_else(String::new, |game| format!("; {game} would fit"))
-}
-
-/// Rounded up, so that a limit of this size is enough.
-fn size(bytes: f64) -> String {
-    let units = ["KiB", "MiB", "GiB", "TiB", "PiB"];
-    let power = (bytes.log2() / 10.0).clamp(1.0, units.len() as f64) as i32;
-    let number = (bytes / 1024_f64.powi(power) * 10.0).ceil() / 10.0;
-    format!("{number} {}", units[power as usize - 1])
 }

@@ -1,5 +1,6 @@
 //! Works out what a count will cost, before any of it is done.
 
+use super::census::CHUNK;
 use super::matrix::Layout;
 use super::split::{Cells, MAX_CELLS, Split};
 use super::{CountError, CountScope};
@@ -8,8 +9,8 @@ use crate::limits::Limits;
 use crate::rules::Game;
 
 /// What one core takes over a vector of boards, in the census and in one plane of a layer.
-const CENSUS_SECONDS: f64 = 10e-9;
-const PLANE_SECONDS: f64 = 40e-9;
+const CENSUS_SECONDS: f64 = 12e-9;
+const PLANE_SECONDS: f64 = 60e-9;
 
 /// Slots and the links between them are numbered in 32 bits.
 const MAX_FILLINGS: u64 = 1 << 30;
@@ -45,7 +46,7 @@ fn boards(game: Game) -> f64 {
     shapes.iter().enumerate().map(at_ply).sum()
 }
 
-/// The cost of sweeping `game`, but for its games under gravity. `None` if no machine could.
+/// The cost of sweeping `game`, but for its games under gravity. `None` if it cannot be done.
 pub(super) fn cost(game: Game, scope: CountScope, threads: usize) -> Option<Cost> {
     let split = is_countable(game).then(|| Split::new(game))?;
     if game.gravity() {
@@ -65,7 +66,7 @@ pub(super) fn cost(game: Game, scope: CountScope, threads: usize) -> Option<Cost
 fn census_cost(split: &Split, threads: usize) -> Cost {
     let symmetries = split.group.len() as f64;
     let last_stones = 2_f64.powi(split.large.len() as i32) / symmetries;
-    let pieces = 3_f64.powi(split.small.len() as i32) / 2048.0;
+    let pieces = 3_f64.powi(split.small.len() as i32) / CHUNK as f64;
     Cost {
         // Lists that grow by doubling, and each thread's chunk.
         bytes: 32.0 * last_stones + 64.0 * pieces + 500e3 * threads as f64,
@@ -131,8 +132,8 @@ pub(super) fn admit(game: Game, scope: CountScope, limits: &Limits) -> Result<Co
     let (limit, threads) = (limits.memory(), limits.threads());
     let fits = || {
         let is_modest = |cost: Cost| cost.bytes <= limit as f64 && cost.seconds < 3600.0;
-        let mut smaller = std::iter::successors(shrunk(game), |&game| shrunk(game));
-        smaller.find(|&game| cost(game, scope, threads).is_some_and(is_modest))
+        game.smaller()
+            .find(|&game| cost(game, scope, threads).is_some_and(is_modest))
     };
     match cost(game, scope, threads) {
         Some(cost) if cost.bytes <= limit as f64 => Ok(cost),
@@ -145,38 +146,5 @@ pub(super) fn admit(game: Game, scope: CountScope, limits: &Limits) -> Result<Co
             boards: boards(game),
             fits: fits(),
         }),
-    }
-}
-
-/// With its longer side one shorter.
-fn shrunk(game: Game) -> Option<Game> {
-    let is_tall = game.rows() >= game.cols();
-    let (rows, cols) = (
-        game.rows() - usize::from(is_tall),
-        game.cols() - usize::from(!is_tall),
-    );
-    let smaller = Game::new(rows, cols, game.k()).ok()?;
-    Some(
-        smaller
-            .with_gravity(game.gravity())
-            .with_misere(game.misere()),
-    )
-}
-
-/// Warns of a job that takes `seconds` on one core, if it is long.
-pub(super) fn warn(seconds: f64, limits: &Limits) {
-    const UNITS: [(&str, f64); 4] = [
-        ("years", 365.0 * 86400.0),
-        ("days", 86400.0),
-        ("hours", 3600.0),
-        ("minutes", 60.0),
-    ];
-    let cores = limits.threads().min(crate::machine::cores());
-    let seconds = seconds / cores as f64;
-    if let Some((unit, length)) = UNITS.iter().find(|(_, length)| seconds >= 2.0 * length) {
-        let (time, s) = (seconds / length, if cores == 1 { "" } else { "s" });
-        (limits.progress()).note(&format!(
-            "this count will take about {time:.0} {unit} on {cores} core{s}"
-        ));
     }
 }

@@ -65,9 +65,12 @@ pub(crate) fn count(
     scope: CountScope,
     budget: &Budget<'_>,
 ) -> Result<Counts, CountError> {
+    // Nothing can fall in a single row, and a count without gravity is far cheaper.
+    let game = game.with_gravity(game.gravity() && game.rows() > 1);
     let limits = budget.limits;
     let admitted = estimate::admit(game, scope, limits);
     let seconds = admitted.as_ref().map_or(f64::INFINITY, |cost| cost.seconds);
+    // A sweep visits every board, reached or not. Where few are, a plain walk is quicker.
     if seconds > 1.0 {
         let quicker = (seconds / 4.0 / sparse::POSITION_SECONDS) as u64;
         let limit = quicker.min(sparse::capacity(game, limits.memory()));
@@ -78,7 +81,7 @@ pub(crate) fn count(
         }
     }
     let cost = admitted?;
-    estimate::warn(cost.seconds, limits);
+    limits.warn_if_long(cost.seconds);
     limits.install(|| sweep(game, scope, CpuPath::best(), budget))
 }
 
@@ -91,7 +94,7 @@ pub(crate) fn count_shard(
     debug_assert!(!game.gravity());
     let limits = budget.limits;
     let cost = estimate::admit(game, CountScope::Statuses, limits)?;
-    estimate::warn(cost.seconds / f64::from(shard.count()), limits);
+    limits.warn_if_long(cost.seconds / f64::from(shard.count()));
     Ok(limits.install(|| census::count(game, shard, CpuPath::best(), budget))?)
 }
 

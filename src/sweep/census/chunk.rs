@@ -16,7 +16,7 @@ const WORDS: usize = 32;
 type Wide = Lanes<WORDS>;
 
 /// The most fillings in a chunk.
-pub(super) const CHUNK: usize = 64 * WORDS;
+pub(in crate::sweep) const CHUNK: usize = 64 * WORDS;
 
 const LAST: usize = 0;
 const MOVER: usize = 1;
@@ -174,4 +174,77 @@ fn within_reach(lines: &Lines, k: usize, own: &Stones<WORDS>, theirs: &Stones<WO
         }
     }
     table
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::limits::Limits;
+    use crate::position::{Board, Position};
+    use crate::rules::{Game, Status};
+    use crate::sweep::split::Split;
+
+    /// Random moves that go on after a line, but mostly avoid making one.
+    fn random_board(geometry: &Geometry<1>, rng: &mut fastrand::Rng) -> Board<1> {
+        let (mut board, tries) = (Board::default(), rng.usize(1..20));
+        for ply in 0..rng.usize(..=geometry.game.cells()) {
+            let mover = Player::at_ply(ply);
+            let free: Vec<_> = geometry.playable(board.occupied()).into_iter().collect();
+            let cells: Vec<_> = (0..tries).map(|_| free[rng.usize(..free.len())]).collect();
+            let is_quiet = |&&cell: &&usize| !geometry.completes_line(board.stones(mover), cell);
+            board = board.with(mover, *cells.iter().find(is_quiet).unwrap_or(&cells[0]));
+        }
+        board
+    }
+
+    #[test]
+    fn boards_too_large_to_sweep_in_a_test_get_the_status_that_validation_gives() {
+        let (mut rng, limits) = (fastrand::Rng::with_seed(1), Limits::default());
+        let mut found = [0; 4];
+        for (rows, cols, k) in [
+            (6, 7, 2),
+            (6, 7, 3),
+            (6, 7, 6),
+            (6, 6, 4),
+            (5, 8, 5),
+            (2, 21, 4),
+        ] {
+            let split = Split::new(Game::new(rows, cols, k).unwrap());
+            let (geometry, lines) = (&split.geometry, Lines::new(&split.geometry, split.large));
+            for _ in 0..400 {
+                let board = random_board(geometry, &mut rng);
+                let mover = Player::at_ply(board.ply());
+                let sides = [mover.opponent(), mover].map(|player| board.stones(player));
+                let chunk = Chunk::new(geometry, &lines, &[sides.map(|side| side & split.small)]);
+                let last = chunk.last_player(sides[LAST] & split.large, split.large);
+                let cells: Vec<_> = (sides[MOVER] & split.large)
+                    .into_iter()
+                    .map(Cells::single)
+                    .collect();
+                let seen = chunk.count(
+                    &last,
+                    &Unions::new(&cells, Cells::EMPTY),
+                    cells.len(),
+                    board.ply(),
+                );
+
+                let position = Position::from_board(geometry, board, &limits.start());
+                let (kind, expected) =
+                    match position.ok().and_then(|position| position.status(&limits)) {
+                        None => (0, [0, 0, 0]),
+                        Some(Status::A | Status::B) => (1, [0, 1, 0]),
+                        Some(Status::Winnable) => (2, [1, 0, 0]),
+                        Some(Status::Draw | Status::DeadDraw) => (3, [1, 0, 1]),
+                    };
+                assert_eq!(
+                    [seen.open, seen.won, seen.dead],
+                    expected,
+                    "{} {board:?}",
+                    geometry.game
+                );
+                found[kind] += 1;
+            }
+        }
+        assert!(found.iter().all(|&boards| boards >= 20), "{found:?}");
+    }
 }

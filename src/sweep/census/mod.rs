@@ -10,6 +10,7 @@ mod subsets;
 
 use rayon::prelude::*;
 
+pub(super) use chunk::CHUNK;
 pub(crate) use part::Part;
 
 use super::counts::{PlySeen, Seen};
@@ -21,7 +22,7 @@ use crate::kernel::sweep::vectorised;
 use crate::limits::{Budget, Stopped};
 use crate::rules::Game;
 use crate::shards::Shard;
-use chunk::{CHUNK, Chunk};
+use chunk::Chunk;
 use subsets::Unions;
 
 /// Counts `shard`'s share of the positions.

@@ -5,6 +5,7 @@ use crate::sweep::split::{Cells, MAX_CELLS, choose};
 
 /// The unions of some disjoint cycles of cells, by size and in a fixed order.
 pub(super) struct Unions {
+    /// A half is never more than an orbit past the middle.
     cycles: [u64; MAX_CELLS / 2 + 8],
     count: usize,
     cells: u64,
