@@ -1,87 +1,274 @@
 //! Everything that bit arithmetic can tell about a position's children, one column to a lane.
+//!
+//! The loops over lanes have no branch that depends on the lane, so they compile to vector code.
+//! A lane whose column has no move holds nonsense.
 
 use super::follow_up::{FollowUp, NOTHING};
 use super::layout::Layout;
 use super::node::{Node, safe_moves};
-use super::order;
+use super::order::{self, History};
 use super::rule::{Rule, Rules};
 use super::score::{Score, win};
 use super::table::Key;
+use crate::kernel::{Cpu, CpuPath};
 
-/// Lanes of columns that have no move hold nonsense.
-pub(super) struct Children<W, const LANES: usize> {
-    /// The new stone.
-    pub(super) stones: [W; LANES],
-    threats: [W; LANES],
-    replies: [W; LANES],
-    /// A score that the move is sure of.
-    pub(super) floors: [Score; LANES],
-    /// Scrambled.
-    pub(super) keys: [W; LANES],
-    pub(super) merits: [i32; LANES],
+/// Later positions seldom meet their mirror images.
+const MIRROR_PLIES: i32 = 12;
+
+/// A move, and what it leaves the opponent.
+#[derive(Clone, Copy)]
+pub(super) struct Child<W> {
+    pub(super) stone: W,
+    /// Those of the player who moved.
+    pub(super) threats: W,
+    pub(super) replies: W,
 }
 
-impl<W: Key, const LANES: usize> Children<W, LANES> {
+impl<W: Key> Child<W> {
+    /// Also gives a score that the move is sure of.
     #[inline(always)]
-    pub(super) fn new() -> Self {
-        Self {
-            stones: [W::ZERO; LANES],
-            threats: [W::ZERO; LANES],
-            replies: [W::ZERO; LANES],
-            floors: [0; LANES],
-            keys: [W::ZERO; LANES],
-            merits: [0; LANES],
-        }
-    }
-
-    /// Has no branch that depends on `lane`, so that a loop over the lanes becomes vector code.
-    #[inline(always)]
-    pub(super) fn fill(
-        &mut self,
-        lane: usize,
-        stone: W,
+    pub(super) fn new(
         layout: &Layout<W>,
         parent: &Node<W>,
+        stone: W,
         rules: Rules,
-    ) {
-        let stones = parent.mover | stone;
-        let occupied = stones | parent.waiter;
-        let playable = layout.playable(occupied);
-        let threats = layout.threats(stones, layout.cells & !occupied);
+    ) -> (Self, Score) {
+        let (follower, leader) = (parent.mover | stone, parent.waiter);
+        let playable = layout.playable(follower | leader);
+        let threats = layout.threats(follower, layout.cells & !(follower | leader));
         let replies = safe_moves(playable, threats, rules);
+        let odd = parent.empty & 1 == 0;
         let follow_up = FollowUp {
-            leader: parent.waiter,
-            follower: stones,
+            leader,
+            follower,
             playable,
             threats,
-        };
-        let floor = match parent.empty % 2 {
-            1 if rules.has(Rule::FollowUp) => follow_up.even(layout),
-            0 if rules.has(Rule::OddThreat) => follow_up.odd(layout),
-            _ => NOTHING,
-        };
-        self.stones[lane] = stone;
-        self.threats[lane] = threats;
-        self.replies[lane] = replies;
-        self.floors[lane] = if replies.any() {
+            odd,
+        }
+        .floor(layout);
+        let follows = rules.has(Rule::FollowUp) && (rules.has(Rule::OddThreat) || !odd);
+        let floor = if follows { follow_up } else { NOTHING };
+        // With no reply, the opponent loses next move, or the board is full and this is 0.
+        let floor = if replies.any() {
             floor
         } else {
             win(parent.empty - 2)
         };
-        self.keys[lane] = layout
-            .key(parent.waiter, occupied)
-            .scramble(layout.key_bits());
-        self.merits[lane] = order::merit(layout, lane, threats);
+        (
+            Self {
+                stone,
+                threats,
+                replies,
+            },
+            floor,
+        )
     }
 
     #[inline(always)]
-    pub(super) fn node(&self, lane: usize, parent: &Node<W>) -> Node<W> {
+    pub(super) fn node(self, parent: &Node<W>) -> Node<W> {
         Node {
             mover: parent.waiter,
-            waiter: parent.mover | self.stones[lane],
-            threats: self.threats[lane],
-            moves: self.replies[lane],
+            waiter: parent.mover | self.stone,
+            moves: self.replies,
             empty: parent.empty - 1,
+        }
+    }
+}
+
+/// The scrambled key of the position after `stone`.
+#[inline(always)]
+pub(super) fn key_after<W: Key>(layout: &Layout<W>, parent: &Node<W>, stone: W, mirror: bool) -> W {
+    let key = layout.key(parent.waiter, parent.mover | parent.waiter | stone);
+    let key = if mirror {
+        key.min(layout.mirror(key))
+    } else {
+        key
+    };
+    key.scramble(layout.key_bits())
+}
+
+/// Whether the children of `parent` share keys with their mirror images, which have their scores.
+#[inline(always)]
+pub(super) fn mirrors<W: Key>(layout: &Layout<W>, parent: &Node<W>, rules: Rules) -> bool {
+    rules.has(Rule::Mirror) && (layout.rows * layout.cols) as i32 - parent.empty < MIRROR_PLIES
+}
+
+/// A set of lanes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lanes(u32);
+
+impl Lanes {
+    #[inline(always)]
+    pub(super) fn has(self, lane: usize) -> bool {
+        self.0 >> lane & 1 == 1
+    }
+
+    /// Adds or removes `lane`, if `flip`.
+    #[inline(always)]
+    pub(super) fn toggle(&mut self, lane: usize, flip: bool) {
+        self.0 ^= u32::from(flip) << lane;
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+}
+
+impl Iterator for Lanes {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lane = (self.0 != 0).then_some(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(lane)
+    }
+}
+
+/// A number above five bits of lane, so that the greatest of several tells where it came from.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Ranked(i32);
+
+impl Ranked {
+    pub(super) const LAST: Self = Self(NOTHING << 5);
+
+    #[inline(always)]
+    pub(super) fn new(number: i32, lane: usize) -> Self {
+        Self(number << 5 | lane as i32)
+    }
+
+    #[inline(always)]
+    pub(super) fn number(self) -> i32 {
+        self.0 >> 5
+    }
+
+    #[inline(always)]
+    pub(super) fn lane(self) -> usize {
+        (self.0 & 31) as usize
+    }
+
+    #[inline(always)]
+    fn best(ranks: &[Self], among: Lanes) -> Self {
+        let mut best = Self::LAST.0;
+        for (lane, rank) in ranks.iter().enumerate() {
+            best = best.max(if among.has(lane) {
+                rank.0
+            } else {
+                Self::LAST.0
+            });
+        }
+        Self(best)
+    }
+}
+
+pub(super) struct Children<W, const LANES: usize> {
+    /// The lanes that have a move.
+    pub(super) lanes: Lanes,
+    pub(super) stones: [W; LANES],
+    pub(super) keys: [W; LANES],
+    threats: [W; LANES],
+    replies: [W; LANES],
+    merits: [Ranked; LANES],
+}
+
+/// Runs `$body` for each lane of `$lanes`, or for every lane where that is one vector operation.
+macro_rules! for_lanes {
+    ($cpu:ty, $lane:ident in $lanes:expr => $body:block) => {
+        if size_of::<[W; LANES]>() == 64 && matches!(<$cpu>::PATH, CpuPath::Avx2 | CpuPath::Avx512) {
+            for $lane in 0..LANES $body
+        } else {
+            for $lane in $lanes $body
+        }
+    };
+}
+
+impl<W: Key, const LANES: usize> Children<W, LANES> {
+    /// Finds only the stones and keys, so that the table can be fetched during the rest.
+    #[inline(always)]
+    pub(super) fn new<C: Cpu>(
+        layout: &Layout<W>,
+        columns: &[W; LANES],
+        parent: &Node<W>,
+        rules: Rules,
+    ) -> Self {
+        let (mut lanes, mut stones, mut keys) = (Lanes::default(), *columns, [W::ZERO; LANES]);
+        for (lane, stone) in stones.iter_mut().enumerate() {
+            *stone = *stone & parent.moves;
+            lanes.toggle(lane, stone.any());
+        }
+        if mirrors(layout, parent, rules) {
+            for lane in lanes {
+                keys[lane] = key_after(layout, parent, stones[lane], true);
+            }
+        } else {
+            for_lanes!(C, lane in lanes => {
+                keys[lane] = key_after(layout, parent, stones[lane], false);
+            });
+        }
+        Self {
+            lanes,
+            stones,
+            keys,
+            threats: [W::ZERO; LANES],
+            replies: [W::ZERO; LANES],
+            merits: [Ranked::LAST; LANES],
+        }
+    }
+
+    /// Finds threats and replies, and gives the best score that a move is sure of.
+    #[inline(always)]
+    pub(super) fn examine<C: Cpu>(
+        &mut self,
+        layout: &Layout<W>,
+        parent: &Node<W>,
+        rules: Rules,
+    ) -> Ranked {
+        let mut floors = [Ranked::LAST; LANES];
+        for_lanes!(C, lane in self.lanes => {
+            let (child, floor) = Child::new(layout, parent, self.stones[lane], rules);
+            self.threats[lane] = child.threats;
+            self.replies[lane] = child.replies;
+            floors[lane] = Ranked::new(floor, lane);
+        });
+        Ranked::best(&floors, self.lanes)
+    }
+
+    /// Readies [`Self::most_promising`].
+    #[inline(always)]
+    pub(super) fn rank<C: Cpu>(
+        &mut self,
+        layout: &Layout<W>,
+        columns: &[W; LANES],
+        parent: &Node<W>,
+        target: Score,
+        history: &History,
+    ) {
+        let weights = order::weights(parent.empty, target);
+        let mut past = [0.0; LANES];
+        for_lanes!(C, lane in self.lanes => {
+            past[lane] = history.of(self.stones[lane]);
+        });
+        for_lanes!(C, lane in self.lanes => {
+            let column = (lane, columns[lane]);
+            let merit = order::merit(layout, parent, self.child(lane), column, past[lane], weights);
+            // No merit is as low as -8192, and positive floats are ordered as their bits are.
+            self.merits[lane] = Ranked::new(((merit + 8192.0).to_bits() >> 6) as i32, lane);
+        });
+    }
+
+    /// `among` must not be empty.
+    #[inline(always)]
+    pub(super) fn most_promising(&self, among: Lanes) -> usize {
+        Ranked::best(&self.merits, among).lane()
+    }
+
+    #[inline(always)]
+    pub(super) fn child(&self, lane: usize) -> Child<W> {
+        Child {
+            stone: self.stones[lane],
+            threats: self.threats[lane],
+            replies: self.replies[lane],
         }
     }
 }

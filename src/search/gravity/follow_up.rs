@@ -24,42 +24,40 @@ pub(super) struct FollowUp<W> {
     pub(super) playable: W,
     /// The follower's.
     pub(super) threats: W,
+    /// Whether an odd number of cells are empty.
+    pub(super) odd: bool,
 }
 
 /// Below every score.
 pub(super) const NOTHING: Score = -100;
 
 impl<W: Word> FollowUp<W> {
-    /// A score that the follower is sure of, when an even number of cells are empty.
+    /// A score that the follower is sure of, or [`NOTHING`].
     #[inline(always)]
-    pub(super) fn even(self, layout: &Layout<W>) -> Score {
-        self.with_upper(layout, layout.upper)
-    }
-
-    /// The same when the number is odd.
-    #[inline(always)]
-    pub(super) fn odd(self, layout: &Layout<W>) -> Score {
-        let threats = self.threats & !self.playable;
-        let shadow = layout.above(threats & layout.upper);
-        let threat = (threats & !layout.upper & !shadow).lowest();
-        // A carry runs from the threat up to the spare bit of its column.
-        let spare = (layout.cells.plus(threat)) & !layout.cells;
-        let column = spare.minus(spare >> layout.rows);
-        let score = self.with_upper(layout, layout.upper ^ column);
-        if threat.any() { score } else { NOTHING }
-    }
-
-    #[inline(always)]
-    fn with_upper(self, layout: &Layout<W>, upper: W) -> Score {
-        let claimed = upper & !self.playable;
+    pub(super) fn floor(self, layout: &Layout<W>) -> Score {
+        let shifted = if self.odd {
+            self.odd_threat_column(layout)
+        } else {
+            W::ZERO
+        };
+        let claimed = (layout.upper ^ shifted) & !self.playable;
         let unreached = layout.above(self.threats & claimed);
         let reached = layout.cells & !(self.leader | self.follower | unreached);
-        let wins = layout.has_line(self.follower | reached & claimed);
+        let holds =
+            (shifted.any() | !self.odd) & !layout.lines(self.leader | reached & !claimed).any();
+        let wins = layout.lines(self.follower | reached & claimed).any();
+        // At the latest, the follower wins with the last cell that can be reached.
         let score = if wins { win(unreached.count() + 1) } else { 0 };
-        if layout.has_line(self.leader | reached & !claimed) {
-            NOTHING
-        } else {
-            score
-        }
+        if holds { score } else { NOTHING }
+    }
+
+    /// A column whose lowest threat, playable ones aside, is in a lower cell; or nothing.
+    #[inline(always)]
+    fn odd_threat_column(self, layout: &Layout<W>) -> W {
+        let threats = self.threats & !self.playable;
+        let threat = (threats & !layout.upper & !layout.above(threats)).lowest();
+        // A carry runs from the threat up to the spare bit of its column.
+        let spare = layout.cells.plus(threat) & !layout.cells;
+        spare.minus(spare >> layout.rows)
     }
 }

@@ -65,7 +65,7 @@ impl<W: Word> Layout<W> {
 
     /// The distance from a cell to its right-hand neighbour.
     #[inline(always)]
-    pub(super) fn stride(&self) -> u32 {
+    fn stride(&self) -> u32 {
         self.rows + 1
     }
 
@@ -79,16 +79,10 @@ impl<W: Word> Layout<W> {
         (W::ONE << self.rows).minus(W::ONE) << (col * self.stride())
     }
 
-    /// The column of the lowest bit of `cells`.
-    #[inline(always)]
-    pub(super) fn col_of(&self, cells: W) -> u32 {
-        cells.first() / self.stride()
-    }
-
     /// The cell of the lowest bit of `cells`.
     pub(super) fn cell(&self, cells: W) -> Cell {
         let row = self.rows - 1 - cells.first() % self.stride();
-        Cell::new(row as u8, self.col_of(cells) as u8)
+        Cell::new(row as u8, (cells.first() / self.stride()) as u8)
     }
 
     pub(super) fn stones(&self, position: &Position, player: Player) -> W {
@@ -147,7 +141,7 @@ impl<W: Word> Layout<W> {
 
     /// The lowest bit of each line that lies within `cells` and runs in steps of `step`.
     #[inline(always)]
-    pub(super) fn line_starts(&self, cells: W, step: u32) -> W {
+    fn line_starts(&self, cells: W, step: u32) -> W {
         let (mut starts, mut length) = (cells, 1);
         while 2 * length < self.k {
             starts = starts & starts >> (length * step);
@@ -156,13 +150,33 @@ impl<W: Word> Layout<W> {
         starts & starts >> ((self.k - length) * step)
     }
 
+    /// The lowest bit of each line within `cells`.
     #[inline(always)]
-    pub(super) fn has_line(&self, cells: W) -> bool {
+    pub(super) fn lines(&self, cells: W) -> W {
         self.in_any_direction(
             #[inline(always)]
             |step| self.line_starts(cells, step),
         )
-        .any()
+    }
+
+    /// The lowest bit of each line, not upright, that has two or more `stones` and is otherwise
+    /// `empty`.
+    #[inline(always)]
+    pub(super) fn promising(&self, stones: W, empty: W) -> W {
+        self.in_any_direction(
+            #[inline(always)]
+            |step| {
+                if step == 1 {
+                    return W::ZERO;
+                }
+                let (mut one, mut two) = (stones, W::ZERO);
+                for i in 1..self.k {
+                    two = two | one & stones >> (i * step);
+                    one = one | stones >> (i * step);
+                }
+                two & self.line_starts(stones | empty, step)
+            },
+        )
     }
 
     /// The cells of `empty` that would give `stones` a line, playable or not.

@@ -1,4 +1,5 @@
-//! A table that starts small and grows with the work done, up to the memory limit.
+//! An engine's tables: a shared one that starts small and grows with the work done, up to the
+//! memory limit, and a small one on loan to each thread.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
@@ -12,22 +13,34 @@ const FIRST_BITS: u32 = 12;
 const GROWTH: u32 = 2;
 /// Buckets copied between looks at the clock.
 const COPY_STEP: usize = 1 << 12;
+/// The shared table grows once there have been this many nodes for each bucket.
+const NODES_PER_BUCKET: u64 = 4;
+/// A private table should fit a core's own cache.
+const PRIVATE_BYTES: u64 = 512 << 10;
 
 pub(super) struct Memory<K> {
     table: RwLock<Arc<Table<K>>>,
     key_bits: u32,
     /// The most bits of bucket number. Whoever holds the lock may grow the table.
     max_bits: Mutex<u32>,
+    private_bits: u32,
+    /// Private tables that are not on loan, and how many more may be made.
+    private: Mutex<(Vec<Table<K>>, u64)>,
     nodes: AtomicU64,
 }
 
 impl<K: Key> Memory<K> {
     /// `None` if keys of `key_bits` need a larger table than `bytes`, or the system refuses one.
     pub(super) fn new(key_bits: u32, bytes: u64) -> Option<Self> {
+        let (bucket, min_bits) = (
+            Table::<K>::BUCKET_BYTES,
+            Table::<K>::min_index_bits(key_bits),
+        );
+        let private_bits = (PRIVATE_BYTES / bucket).ilog2().clamp(min_bits, key_bits);
+        let private_count = bytes / 16 / (bucket << private_bits);
         // A table and the one before it exist together while entries are copied.
-        let buckets = bytes / (Table::<K>::BUCKET_BYTES + (Table::<K>::BUCKET_BYTES >> GROWTH));
+        let buckets = (bytes - bytes / 16) / (bucket + (bucket >> GROWTH));
         let max_bits = buckets.max(2).ilog2().min(key_bits);
-        let min_bits = Table::<K>::min_index_bits(key_bits);
         // Steps of `GROWTH` lead from the first size to the last.
         let steps = max_bits
             .checked_sub(min_bits)?
@@ -37,6 +50,8 @@ impl<K: Key> Memory<K> {
             table: RwLock::new(Arc::new(Table::new(key_bits, max_bits - steps * GROWTH)?)),
             key_bits,
             max_bits: Mutex::new(max_bits),
+            private_bits,
+            private: Mutex::new((Vec::new(), private_count)),
             nodes: AtomicU64::new(0),
         })
     }
@@ -44,6 +59,20 @@ impl<K: Key> Memory<K> {
     /// The newest table. One that it has replaced stays true, and so safe to use.
     pub(super) fn table(&self) -> Arc<Table<K>> {
         (self.table.read().unwrap_or_else(PoisonError::into_inner)).clone()
+    }
+
+    /// A table for one thread alone, if there is room for it.
+    pub(super) fn lend(&self) -> Option<Table<K>> {
+        let (spare, unmade) = &mut *self.private.lock().unwrap_or_else(PoisonError::into_inner);
+        spare.pop().or_else(|| {
+            *unmade = unmade.checked_sub(1)?;
+            Table::new(self.key_bits, self.private_bits)
+        })
+    }
+
+    pub(super) fn take_back(&self, table: Option<Table<K>>) {
+        let mut private = self.private.lock().unwrap_or_else(PoisonError::into_inner);
+        private.0.extend(table);
     }
 
     pub(super) fn nodes(&self) -> u64 {
@@ -54,14 +83,14 @@ impl<K: Key> Memory<K> {
         self.nodes.fetch_add(nodes, Relaxed);
     }
 
-    /// Replaces the table if there have been more nodes than it has slots.
+    /// Replaces the table if it has filled. Entries not copied when time runs out are lost.
     pub(super) fn grow(&self, budget: &Budget<'_>) {
         let Ok(mut max_bits) = self.max_bits.try_lock() else {
             return;
         };
         let old = self.table();
         let bits = old.index_bits();
-        if bits == *max_bits || self.nodes() < 2 << bits {
+        if bits == *max_bits || self.nodes() < NODES_PER_BUCKET << bits {
             return;
         }
         let Some(new) = Table::new(self.key_bits, bits + GROWTH) else {
@@ -70,7 +99,7 @@ impl<K: Key> Memory<K> {
         };
         for start in (0..1 << bits).step_by(COPY_STEP) {
             if budget.check().is_err() {
-                return;
+                break;
             }
             old.copy_to(&new, start..(start + COPY_STEP).min(1 << bits));
         }

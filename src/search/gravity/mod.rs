@@ -12,16 +12,20 @@ mod rule;
 mod score;
 mod shape;
 mod table;
+mod team;
 #[cfg(test)]
 mod tests;
 mod word;
 
 use self::layout::Layout;
 use self::memory::Memory;
+use self::query::{Answer, Query};
 use self::rule::Rules;
 use self::score::{Bounds, Score, win};
 use self::shape::{ConnectFour, Fours, Shape};
+use self::word::Word;
 use super::{Engine, Evaluation, Proof};
+use crate::kernel::CpuPath;
 use crate::limits::{Budget, Limits, Stopped};
 use crate::position::Position;
 use crate::rules::{Cell, Game, Outcome, Player};
@@ -33,12 +37,26 @@ const SCORES: Bounds = Bounds {
     most: Score::MAX,
 };
 
-/// The engine for `game`, unless it has no gravity, is misère, or is too large.
-pub(super) fn engine(game: Game, limits: &Limits) -> Option<Box<dyn Engine>> {
-    engine_with(game, limits, Rules::default())
+/// What tests may vary, without changing any answer.
+#[derive(Clone, Copy)]
+struct Setup {
+    cpu: CpuPath,
+    rules: Rules,
 }
 
-fn engine_with(game: Game, limits: &Limits, rules: Rules) -> Option<Box<dyn Engine>> {
+/// The engine for `game`, unless it has no gravity, is misère, or is too large.
+pub(super) fn engine(game: Game, limits: &Limits) -> Option<Box<dyn Engine>> {
+    engine_with(
+        game,
+        limits,
+        Setup {
+            cpu: CpuPath::best(),
+            rules: Rules::default(),
+        },
+    )
+}
+
+fn engine_with(game: Game, limits: &Limits, setup: Setup) -> Option<Box<dyn Engine>> {
     const WIDEST: usize = Game::MAX_SIDE;
     let (rows, cols, bits) = (game.rows(), game.cols(), layout::bits(game));
     if !game.gravity() || game.misere() || bits > 128 {
@@ -47,32 +65,44 @@ fn engine_with(game: Game, limits: &Limits, rules: Rules) -> Option<Box<dyn Engi
     let fours = game.k() == 4 && rows >= 4 && cols >= 4;
     let narrow = match (rows, cols) {
         _ if bits > 64 => None,
-        (6, 7) if fours => Solver::<_, 8>::boxed(ConnectFour, limits, rules),
-        (_, ..=8) if fours => Solver::<_, 8>::boxed(Fours::<u64>(Layout::new(game)), limits, rules),
-        _ => Solver::<_, WIDEST>::boxed(Layout::<u64>::new(game), limits, rules),
+        (6, 7) if fours => Solver::<_, 8>::boxed(ConnectFour, limits, setup),
+        (_, ..=8) if fours => Solver::<_, 8>::boxed(Fours::<u64>(Layout::new(game)), limits, setup),
+        _ => Solver::<_, WIDEST>::boxed(Layout::<u64>::new(game), limits, setup),
     };
     // Wide slots also serve a narrow board whose table is too small to imply part of the key.
     narrow.or_else(|| match cols {
-        ..=12 if fours => Solver::<_, 12>::boxed(Fours::<u128>(Layout::new(game)), limits, rules),
-        _ => Solver::<_, WIDEST>::boxed(Layout::<u128>::new(game), limits, rules),
+        ..=12 if fours => Solver::<_, 12>::boxed(Fours::<u128>(Layout::new(game)), limits, setup),
+        _ => Solver::<_, WIDEST>::boxed(Layout::<u128>::new(game), limits, setup),
     })
 }
 
 /// The board has at most `LANES` columns.
 struct Solver<S: Shape, const LANES: usize> {
     shape: S,
-    rules: Rules,
+    setup: Setup,
+    /// The cells of each lane's column.
+    columns: [S::Word; LANES],
     memory: Memory<S::Word>,
 }
 
 impl<S: Shape, const LANES: usize> Solver<S, LANES> {
-    fn boxed(shape: S, limits: &Limits, rules: Rules) -> Option<Box<dyn Engine>> {
-        let memory = Memory::new(shape.layout().key_bits(), limits.memory())?;
+    fn boxed(shape: S, limits: &Limits, setup: Setup) -> Option<Box<dyn Engine>> {
+        let layout = shape.layout();
+        let memory = Memory::new(layout.key_bits(), limits.memory())?;
+        let mut columns = [S::Word::ZERO; LANES];
+        for col in 0..layout.cols {
+            columns[col as usize] = layout.column(col);
+        }
         Some(Box::new(Self {
             shape,
-            rules,
+            setup,
+            columns,
             memory,
         }))
+    }
+
+    fn narrow(&self, position: &Position, range: Bounds, budget: &Budget<'_>) -> Answer {
+        Query::new(self, position, budget).narrow(range)
     }
 
     /// Whether `player`'s score is at least `score`.

@@ -10,8 +10,6 @@ use super::word::Word;
 pub(super) struct Node<W> {
     pub(super) mover: W,
     pub(super) waiter: W,
-    /// The waiter's.
-    pub(super) threats: W,
     /// The moves to be tried: see [`safe_moves`].
     pub(super) moves: W,
     pub(super) empty: i32,
@@ -42,7 +40,6 @@ impl<W: Word> Node<W> {
         Self {
             mover,
             waiter,
-            threats,
             moves: safe_moves(layout.playable(mover | waiter), threats, rules),
             empty: empty.count(),
         }
@@ -54,13 +51,20 @@ impl<W: Word> Node<W> {
         layout.threats(self.mover, layout.playable(self.mover | self.waiter))
     }
 
-    /// The mover wins on the third ply at the earliest, and after a safe move loses on the fourth.
+    /// 0 for one player and 1 for the other.
     #[inline(always)]
-    pub(super) fn horizon(&self, rules: Rules) -> Bounds {
-        let first_loss = if rules.has(Rule::SafeMoves) { 3 } else { 1 };
-        Bounds {
-            least: -win(self.empty - first_loss),
-            most: win(self.empty - 2),
-        }
+    pub(super) fn side(&self) -> usize {
+        (self.empty & 1) as usize
+    }
+}
+
+/// The scores open to a node that has a move and `empty` cells: its mover wins on the third ply at
+/// the earliest, and after a safe move loses on the fourth.
+#[inline(always)]
+pub(super) fn horizon(empty: i32, rules: Rules) -> Bounds {
+    let first_loss = if rules.has(Rule::SafeMoves) { 3 } else { 1 };
+    Bounds {
+        least: -win(empty - first_loss),
+        most: win(empty - 2),
     }
 }

@@ -1,9 +1,102 @@
 //! Which move to try first. Nothing here can change an answer.
 
+use super::children::Child;
 use super::layout::Layout;
+use super::node::Node;
+use super::score::Score;
 use super::word::Word;
 
+const FEATURES: usize = 11;
+
+/// What each feature of [`merit`] is worth, fitted to the nodes needed for random Connect Four
+/// positions. The rows are for an even and then an odd number of empty cells: in each pair, first
+/// for a mover who only defends, then for one who must win.
+#[rustfmt::skip]
+const WEIGHTS: [[f32; FEATURES]; 4] = [
+    [ 62.,  57., -30., -33., -23.,  88., -22.,  -7.,  14., -10.,  43.],
+    [ 68.,  88., -31., -34., -15.,  93.,  -5., -14.,   9., -13.,  95.],
+    [ 36.,  40., -19., -57., -25.,  48., -64.,  20.,  14.,  -8.,  54.],
+    [ 66.,  53., -20., -86., -21.,  86., -30.,  17.,   9.,  -6.,  88.],
+];
+
 #[inline(always)]
-pub(super) fn merit<W: Word>(layout: &Layout<W>, col: usize, threats: W) -> i32 {
-    32 * threats.count() - (2 * col as i32 + 1 - layout.cols as i32).abs()
+pub(super) fn weights(empty: i32, target: Score) -> &'static [f32; FEATURES] {
+    &WEIGHTS[2 * (empty & 1) as usize + usize::from(target > 0)]
+}
+
+/// How likely the move to `child`, in column `col`, is to end the search of `parent` cheaply.
+#[inline(always)]
+pub(super) fn merit<W: Word>(
+    layout: &Layout<W>,
+    parent: &Node<W>,
+    child: Child<W>,
+    (col, column): (usize, W),
+    history: f32,
+    weights: &[f32; FEATURES],
+) -> f32 {
+    let Child {
+        stone,
+        threats,
+        replies,
+    } = child;
+    let (mine, theirs) = (parent.mover | stone, parent.waiter);
+    let empty = layout.cells & !(mine | theirs);
+    let playable = layout.playable(mine | theirs);
+    // The rows that fall to the mover if the columns are simply filled.
+    let own_rows = if parent.empty & 1 == 1 {
+        layout.upper
+    } else {
+        !layout.upper
+    };
+    let claimed = own_rows & !playable;
+    let left_to_them = theirs | empty & !claimed & !layout.above(threats & claimed);
+    let flag = |cells: W| if cells.any() { 1.0 } else { 0.0 };
+    let count = |cells: W| cells.count() as f32;
+    let features = [
+        count(threats),
+        flag(threats & !playable & column),
+        flag(threats & playable),
+        flag(threats & stone << 1),
+        count(replies),
+        count(layout.promising(mine, empty)).sqrt(),
+        count(layout.lines(left_to_them)).sqrt(),
+        flag(stone & own_rows),
+        -(2 * col as i32 + 1 - layout.cols as i32).abs() as f32,
+        count(empty & column),
+        history,
+    ];
+    (0..FEATURES).fold(
+        0.0,
+        #[inline(always)]
+        |sum, i| sum + features[i] * weights[i],
+    )
+}
+
+/// For one player and each cell, from -1 to 1: how moves there have lately done against the others.
+#[derive(Clone)]
+pub(super) struct History([f32; 128]);
+
+impl History {
+    pub(super) const BLANK: Self = Self([0.0; 128]);
+
+    #[inline(always)]
+    pub(super) fn of<W: Word>(&self, stone: W) -> f32 {
+        self.0[stone.first() as usize % 128]
+    }
+
+    /// `stone` reached its target after the moves `failed` did not.
+    #[inline(always)]
+    pub(super) fn record<W: Word>(&mut self, stone: W, mut failed: W) {
+        let mut pull = |stone: W, towards: f32| {
+            let past = &mut self.0[stone.first() as usize % 128];
+            *past += (towards - *past) / 16.0;
+        };
+        if failed.any() {
+            pull(stone, 1.0);
+        }
+        while failed.any() {
+            pull(failed, -1.0);
+            failed = failed.without_lowest();
+        }
+    }
 }

@@ -1,164 +1,320 @@
 //! One thread's search for whether a score reaches a target.
+//!
+//! Each function gives a lower bound on the mover's score that reaches the target, or an upper
+//! bound that does not. A position's table entry is read and written by its parent.
 
 use std::sync::Arc;
 
-use super::children::Children;
-use super::memory::Memory;
-use super::node::Node;
-use super::rule::{Rule, Rules};
+use super::Solver;
+use super::children::{Child, Children, Lanes, Ranked, key_after, mirrors};
+use super::node::{Node, horizon};
+use super::order::History;
+use super::rule::Rule;
 use super::score::{Score, win};
 use super::shape::Shape;
-use super::table::{Entry, Key, Table};
+use super::table::{Entry, Table};
+use super::team::Team;
 use super::word::Word;
-use crate::kernel::Cpu;
+use crate::kernel::{Cpu, Kernel};
 use crate::limits::{Budget, Stopped};
 
 /// Nodes between looks at the clock and at other threads.
-const POLL: u64 = 512;
+const POLL: u64 = 128;
+/// Nodes between reports of progress.
+const REPORT: u64 = 1 << 12;
+/// With fewer empty cells a proof is cheap and soon useless, so it stays in the thread's cache.
+const SHARED_EMPTY: i32 = 20;
+/// With fewer, telling the team about a position costs more than searching it twice.
+const TEAM_EMPTY: i32 = SHARED_EMPTY + 4;
 
+type Found = Result<Score, Stopped>;
+
+/// Aligned so that no two threads write to one cache line.
+#[repr(align(128))]
 pub(super) struct Prover<'a, S: Shape, const LANES: usize> {
-    shape: S,
-    rules: Rules,
-    memory: &'a Memory<S::Word>,
-    table: Arc<Table<S::Word>>,
+    solver: &'a Solver<S, LANES>,
     budget: &'a Budget<'a>,
-    pub(super) nodes: u64,
+    table: Arc<Table<S::Word>>,
+    private: Option<Table<S::Word>>,
+    /// For an even and an odd number of empty cells.
+    history: [History; 2],
+    team: Option<Arc<Team>>,
+    /// In a team, the key and target of each shared position that this thread is in.
+    path: Vec<(S::Word, Score)>,
+    /// The place in `path` of a position that another thread has decided, and its bound.
+    overtaken: Option<(usize, Score)>,
+    nodes: u64,
     reported: u64,
-    /// The count of nodes at which to give up.
-    pub(super) node_limit: u64,
+    node_limit: u64,
     /// The last move that reached its target.
-    pub(super) cut: S::Word,
+    cut: S::Word,
+}
+
+struct Root<'p, 'a, S: Shape, const LANES: usize>(
+    &'p mut Prover<'a, S, LANES>,
+    &'p Node<S::Word>,
+    Score,
+);
+
+impl<S: Shape, const LANES: usize> Kernel for Root<'_, '_, S, LANES> {
+    type Output = Found;
+
+    #[inline(always)]
+    fn run<C: Cpu>(self, cpu: C) -> Found {
+        self.0.search(cpu, self.1, self.2)
+    }
 }
 
 impl<'a, S: Shape, const LANES: usize> Prover<'a, S, LANES> {
-    pub(super) fn new(
-        shape: S,
-        rules: Rules,
-        memory: &'a Memory<S::Word>,
-        budget: &'a Budget<'a>,
-    ) -> Self {
+    pub(super) fn new(solver: &'a Solver<S, LANES>, budget: &'a Budget<'a>) -> Self {
         Self {
-            shape,
-            rules,
-            memory,
-            table: memory.table(),
+            solver,
             budget,
+            table: solver.memory.table(),
+            private: solver.memory.lend(),
+            history: [History::BLANK; 2],
+            team: None,
+            path: Vec::new(),
+            overtaken: None,
             nodes: 0,
             reported: 0,
-            node_limit: u64::MAX,
+            node_limit: 0,
             cut: S::Word::ZERO,
         }
     }
 
-    /// A lower bound on the score that reaches `target`, or an upper bound that does not.
-    #[inline(always)]
-    pub(super) fn search<C: Cpu>(
+    /// Searches stop after about `nodes` more nodes.
+    pub(super) fn allow(&mut self, nodes: u64) {
+        self.node_limit = self.nodes.saturating_add(nodes);
+    }
+
+    /// A bound and, if it reaches `target`, a move that is sure of it. The root's horizon must
+    /// leave `target` open.
+    pub(super) fn prove(
         &mut self,
-        cpu: C,
-        node: &Node<S::Word>,
+        root: &Node<S::Word>,
         target: Score,
-    ) -> Result<Score, Stopped> {
+        team: Option<Arc<Team>>,
+    ) -> Result<(Score, S::Word), Stopped> {
+        self.team = team;
+        let found = self.solver.setup.cpu.dispatch(Root(self, root, target));
+        if let Some(team) = self.team.take() {
+            team.finish();
+        }
+        Ok((found?, self.cut))
+    }
+
+    #[inline(always)]
+    fn search<C: Cpu>(&mut self, cpu: C, node: &Node<S::Word>, target: Score) -> Found {
         cpu.run(
             #[inline(always)]
-            || self.expand(cpu, node, target),
+            move || self.visit(cpu, node, target),
         )
     }
 
     #[inline(always)]
-    fn expand<C: Cpu>(
-        &mut self,
-        cpu: C,
-        node: &Node<S::Word>,
-        target: Score,
-    ) -> Result<Score, Stopped> {
-        let (layout, rules) = (self.shape.layout(), self.rules);
+    fn visit<C: Cpu>(&mut self, cpu: C, node: &Node<S::Word>, target: Score) -> Found {
+        let rules = self.solver.setup.rules;
         self.nodes += 1;
         if self.nodes.is_multiple_of(POLL) {
             self.poll()?;
         }
-        if !rules.has(Rule::SafeMoves) && node.winning_moves(&layout).any() {
+        if !rules.has(Rule::SafeMoves) && node.winning_moves(&self.solver.shape.layout()).any() {
             return Ok(win(node.empty));
         }
         if rules.has(Rule::Horizon)
-            && let Some(bound) = node.horizon(rules).decide(target)
+            && let Some(bound) = horizon(node.empty, rules).decide(target)
         {
             return Ok(bound);
         }
-        let mut children = Children::<_, LANES>::new();
-        let mut moves = node.moves;
-        let mut lanes = 0u32;
-        while moves.any() {
-            let lane = layout.col_of(moves) as usize;
-            children.fill(lane, moves.lowest(), &layout, node, rules);
-            if children.floors[lane] >= target {
-                self.cut = moves.lowest();
-                return Ok(children.floors[lane]);
-            }
-            if rules.has(Rule::Mirror) && (node.mover | node.waiter).count() < 12 {
-                let key = layout.key(node.waiter, node.mover | node.waiter | moves.lowest());
-                children.keys[lane] = key.min(layout.mirror(key)).scramble(layout.key_bits());
-            }
-            self.table.prefetch(children.keys[lane]);
-            lanes |= 1 << lane;
-            moves = moves.without_lowest();
+        if node.moves.without_lowest().any() {
+            self.choose(cpu, node, target)
+        } else if node.moves.any() {
+            let bound = self.play_forced(cpu, node, target);
+            self.cut = node.moves;
+            bound
+        } else {
+            Ok(-win(node.empty - 1))
         }
-        let mut best = -win(node.empty - 1);
-        let mut open = [(0, 0); LANES];
-        let mut count = 0;
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize;
-            lanes &= lanes - 1;
-            match self
-                .table
-                .get(children.keys[lane])
-                .bounds
-                .decide(1 - target)
+    }
+
+    #[inline(always)]
+    fn play_forced<C: Cpu>(&mut self, cpu: C, node: &Node<S::Word>, target: Score) -> Found {
+        let (layout, rules) = (self.solver.shape.layout(), self.solver.setup.rules);
+        let key = key_after(&layout, node, node.moves, mirrors(&layout, node, rules));
+        self.table(node.empty - 1).prefetch(key);
+        let (child, floor) = Child::new(&layout, node, node.moves, rules);
+        if floor >= target {
+            return Ok(floor);
+        }
+        match self
+            .table(node.empty - 1)
+            .get(key)
+            .bounds
+            .decide(1 - target)
+        {
+            Some(bound) => Ok(-bound),
+            None => self.play(cpu, &child.node(node), key, target),
+        }
+    }
+
+    #[inline(always)]
+    fn choose<C: Cpu>(&mut self, cpu: C, node: &Node<S::Word>, target: Score) -> Found {
+        let (layout, rules) = (self.solver.shape.layout(), self.solver.setup.rules);
+        let (columns, table) = (&self.solver.columns, self.table(node.empty - 1));
+        let mut children = Children::new::<C>(&layout, columns, node, rules);
+        for lane in children.lanes {
+            table.prefetch(children.keys[lane]);
+        }
+        let mut sure = children.examine::<C>(&layout, node, rules);
+        if sure.number() < target {
+            // No move wins on the third ply, so each leaves a reply that is safe.
+            let ceiling = -horizon(node.empty - 1, rules).least;
+            if rules.has(Rule::Horizon) && ceiling < target {
+                return Ok(ceiling);
+            }
+            children.rank::<C>(&layout, columns, node, target, &self.history[node.side()]);
+            let (mut best, mut open) = (-win(node.empty - 1), Lanes::default());
+            for lane in children.lanes {
+                let bounds = table.get(children.keys[lane]).bounds;
+                let (floor, ceiling) = (-bounds.most, -bounds.least);
+                sure = sure.max(Ranked::new(floor, lane));
+                best = best.max(if ceiling < target { ceiling } else { best });
+                open.toggle(lane, ceiling >= target);
+            }
+            if sure.number() < target {
+                return Ok(best.max(self.play_each(cpu, node, &children, open, target)?));
+            }
+        }
+        self.cut = children.stones[sure.lane()];
+        Ok(sure.number())
+    }
+
+    /// Tries the moves of `open` until one reaches `target`.
+    #[inline(always)]
+    fn play_each<C: Cpu>(
+        &mut self,
+        cpu: C,
+        node: &Node<S::Word>,
+        children: &Children<S::Word, LANES>,
+        mut open: Lanes,
+        target: Score,
+    ) -> Found {
+        let (mut best, mut failed) = (Score::MIN, S::Word::ZERO);
+        while !open.is_empty() {
+            let mut among = open;
+            if failed.any()
+                && let Some(team) = self.team_at(node.empty - 1)
             {
-                Some(bound) if -bound >= target => {
-                    self.cut = children.stones[lane];
-                    return Ok(-bound);
-                }
-                Some(bound) => best = best.max(-bound),
-                None => {
-                    open[count] = (-children.merits[lane], lane);
-                    count += 1;
-                }
+                open.for_each(|lane| among.toggle(lane, team.is_busy(children.keys[lane])));
             }
-        }
-        open[..count].sort_unstable();
-        for &(_, lane) in &open[..count] {
-            let before = self.nodes;
-            let bound = self.search(cpu, &children.node(lane, node), 1 - target)?;
-            let Entry { mut bounds, cost } = self.table.get(children.keys[lane]);
-            bounds.learn(1 - target, bound);
-            let cost = cost.max((self.nodes - before).ilog2().min(15));
-            if rules.has(Rule::Table) {
-                self.table.put(children.keys[lane], Entry { bounds, cost });
+            let lane = children.most_promising(if among.is_empty() { open } else { among });
+            open.toggle(lane, true);
+            let child = children.child(lane);
+            let bound = self.play(cpu, &child.node(node), children.keys[lane], target)?;
+            if bound >= target {
+                self.history[node.side()].record(child.stone, failed);
+                self.cut = child.stone;
+                return Ok(bound);
             }
-            if -bound >= target {
-                self.cut = children.stones[lane];
-                return Ok(-bound);
-            }
-            best = best.max(-bound);
+            best = best.max(bound);
+            failed = failed | child.stone;
         }
         Ok(best)
     }
 
+    /// Searches `child` and stores what that proves. The target and the result are the parent's.
+    #[inline(always)]
+    fn play<C: Cpu>(
+        &mut self,
+        cpu: C,
+        child: &Node<S::Word>,
+        key: S::Word,
+        target: Score,
+    ) -> Found {
+        let (before, target) = (self.nodes, 1 - target);
+        let bound = match self.team_at(child.empty) {
+            Some(_) => self.search_in_team(cpu, child, key, target)?,
+            None => self.search(cpu, child, target)?,
+        };
+        if self.solver.setup.rules.has(Rule::Table) {
+            let table = self.table(child.empty);
+            let Entry { mut bounds, cost } = table.get(key);
+            bounds.learn(target, bound);
+            let cost = cost.max(((self.nodes - before) | 1).ilog2().min(15));
+            table.put(key, Entry { bounds, cost });
+        }
+        Ok(-bound)
+    }
+
+    #[inline(never)]
+    fn search_in_team<C: Cpu>(
+        &mut self,
+        cpu: C,
+        node: &Node<S::Word>,
+        key: S::Word,
+        target: Score,
+    ) -> Found {
+        if let Some(bound) = self.table.get(key).bounds.decide(target) {
+            return Ok(bound);
+        }
+        self.team.iter().for_each(|team| team.enter(key));
+        self.path.push((key, target));
+        let found = self.search(cpu, node, target);
+        self.path.pop();
+        self.team.iter().for_each(|team| team.leave(key));
+        let here = self.path.len();
+        (self.overtaken.take_if(|(place, _)| *place == here)).map_or(found, |(_, bound)| Ok(bound))
+    }
+
+    #[inline(always)]
+    fn team_at(&self, empty: i32) -> Option<&Team> {
+        self.team.as_deref().filter(|_| empty >= TEAM_EMPTY)
+    }
+
+    #[inline(always)]
+    fn table(&self, empty: i32) -> &Table<S::Word> {
+        match &self.private {
+            Some(private) if empty < SHARED_EMPTY => private,
+            _ => &self.table,
+        }
+    }
+
+    /// Fails to unwind the search: all the way, or as far as `overtaken`.
     #[cold]
     #[inline(never)]
     fn poll(&mut self) -> Result<(), Stopped> {
-        self.report();
-        self.memory.grow(self.budget);
-        self.table = self.memory.table();
-        if self.nodes >= self.node_limit {
+        if self.nodes.is_multiple_of(REPORT) {
+            self.report();
+            self.solver.memory.grow(self.budget);
+            self.table = self.solver.memory.table();
+        }
+        if self.nodes.is_multiple_of(4 * POLL) {
+            self.budget.check()?;
+        }
+        if self.nodes >= self.node_limit || self.team.as_deref().is_some_and(Team::is_done) {
             return Err(Stopped);
         }
-        self.budget.check()
+        self.overtaken = self
+            .path
+            .iter()
+            .enumerate()
+            .find_map(|(place, &(key, target))| {
+                Some((place, self.table.get(key).bounds.decide(target)?))
+            });
+        self.overtaken.map_or(Ok(()), |_| Err(Stopped))
     }
 
-    pub(super) fn report(&mut self) {
+    fn report(&mut self) {
         let nodes = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
-        self.memory.count(nodes);
+        self.solver.memory.count(nodes);
         self.budget.limits.progress().advance(nodes);
+    }
+}
+
+impl<S: Shape, const LANES: usize> Drop for Prover<'_, S, LANES> {
+    fn drop(&mut self) {
+        self.report();
+        self.solver.memory.take_back(self.private.take());
     }
 }

@@ -1,15 +1,39 @@
 //! Narrows the bounds on one position's score, by a series of yes-or-no searches.
+//!
+//! Questions about a score near zero settle the value, and most positions need them. But where
+//! there is a quick win, asking for exactly that is far cheaper. So the two kinds take turns, in
+//! rounds that double in length; the table carries an unfinished search over to the next round.
+
+use std::sync::Arc;
+use std::thread;
 
 use super::Solver;
-use super::node::Node;
+use super::node::{Node, horizon};
 use super::prover::Prover;
 use super::score::{Bounds, Score, win};
 use super::shape::Shape;
+use super::team::Team;
 use super::word::Word;
-use crate::kernel::{Cpu, CpuPath, Kernel};
 use crate::limits::{Budget, Stopped};
 use crate::position::Position;
 use crate::rules::{Cell, Player};
+
+/// The nodes in the first round's search for quick wins.
+const FIRST_ROUND: u64 = 256;
+/// The rest of a round is this many times as long.
+const MAIN_SHARE: u64 = 32;
+/// A search that is allowed fewer nodes is not worth starting threads for.
+const TEAM_NODES: u64 = 1 << 14;
+
+pub(super) struct Query<'a, S: Shape, const LANES: usize> {
+    solver: &'a Solver<S, LANES>,
+    budget: &'a Budget<'a>,
+    root: Node<S::Word>,
+    bounds: Bounds,
+    /// Moves that score at least `bounds.least`.
+    best: S::Word,
+    provers: Vec<Prover<'a, S, LANES>>,
+}
 
 /// What a query proved.
 pub(super) struct Answer {
@@ -18,57 +42,128 @@ pub(super) struct Answer {
     pub(super) best: Cell,
 }
 
-struct Search<'p, 'a, S: Shape, const LANES: usize>(
-    &'p mut Prover<'a, S, LANES>,
-    &'p Node<S::Word>,
-    Score,
-);
-
-impl<S: Shape, const LANES: usize> Kernel for Search<'_, '_, S, LANES> {
-    type Output = Result<Score, Stopped>;
-
-    #[inline(always)]
-    fn run<C: Cpu>(self, cpu: C) -> Self::Output {
-        self.0.search(cpu, self.1, self.2)
-    }
-}
-
-impl<S: Shape, const LANES: usize> Solver<S, LANES> {
-    /// Searches until the score, clamped to `range`, is exact, or the budget ends.
-    pub(super) fn narrow(&self, position: &Position, range: Bounds, budget: &Budget<'_>) -> Answer {
-        let layout = self.shape.layout();
-        let mover = Player::at_ply(position.ply());
+impl<'a, S: Shape, const LANES: usize> Query<'a, S, LANES> {
+    pub(super) fn new(
+        solver: &'a Solver<S, LANES>,
+        position: &Position,
+        budget: &'a Budget<'a>,
+    ) -> Self {
+        let (layout, rules) = (solver.shape.layout(), solver.setup.rules);
+        let player = Player::at_ply(position.ply());
         let [mover, waiter] =
-            [mover, mover.opponent()].map(|player| layout.stones(position, player));
-        let root = Node::new(&layout, mover, waiter, self.rules);
+            [player, player.opponent()].map(|player| layout.stones(position, player));
+        let root = Node::new(&layout, mover, waiter, rules);
         let winning = root.winning_moves(&layout);
-        let (mut bounds, mut best) = if winning.any() {
+        let (bounds, best) = if winning.any() {
             (Bounds::exactly(win(root.empty)), winning)
         } else if root.moves.any() {
-            (root.horizon(self.rules), root.moves)
+            (horizon(root.empty, rules), root.moves)
         } else {
             (
                 Bounds::exactly(-win(root.empty - 1)),
                 layout.playable(mover | waiter),
             )
         };
-        let mut prover = Prover::<S, LANES>::new(self.shape, self.rules, &self.memory, budget);
-        while let open = bounds.within(range)
-            && open.exact().is_none()
-        {
-            let target = 1.clamp(open.least + 1, open.most);
-            let Ok(bound) = CpuPath::best().dispatch(Search(&mut prover, &root, target)) else {
-                break;
-            };
-            bounds.learn(target, bound);
-            if bound >= target {
-                best = prover.cut;
-            }
-        }
-        prover.report();
-        Answer {
+        Self {
+            solver,
+            budget,
+            root,
             bounds,
-            best: layout.cell(best),
+            best,
+            provers: Vec::new(),
         }
     }
+
+    /// Searches until the score, clamped to `range`, is exact, or the budget ends.
+    pub(super) fn narrow(mut self, range: Bounds) -> Answer {
+        let mut nodes = FIRST_ROUND;
+        while self.take_turn(range, nodes, quickest_win).is_err()
+            && self
+                .take_turn(range, nodes.saturating_mul(MAIN_SHARE), |bounds| {
+                    nearest_draw(bounds.within(range))
+                })
+                .is_err()
+            && self.budget.check().is_ok()
+        {
+            nodes = nodes.saturating_mul(2);
+        }
+        Answer {
+            bounds: self.bounds,
+            best: self.solver.shape.layout().cell(self.best),
+        }
+    }
+
+    /// Asks for each `next_target` until `range` is settled, within about `nodes` on each thread.
+    fn take_turn(
+        &mut self,
+        range: Bounds,
+        nodes: u64,
+        next_target: impl Fn(Bounds) -> Score,
+    ) -> Result<(), Stopped> {
+        let threads = if nodes < TEAM_NODES {
+            1
+        } else {
+            self.budget.limits.threads()
+        };
+        if self.provers.len() < threads {
+            self.provers
+                .resize_with(threads, || Prover::new(self.solver, self.budget));
+        }
+        self.provers
+            .iter_mut()
+            .for_each(|prover| prover.allow(nodes));
+        while self.bounds.within(range).exact().is_none() {
+            let target = next_target(self.bounds);
+            let (bound, stone) = prove(&mut self.provers[..threads], &self.root, target)?;
+            self.bounds.learn(target, bound);
+            if bound >= target {
+                self.best = stone;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A target that asks for one of the two quickest wins still possible, for either player.
+fn quickest_win(bounds: Bounds) -> Score {
+    let target = if bounds.most >= -bounds.least {
+        bounds.most - 1
+    } else {
+        bounds.least + 2
+    };
+    target.clamp(bounds.least + 1, bounds.most)
+}
+
+/// A target that asks for any win at all, and then for ever quicker ones.
+fn nearest_draw(bounds: Bounds) -> Score {
+    1.clamp(bounds.least + 1, bounds.most)
+}
+
+/// Runs each of `provers` on a thread until one of them stops.
+fn prove<S: Shape, const LANES: usize>(
+    provers: &mut [Prover<'_, S, LANES>],
+    root: &Node<S::Word>,
+    target: Score,
+) -> Result<(Score, S::Word), Stopped> {
+    let (first, others) = provers.split_first_mut().ok_or(Stopped)?;
+    if others.is_empty() {
+        return first.prove(root, target, None);
+    }
+    let team = Arc::new(Team::new());
+    let join_in =
+        |prover: &mut Prover<'_, S, LANES>| prover.prove(root, target, Some(team.clone()));
+    thread::scope(|scope| {
+        // If the system refuses a thread, the others do its work.
+        let spawn = |prover| {
+            thread::Builder::new()
+                .spawn_scoped(scope, || join_in(prover))
+                .ok()
+        };
+        let threads: Vec<_> = others.iter_mut().filter_map(spawn).collect();
+        threads.into_iter().fold(join_in(first), |found, thread| {
+            found.or(thread
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    })
 }

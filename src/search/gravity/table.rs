@@ -56,8 +56,6 @@ pub(super) trait Key: Word {
     /// A one-to-one map on numbers of `bits` bits, which mixes well into the high ones.
     fn scramble(self, bits: u32) -> Self;
 
-    fn low_word(self) -> u64;
-
     /// The kept bits of the key, and the packed entry.
     fn read(slot: &[AtomicU64]) -> (Self, u64);
 
@@ -73,11 +71,6 @@ impl Key for u64 {
     #[inline(always)]
     fn scramble(self, bits: u32) -> Self {
         self.wrapping_mul(MIXER) & (!0 >> (64 - bits))
-    }
-
-    #[inline(always)]
-    fn low_word(self) -> u64 {
-        self
     }
 
     #[inline(always)]
@@ -104,11 +97,6 @@ impl Key for u128 {
     #[inline(always)]
     fn scramble(self, bits: u32) -> Self {
         self.wrapping_mul(u128::from(MIXER) << 64 | 0xF39C_C060_5CED_C835) & (!0 >> (128 - bits))
-    }
-
-    #[inline(always)]
-    fn low_word(self) -> u64 {
-        self as u64
     }
 
     #[inline(always)]

@@ -33,6 +33,8 @@ pub(super) trait Word:
     /// The number of the lowest set bit.
     fn first(self) -> u32;
 
+    fn low_word(self) -> u64;
+
     /// The low bits of `wide`.
     fn truncated(wide: u128) -> Self;
 
@@ -76,6 +78,11 @@ macro_rules! word {
             #[inline(always)]
             fn first(self) -> u32 {
                 self.trailing_zeros()
+            }
+
+            #[inline(always)]
+            fn low_word(self) -> u64 {
+                self as u64
             }
 
             #[inline(always)]

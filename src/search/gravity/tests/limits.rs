@@ -1,0 +1,111 @@
+//! Threads, memory and time change how much is proved, and never what.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::*;
+use crate::limits::Progress;
+
+#[test]
+fn threads_and_memory_change_no_answer() {
+    for (threads, memory) in [(2, 64 << 20), (5, 64 << 20), (1, 64 << 10), (3, 64 << 10)] {
+        let limits = Limits::default().with_threads(threads).with_memory(memory);
+        let engine = build(Game::CONNECT4, &limits, None);
+        for solved in SOLVED {
+            assert_evaluates(&*engine, solved, &limits);
+        }
+    }
+}
+
+#[test]
+fn a_team_gives_a_move_that_keeps_the_value() {
+    let (alone, team) = (one_thread(), one_thread().with_threads(4));
+    for (columns, value, _) in SOLVED {
+        let position = dropped(Game::CONNECT4, columns);
+        let (found, cell) = build(Game::CONNECT4, &team, None)
+            .solve(&position, &team.start())
+            .unwrap();
+        let kept = build(Game::CONNECT4, &alone, None)
+            .value(&position.play(cell).unwrap(), &alone.start());
+        assert_eq!((found, kept), (value, Ok(value)), "{columns}");
+    }
+}
+
+#[test]
+fn a_table_of_a_few_bytes_changes_no_answer() {
+    let limits = one_thread().with_memory(1);
+    agreement::check_every_position(game(3, 4, 3), &limits, None);
+    // These keys are too long for so few narrow slots.
+    let (mut rng, game) = (fastrand::Rng::with_seed(4), game(7, 8, 4));
+    let engine = build(game, &limits, None);
+    for _ in 0..10 {
+        check(
+            &*engine,
+            &ending(game, 11, &mut rng),
+            &mut Known::default(),
+            &limits,
+        );
+    }
+}
+
+#[test]
+fn threads_may_query_one_engine_at_once() {
+    let limits = one_thread();
+    let engine = build(Game::CONNECT4, &limits, None);
+    std::thread::scope(|scope| {
+        for solved in SOLVED.into_iter().chain(SOLVED) {
+            let (engine, limits) = (&*engine, &limits);
+            scope.spawn(move || assert_evaluates(engine, solved, limits));
+        }
+    });
+}
+
+/// Calls the job off after so many nodes.
+struct Fuse(u64, AtomicU64);
+
+impl Progress for Fuse {
+    fn advance(&self, steps: u64) {
+        self.1.fetch_add(steps, Relaxed);
+    }
+
+    fn cancelled(&self) -> bool {
+        self.1.load(Relaxed) >= self.0
+    }
+}
+
+#[test]
+fn a_cancelled_search_tells_only_what_it_proved() {
+    let (mut only_values, mut ruled_out) = (0, 0);
+    for solved @ (columns, value, plies) in SOLVED {
+        let position = dropped(Game::CONNECT4, columns);
+        for nodes in (12..18).map(|bits| 1 << bits) {
+            let fused = || one_thread().with_progress(Arc::new(Fuse(nodes, AtomicU64::new(0))));
+            let proof = build(Game::CONNECT4, &fused(), None).prove(&position, &fused().start());
+            assert!(!proof.ruled_out.contains(&value), "{columns}");
+            ruled_out += proof.ruled_out.len();
+
+            let engine = build(Game::CONNECT4, &fused(), None);
+            let found = engine.evaluate(&position, &fused().start());
+            assert!(found.value.is_none_or(|found| found == value), "{columns}");
+            assert!(found.plies.is_none_or(|found| found == plies), "{columns}");
+            assert!(engine.nodes() < nodes + 8192, "{columns}");
+            only_values += usize::from(found.value.is_some() && found.plies.is_none());
+            assert_evaluates(&*engine, solved, &one_thread());
+        }
+    }
+    assert!(
+        only_values > 0 && ruled_out > 0,
+        "{only_values} {ruled_out}"
+    );
+}
+
+#[test]
+fn a_search_that_runs_out_of_time_is_unknown() {
+    let (game, limits) = (
+        game(10, 11, 5),
+        Limits::default().with_time(Duration::from_millis(50)),
+    );
+    let found = build(game, &limits, None).evaluate(&Position::new(game), &limits.start());
+    assert_eq!(found, Evaluation::default());
+}
