@@ -49,6 +49,9 @@ fn every_command_has_examples_a_manual_entry_and_completions() {
 fn misspellings_get_a_suggestion() {
     for (args, suggestion) in [
         (&["anlyse"][..], "analyse"),
+        (&["winner", "--gravty", ".../.../X.."], "'--gravity'"),
+        (&["winner", "------X--", "--gravty"], "'--gravity'"),
+        (&["analyse", "--misre"], "'--misere'"),
         (&["count", "--game", "conect4"], "--game connect4"),
         (&["count", "--game", "Connect Four"], "--game connect4"),
         (&["winner", "[]", "--game", "gomuko"], "--game gomoku"),
@@ -61,6 +64,7 @@ fn misspellings_get_a_suggestion() {
         );
     }
     assert_eq!(run(&["winner", "[]", "--game", "27,3,3"]).code, 1);
+    assert_eq!(run(&["winner", "--x-xxo--"]).code, 1);
 }
 
 #[cfg(unix)]

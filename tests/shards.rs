@@ -72,6 +72,25 @@ fn merged_counts_are_those_of_one_run() {
     }
 }
 
+/// Users keep such files, so these two must never be written afresh.
+#[test]
+fn shards_of_format_version_1_still_merge() {
+    let game = Game::new(3, 4, 3).unwrap();
+    let count = merge_json(&[include_str!("data/shards-v1-count.jsonl").into()]);
+    assert_eq!(
+        count.answer(),
+        run_game(game, &["count", "--format", "json"]).answer()
+    );
+    let solve = merge_json(&[include_str!("data/shards-v1-solve.jsonl").into()]);
+    assert_solves(&solve.json(), &Position::new(game));
+}
+
+#[test]
+fn shards_are_still_cut_as_in_format_version_1() {
+    let parts = shards(Game::new(3, 4, 3).unwrap(), &["count"], 3);
+    assert_eq!(parts.concat(), include_str!("data/shards-v1-count.jsonl"));
+}
+
 #[test]
 fn one_round_without_limits_settles_the_value_and_a_move() {
     let mut rng = fastrand::Rng::with_seed(4);

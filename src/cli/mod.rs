@@ -22,9 +22,11 @@ mod solve;
 mod tree;
 mod winner;
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use exit::{Exit, Failure};
 
@@ -87,12 +89,8 @@ impl Command {
 pub fn main() -> ExitCode {
     progress::catch_interrupts();
     let result = match Cli::try_parse() {
-        Ok(cli) => cli.command.run(),
-        Err(usage) if usage.use_stderr() => {
-            // There is nowhere left to report a failure to write to standard error.
-            let _ = usage.print();
-            Ok(Exit::Usage)
-        }
+        Ok(cli) => (cli.command.run()).or_else(|failure| misspelt_flag().map(show).ok_or(failure)),
+        Err(usage) if usage.use_stderr() => Ok(show(misspelt_flag().unwrap_or(usage))),
         Err(help) => help.print().map(|()| Exit::Answered).map_err(Failure::from),
     };
     progress::clear();
@@ -102,4 +100,28 @@ pub fn main() -> ExitCode {
     } else {
         exit
     } as u8)
+}
+
+/// A board may start with `-`, so an unknown flag first passes for a position. Once that has failed,
+/// this finds any such argument that reads as a word rather than a board.
+fn misspelt_flag() -> Option<clap::Error> {
+    let strict = Cli::command().mut_subcommands(|command| {
+        command.mut_args(|arg| {
+            let takes_hyphens = arg.is_allow_hyphen_values_set() && !arg.is_positional();
+            arg.allow_hyphen_values(takes_hyphens)
+        })
+    });
+    let error = strict.try_get_matches().err()?;
+    let typed = error.get(ContextKind::InvalidArg)?.to_string();
+    let word = typed.strip_prefix("--")?;
+    let letters: BTreeSet<_> = word.chars().filter(|&c| c != '-').collect();
+    // A board has no more than two marks besides the dash.
+    let is_word = letters.len() > 2 && letters.iter().all(|c| c.is_alphabetic());
+    (error.kind() == ErrorKind::UnknownArgument && is_word).then_some(error)
+}
+
+fn show(usage: clap::Error) -> Exit {
+    // There is nowhere left to report a failure to write to standard error.
+    let _ = usage.print();
+    Exit::Usage
 }

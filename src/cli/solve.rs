@@ -85,7 +85,7 @@ fn solve_shard(
 pub(super) fn print_merged(merged: Merged, format: Format) -> Result<Exit, Failure> {
     let mut solution = Solution::new(merged.root, merged.proof, merged.nodes, merged.seconds);
     solution.next = Some(merged.next.iter().flat_map(commands).collect());
-    solution.print(format, |cell| cell.to_string())
+    solution.print(format, |cell| merged.root.game().cell_name(cell))
 }
 
 fn commands(run: &NextRun) -> impl Iterator<Item = String> {
