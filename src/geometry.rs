@@ -54,11 +54,6 @@ impl<const N: usize> Direction<N> {
         set & self.starts
     }
 
-    #[inline(always)]
-    pub(crate) fn runs(&self, set: Bits<N>, _k: usize) -> Bits<N> {
-        self.line_starts(set)
-    }
-
     /// The line that begins at `start`.
     #[inline]
     pub(crate) fn line(&self, start: usize, k: usize) -> Bits<N> {
@@ -186,6 +181,11 @@ impl<const N: usize> Geometry<N> {
             self.full & !occupied
         }
     }
+}
+
+/// How far `cell` is from the middle of the board, in half steps along rows and columns.
+pub(crate) fn off_centre(game: Game, cell: Cell) -> usize {
+    (2 * cell.row() + 1).abs_diff(game.rows()) + (2 * cell.col() + 1).abs_diff(game.cols())
 }
 
 /// A rotation or reflection of the board, as the image of each cell.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::judge::Judge;
 use crate::bits::MAX_WORDS;
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, off_centre};
 use crate::limits::Budget;
 use crate::position::Position;
 use crate::rules::{Cell, Outcome, Player, Status};
@@ -79,13 +79,11 @@ fn by_promise(position: &Position, mover: Player) -> Vec<(Cell, Position)> {
         } else {
             3 * own + 2 * other
         };
-        let off_centre =
-            (2 * cell.row() + 1).abs_diff(game.rows()) + (2 * cell.col() + 1).abs_diff(game.cols());
         (
             child.outcome() != Some(mover.into()),
             loses,
             Reverse(promise),
-            off_centre,
+            off_centre(game, cell),
         )
     });
     candidates

@@ -10,6 +10,7 @@ use super::pruning::{Pruning, Rule};
 use super::strong::{Finding, Scope, StrongGame};
 use super::worker::{self, Worker};
 use super::{Engine, Evaluation, Proof};
+use crate::geometry::off_centre;
 use crate::limits::{Budget, Stopped};
 use crate::position::Position;
 use crate::rules::{Cell, Game, Outcome, Player};
@@ -190,10 +191,10 @@ fn solution(position: &Position, findings: Findings) -> Result<(Outcome, Cell), 
         _ => return Err(Stopped),
     };
     let game = position.game();
-    let off_centre = |cell: &Cell| {
-        (2 * cell.row() + 1).abs_diff(game.rows()) + (2 * cell.col() + 1).abs_diff(game.cols())
+    let any_move = || {
+        let moves = position.legal_moves().into_iter();
+        moves.min_by_key(|&cell| off_centre(game, cell))
     };
-    let any_move = || position.legal_moves().into_iter().min_by_key(off_centre);
     Ok((
         value,
         cell.map(|cell| game.cell(cell))

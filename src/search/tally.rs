@@ -42,8 +42,8 @@ impl<'a, const N: usize> Tally<'a, N> {
                 shifted = shifted >> (direction.step % 64);
             }
             tally.emptier[index] = emptier;
-            tally.open[0][index] = direction.runs(!stones[1], k);
-            tally.open[1][index] = direction.runs(!stones[0], k);
+            tally.open[0][index] = direction.line_starts(!stones[1]);
+            tally.open[1][index] = direction.line_starts(!stones[0]);
         }
         tally
     }
