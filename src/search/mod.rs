@@ -8,6 +8,8 @@ mod pruning;
 mod strong;
 mod table;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod weak;
 mod worker;
 

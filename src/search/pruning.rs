@@ -23,6 +23,29 @@ pub(super) enum Rule {
     OpenLines,
 }
 
+#[cfg(test)]
+impl Rule {
+    pub(super) const ALL: [Self; 17] = [
+        Self::ForcedReplies,
+        Self::Forks,
+        Self::DeadCells,
+        Self::Symmetry,
+        Self::Stealing,
+        Self::ThreatSequences,
+        Self::WeakGame,
+        Self::WinZones,
+        Self::HoldZones,
+        Self::Supersets,
+        Self::PartialPairing,
+        Self::FreeThreats,
+        Self::Domination,
+        Self::Pairing,
+        Self::Potential,
+        Self::Horizon,
+        Self::OpenLines,
+    ];
+}
+
 /// The rules in force. The default is all of them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pruning {
@@ -43,9 +66,9 @@ impl Pruning {
     }
 
     #[cfg(test)]
-    pub(super) fn without(self, rule: Rule) -> Self {
+    pub(super) fn without(rules: &[Rule]) -> Self {
         Self {
-            off: self.off | 1 << rule as u32,
+            off: rules.iter().fold(0, |off, &rule| off | 1 << rule as u32),
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::limits::{Budget, Stopped};
 const CHECK_EVERY: u64 = 128;
 const REPORT_EVERY: u64 = 1 << 14;
 /// A job gets more threads only once it has outlasted this many nodes.
-const ALONE: u64 = 1 << 12;
+pub(super) const ALONE: u64 = 1 << 12;
 /// With room for a game of 400 plies.
 const STACK_BYTES: usize = 8 << 20;
 

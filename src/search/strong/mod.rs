@@ -5,6 +5,8 @@
 
 mod attack;
 mod defence;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod zones;
 

@@ -35,6 +35,11 @@ impl<const N: usize> Zones<N> {
         self.0[0]
     }
 
+    #[cfg(test)]
+    pub(super) fn allow(&self, stones: Bits<N>) -> bool {
+        (0..3).all(|level| (self.0[level] & stones).len() <= level)
+    }
+
     /// The zones left once the defender has gained a stone somewhere outside the nearest.
     #[inline]
     pub(super) fn after_a_stone(&self) -> Self {

@@ -7,6 +7,8 @@
 
 mod lines;
 mod pairing;
+#[cfg(test)]
+mod tests;
 
 use lines::Lines;
 

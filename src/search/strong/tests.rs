@@ -1,0 +1,74 @@
+//! The zones claim more than the verdicts do, so they are checked for themselves.
+
+use std::sync::atomic::AtomicU64;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::search::tests::plain::{self, Plain};
+use crate::search::tests::{game, one_thread, sample};
+use crate::search::worker;
+
+/// Gives the loser as many of the empty cells as the verdict allows, and asks the plain minimax.
+/// Returns how many that was.
+fn check(game: Game, stones: Stones<1>, mover: usize, verdict: Verdict<1>, rng: &mut Rng) -> usize {
+    let owner = |cell| stones.iter().position(|own| own.contains(cell));
+    let mut grid: plain::Grid = (0..game.cells()).map(owner).collect();
+    let mut gifts: Vec<_> = (0..grid.len()).filter(|&at| grid[at].is_none()).collect();
+    rng.shuffle(&mut gifts);
+    let (loser, plies) = match verdict {
+        Verdict::NotFound => return 0,
+        Verdict::Hold(zone) => {
+            gifts.retain(|&cell| !zone.contains(cell));
+            (ATTACKER, usize::MAX)
+        }
+        Verdict::Win { moves, zones } => {
+            let mut given = Bits::EMPTY;
+            gifts.retain(|&cell| {
+                let is_allowed = zones.allow(given.with(cell));
+                given = if is_allowed { given.with(cell) } else { given };
+                is_allowed
+            });
+            (DEFENDER, 2 * usize::from(moves) - 1 + mover)
+        }
+    };
+    gifts.iter().for_each(|&cell| grid[cell] = Some(loser));
+    let wins = Plain::new(game, &grid).wins(ATTACKER, mover, plies);
+    assert_eq!(wins, loser == DEFENDER, "{game} {stones:?} {verdict:?}");
+    gifts.len()
+}
+
+fn check_samples(count: usize, most_empty: usize) {
+    let (mut rng, limits, mut gifts) = (Rng::with_seed(6), one_thread(), [0; 2]);
+    let scopes = [Scope::Any, Scope::Within(4), Scope::Pressure(6)];
+    for (rows, cols, k) in [(4, 5, 3), (5, 5, 4), (4, 8, 4), (6, 6, 4), (7, 7, 5)] {
+        let game = game(rows, cols, k);
+        let engines = [&[][..], &[Rule::WeakGame]]
+            .map(|off| StrongGame::<1>::new(game, 1 << 24, Pruning::without(off)));
+        for _ in 0..count {
+            let position = sample(game, rng.usize(6..=most_empty), &mut rng);
+            let (stones, mover) = (position.board().0, rng.usize(..2));
+            let (engine, scope) = (&engines[rng.usize(..2)], scopes[rng.usize(..3)]);
+            let job = |worker: &mut Worker<'_>| match mover {
+                ATTACKER => engine.attack(stones, scope, worker),
+                _ => engine.defend(stones, scope, worker),
+            };
+            let (verdict, _) =
+                worker::run(&limits.start(), u64::MAX, &AtomicU64::new(0), &job).unwrap();
+            gifts[usize::from(matches!(verdict, Verdict::Hold(_)))] +=
+                check(game, stones, mover, verdict, &mut rng);
+        }
+    }
+    assert!(gifts.iter().all(|&given| given > count), "{gifts:?}");
+}
+
+#[test]
+fn a_verdict_stands_when_the_loser_gets_what_the_zones_allow() {
+    check_samples(300, 13);
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn zones_hold_in_longer_games() {
+    check_samples(2000, 17);
+}
