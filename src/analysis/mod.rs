@@ -15,7 +15,7 @@ pub(crate) use lines::{Fate, Line, Lines};
 pub(crate) use report::analyse;
 pub use report::{Analysis, MoveValue};
 
-use crate::limits::Limits;
+use crate::limits::{Budget, Limits, Stopped};
 use crate::position::Position;
 use crate::rules::{Cell, Game, Outcome, Player};
 use crate::search::{Evaluation, Search};
@@ -71,9 +71,7 @@ impl Solver {
     pub fn best_moves(&self, position: &Position) -> Option<Vec<Cell>> {
         let (search, budget) = (self.search(position.game()), self.limits.start());
         let whole = search.evaluate(position, &budget);
-        judge::Judge::new(&search)
-            .best_moves(position, whole, &[], &budget)
-            .ok()
+        best_moves(&search, position, whole, &budget).ok()
     }
 
     /// Everything about a position that can be proved within the limits.
@@ -101,6 +99,16 @@ impl std::fmt::Debug for Solver {
             .field("limits", &self.limits)
             .finish_non_exhaustive()
     }
+}
+
+/// Every move that keeps `whole`, the position's own value and plies.
+pub(crate) fn best_moves(
+    search: &Search,
+    position: &Position,
+    whole: Evaluation,
+    budget: &Budget<'_>,
+) -> Result<Vec<Cell>, Stopped> {
+    judge::Judge::new(search).best_moves(position, whole, &[], budget)
 }
 
 /// Orders results for `player`: the fastest win is the greatest, and the fastest loss the least.

@@ -5,7 +5,6 @@ pub(crate) mod detect;
 mod dispatch;
 pub(crate) mod search;
 pub(crate) mod sweep;
-pub(crate) mod text;
 
 pub use dispatch::CpuPath;
 pub(crate) use dispatch::{Cpu, Kernel};

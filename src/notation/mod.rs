@@ -10,7 +10,6 @@ mod reading;
 mod settle;
 mod text;
 
-pub(crate) use compact::Compact;
 pub use error::ParseError;
 pub(crate) use error::{Unproved, excerpt};
 pub(crate) use options::{Marks, Notation, Options, Rules};
@@ -50,6 +49,11 @@ impl Position {
         };
         read(text, &options, &Limits::default()).map(|reading| reading.position)
     }
+}
+
+/// Whether `line` is the first of a game record that goes on over more lines.
+pub(crate) fn opens_game_record(line: &str) -> bool {
+    moves::psq::is_record(line) || (moves::sgf::is_record(line) && !line.contains(')'))
 }
 
 /// `limits` matter only for a board under gravity.

@@ -1,8 +1,9 @@
 //! Settles one form and one game for many records, from a sample of them.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
-use super::board::{self, Grid};
+use super::board::{self, Alphabet, Grid};
 use super::compact::Compact;
 use super::error::{Fault, ParseError, Stage};
 use super::form::{self, Attempt, Form, Meaning, Task};
@@ -10,7 +11,7 @@ use super::options::{Options, Rules};
 use super::text;
 use crate::limits::Limits;
 use crate::position::Position;
-use crate::rules::{Game, Mark};
+use crate::rules::{Game, Mark, Player};
 
 /// A form beats a rival that reads some record differently only if the records that it alone fits
 /// outnumber the rival's by this much.
@@ -57,9 +58,30 @@ impl Written<'_> {
 pub(crate) struct Reader {
     options: Options,
     form: Form,
+    /// Built when it is first needed, since a survey tries many readers.
+    compact: OnceLock<Option<Compact>>,
 }
 
 impl Reader {
+    fn new(options: Options, form: Form) -> Self {
+        Self {
+            options,
+            form,
+            compact: OnceLock::new(),
+        }
+    }
+
+    /// For a file with no records to tell the form from.
+    pub(crate) fn of_boards(options: &Options) -> Self {
+        Self::new(options.clone(), Form::Board(Alphabet::Letters))
+    }
+
+    /// This reader for the game in which the other mark starts.
+    pub(crate) fn with_other_first(&self) -> Self {
+        let first = Some(self.game().mark(Player::B));
+        Self::new(starting(&self.options, first).into_owned(), self.form)
+    }
+
     pub(crate) fn game(&self) -> Game {
         self.options.rules.game
     }
@@ -69,23 +91,27 @@ impl Reader {
         self.form.describe()
     }
 
-    pub(crate) fn compact(&self) -> Option<Compact> {
-        match self.form {
-            Form::Board(alphabet) => Some(Compact::new(alphabet, &self.options)),
-            Form::Moves(_) => None,
+    /// The quick way to read a legal position in the most compact spelling of the form. What it
+    /// does not accept is left to [`Self::read`].
+    pub(crate) fn read_compact(&self, text: &[u8], limits: &Limits) -> Option<Position> {
+        let compact = self
+            .compact
+            .get_or_init(|| Compact::new(self.form, &self.options));
+        compact.as_ref()?.read(text, limits)
+    }
+
+    pub(crate) fn read(
+        &self,
+        written: &Written<'_>,
+        limits: &Limits,
+    ) -> Result<Position, ParseError> {
+        match self.attempt(written, None, Some(limits)) {
+            Outcome::Legal(position) => Ok(position),
+            Outcome::Refused { error, .. } => Err(error),
         }
     }
 
     /// `first` is the mark that starts in this record, where it has its own.
-    pub(crate) fn read(
-        &self,
-        written: &Written<'_>,
-        first: Option<Mark>,
-        limits: &Limits,
-    ) -> Result<Position, ParseError> {
-        self.attempt(written, first, Some(limits)).result_position()
-    }
-
     fn attempt(
         &self,
         written: &Written<'_>,
@@ -134,13 +160,6 @@ enum Outcome {
 }
 
 impl Outcome {
-    fn result_position(self) -> Result<Position, ParseError> {
-        match self {
-            Self::Legal(position) => Ok(position),
-            Self::Refused { error, .. } => Err(error),
-        }
-    }
-
     fn meaning(&self) -> Option<Meaning<'_>> {
         match self {
             Self::Legal(position) => Some(Meaning::Legal(position)),
@@ -276,10 +295,10 @@ fn miscounted(
         return None;
     };
     let other = Trial::new(
-        Reader {
-            form: Form::Moves(style.on_request()?),
-            ..best.reader.clone()
-        },
+        Reader::new(
+            best.reader.options.clone(),
+            Form::Moves(style.on_request()?),
+        ),
         sample,
     );
     if other.lead(best) <= (MARGIN * best.lead(&other)).max(1) {
@@ -357,12 +376,15 @@ fn candidates(
         });
     }
     seen.sort_by_key(|entry| std::cmp::Reverse(entry.1));
-    let reader = |((form, game), _)| Reader {
-        options: Options {
-            rules: Rules::from(game),
-            ..options.clone()
-        },
-        form,
+    let reader = |((form, game), _)| {
+        let rules = Rules::from(game);
+        Reader::new(
+            Options {
+                rules,
+                ..options.clone()
+            },
+            form,
+        )
     };
     (
         seen.into_iter().take(MAX_READERS).map(reader).collect(),

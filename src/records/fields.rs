@@ -1,44 +1,86 @@
-//! The fields that `--fields` adds to a record: what they hold, and how they are written.
+//! The fields that `--fields` adds to a record, and how they are worked out.
 
 use std::str::FromStr;
 
-use serde::Serialize;
-
-use crate::limits::Limits;
+use super::output::{Naming, RecordFormat};
+use crate::analysis;
+use crate::limits::{Budget, Limits};
 use crate::position::Position;
-use crate::rules::{Cell, Game, Mark, Player, Status};
+use crate::rules::{Cell, Game, Mark, Outcome, Player, Status};
 use crate::search::{Evaluation, Search};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Field {
+pub(super) enum Field {
     Status,
     CanWin,
     Value,
     Plies,
     Best,
+    Board,
+    First,
+    Complete,
+    Error,
 }
 
 impl Field {
-    const ALL: [Self; 5] = [
+    pub(super) const ALL: [Self; 9] = [
         Self::Status,
         Self::CanWin,
         Self::Value,
         Self::Plies,
         Self::Best,
+        Self::Board,
+        Self::First,
+        Self::Complete,
+        Self::Error,
     ];
 
-    pub(crate) fn name(self) -> &'static str {
-        ["status", "can_win", "value", "plies", "best"][self as usize]
+    pub(super) fn name(self) -> &'static str {
+        const NAMES: [&str; Field::ALL.len()] = [
+            "status", "can_win", "value", "plies", "best", "board", "first", "complete", "error",
+        ];
+        NAMES[self as usize]
     }
 }
 
 /// Distinct fields in the order asked for. The default is `status` alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Fields(Vec<Field>);
+pub(crate) struct Fields(pub(super) Vec<Field>);
 
 impl Fields {
-    pub(crate) fn contains(&self, field: Field) -> bool {
-        self.0.contains(&field)
+    /// Like [`str::parse`], but `board` may be asked for too.
+    pub(crate) fn parse_with_board(text: &str) -> Result<Self, String> {
+        Self::parse(text, &Field::ALL[..=Field::Board as usize])
+    }
+
+    fn parse(text: &str, known: &[Field]) -> Result<Self, String> {
+        let mut fields = Vec::new();
+        for name in text.split(',').map(str::trim) {
+            let wanted = name.to_ascii_lowercase().replace('-', "_");
+            let Some(&field) = known.iter().find(|field| field.name() == wanted) else {
+                let names: Vec<_> = known.iter().map(|field| field.name()).collect();
+                return Err(format!(
+                    "'{name}' is not a field: choose from {}",
+                    names.join(", ")
+                ));
+            };
+            if !fields.contains(&field) {
+                fields.push(field);
+            }
+        }
+        Ok(Self(fields))
+    }
+
+    /// These fields, after `board` unless they place it.
+    pub(super) fn with_board(mut self) -> Self {
+        if !self.has(&[Field::Board]) {
+            self.0.insert(0, Field::Board);
+        }
+        self
+    }
+
+    fn has(&self, any: &[Field]) -> bool {
+        self.0.iter().any(|field| any.contains(field))
     }
 }
 
@@ -52,42 +94,32 @@ impl FromStr for Fields {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut fields = Vec::new();
-        for name in text.split(',').map(str::trim) {
-            let wanted = name.to_ascii_lowercase().replace('-', "_");
-            let field = Field::ALL.into_iter().find(|field| field.name() == wanted);
-            let field = field.ok_or_else(|| {
-                let known = Field::ALL.map(Field::name).join(", ");
-                format!("'{name}' is not a field: choose from {known}")
-            })?;
-            if !fields.contains(&field) {
-                fields.push(field);
-            }
-        }
-        Ok(Self(fields))
+        Self::parse(text, &Field::ALL[..Field::Board as usize])
     }
 }
 
-/// The formats of a command that writes many records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum RecordFormat {
-    Csv,
-    Jsonl,
+/// One position's fields. What was not asked for, or is not proved yet, is `None`.
+#[derive(Clone, Default)]
+pub(super) struct Labels {
+    pub(super) status: Option<Status>,
+    pub(super) can_win: Option<Vec<Player>>,
+    pub(super) evaluation: Evaluation,
+    pub(super) best: Option<Vec<Cell>>,
 }
 
-/// One position's fields. What was not asked for, or was left unproved, is `None`.
-#[derive(Default)]
-struct Labels {
-    status: Option<Status>,
-    can_win: Option<Vec<Player>>,
-    evaluation: Evaluation,
-    best: Option<Vec<Cell>>,
+impl Labels {
+    pub(super) fn of(status: Option<Status>) -> Self {
+        Self {
+            status,
+            ..Self::default()
+        }
+    }
 }
 
-/// Works out and writes the fields of one game's positions. Threads may share it, and its solver.
+/// Works out the fields of one game's positions. Threads may share it, and its solver.
 pub(crate) struct Labeller {
-    game: Game,
-    fields: Fields,
+    /// Those asked for, then `first` if O starts.
+    pub(super) fields: Fields,
     limits: Limits,
     search: Option<Search>,
 }
@@ -95,12 +127,13 @@ pub(crate) struct Labeller {
 impl Labeller {
     /// The time limit is per position.
     pub(crate) fn new(game: Game, fields: &Fields, limits: &Limits) -> Self {
-        let solves = [Field::Value, Field::Plies, Field::Best]
-            .into_iter()
-            .any(|field| fields.contains(field));
+        let mut fields = fields.clone();
+        fields
+            .0
+            .extend((game.mark(Player::A) == Mark::O).then_some(Field::First));
+        let solves = fields.has(&[Field::Value, Field::Plies, Field::Best]);
         Self {
-            game,
-            fields: fields.clone(),
+            fields,
             limits: limits.clone().with_threads(1),
             search: solves.then(|| Search::new(game, limits)),
         }
@@ -108,13 +141,15 @@ impl Labeller {
 
     /// The CSV header's cells for what [`Self::append`] writes, each after a comma.
     pub(crate) fn csv_header(&self) -> String {
-        let first = (self.game.mark(Player::A) == Mark::O).then_some("first");
-        let names = self.fields.0.iter().map(|field| field.name()).chain(first);
-        names.flat_map(|name| [",", name]).collect()
+        self.fields
+            .0
+            .iter()
+            .flat_map(|field| [",", field.name()])
+            .collect()
     }
 
-    /// Appends each field after a comma, as `,A` or `,"status":"A"`, then `first` if O starts.
-    /// `status` saves working it out again. Returns whether every field was proved.
+    /// Appends each field after a comma, as `,A` or `,"status":"A"`. `status` saves working it out
+    /// again. Returns whether every field was proved.
     pub(crate) fn append(
         &self,
         position: &Position,
@@ -122,51 +157,50 @@ impl Labeller {
         format: RecordFormat,
         out: &mut Vec<u8>,
     ) -> bool {
-        let labels = self.label(position, status);
-        let mut complete = true;
-        for &field in &self.fields.0 {
-            let json = match field {
-                Field::Status => json(labels.status),
-                Field::CanWin => json(&labels.can_win),
-                Field::Value => json(labels.evaluation.value),
-                Field::Plies => json(labels.evaluation.plies),
-                Field::Best => json(&labels.best),
-            };
-            complete &= json != "null";
-            put(field.name(), &json, format, out);
-        }
-        if self.game.mark(Player::A) == Mark::O {
-            put("first", "\"O\"", format, out);
-        }
-        complete
+        let mut labels = Labels::of(status);
+        self.prove(position, &mut labels, &self.limits.start());
+        let first = position.game().mark(Player::A);
+        format.write_fields(
+            &self.fields,
+            Naming::default(),
+            (position, first),
+            &labels,
+            out,
+        )
     }
 
-    fn label(&self, position: &Position, status: Option<Status>) -> Labels {
-        let budget = self.limits.start();
-        let mut labels = Labels {
-            status: status.or_else(|| position.status_within(&budget).ok()),
-            ..Labels::default()
+    /// Whether the status is all that has to be worked out.
+    pub(super) fn needs_only_status(&self) -> bool {
+        !self.solves() && !self.fields.has(&[Field::CanWin])
+    }
+
+    pub(super) fn solves(&self) -> bool {
+        self.search.is_some()
+    }
+
+    /// Adds to `labels` what they lack, the cheapest first, as far as the budget allows.
+    pub(super) fn prove(&self, position: &Position, labels: &mut Labels, budget: &Budget<'_>) {
+        if labels.status.is_none() {
+            labels.status = position.status_within(budget).ok();
+        }
+        if labels.can_win.is_none() && self.fields.has(&[Field::CanWin]) {
+            labels.can_win = position.can_win_within(budget).ok();
+        }
+        let Some(search) = &self.search else {
+            return;
         };
-        if self.fields.contains(Field::CanWin) {
-            labels.can_win = position.can_win_within(&budget).ok();
+        let known = &mut labels.evaluation;
+        if labels.status == Some(Status::DeadDraw) {
+            (known.value, known.plies) = (Some(Outcome::Draw), Some(position.empty_cells()));
+            labels.best = Some(position.legal_moves());
+        } else if !self.fields.has(&[Field::Plies, Field::Best]) {
+            known.value = known.value.or_else(|| search.value(position, budget).ok());
+        } else if known.plies.is_none() {
+            let found = search.evaluate(position, budget);
+            (known.value, known.plies) = (known.value.or(found.value), found.plies);
         }
-        if let Some(search) = &self.search {
-            labels.evaluation = search.evaluate(position, &budget);
+        if labels.best.is_none() && self.fields.has(&[Field::Best]) {
+            labels.best = analysis::best_moves(search, position, *known, budget).ok();
         }
-        labels
     }
-}
-
-fn json(value: impl Serialize) -> String {
-    serde_json::to_string(&value).unwrap_or_default()
-}
-
-fn put(name: &str, json: &str, format: RecordFormat, out: &mut Vec<u8>) {
-    let text = match format {
-        RecordFormat::Jsonl => format!(",\"{name}\":{json}"),
-        RecordFormat::Csv if json == "null" => ",unknown".to_owned(),
-        RecordFormat::Csv if json.starts_with('[') => format!(",\"{}\"", json.replace('"', "\"\"")),
-        RecordFormat::Csv => format!(",{}", json.trim_matches('"')),
-    };
-    out.extend_from_slice(text.as_bytes());
 }

@@ -1,1 +1,0 @@
-//! CPU-specific code for the text.

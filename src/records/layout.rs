@@ -1,0 +1,136 @@
+//! What is known about a file once its first records have been read.
+
+use rustc_hash::FxHashMap;
+
+use super::cells::{Cell, Record};
+use super::output::PREFIX;
+use super::place::Place;
+use super::source::text;
+use super::syntax::Syntax;
+use crate::notation::{Reader, excerpt};
+use crate::rules::Mark;
+
+/// The name of the position's column, where the file gives none.
+pub(super) const POSITION: &str = "position";
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Column {
+    pub(super) name: Vec<u8>,
+    /// Whether the file says that it holds numbers.
+    pub(super) is_numeric: bool,
+}
+
+impl Column {
+    pub(super) fn named(name: impl AsRef<[u8]>) -> Self {
+        Self {
+            name: name.as_ref().to_vec(),
+            is_numeric: false,
+        }
+    }
+}
+
+/// A file's columns, in order.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Columns {
+    list: Vec<Column>,
+    by_name: FxHashMap<Vec<u8>, usize>,
+    /// Those that may say which mark starts.
+    firsts: Vec<usize>,
+}
+
+impl FromIterator<Column> for Columns {
+    fn from_iter<I: IntoIterator<Item = Column>>(columns: I) -> Self {
+        let mut all = Self::default();
+        columns.into_iter().for_each(|column| all.push(column));
+        all
+    }
+}
+
+impl Columns {
+    pub(super) fn push(&mut self, column: Column) {
+        let index = self.list.len();
+        self.by_name.insert(column.name.clone(), index);
+        self.firsts.extend(is_first(&column.name).then_some(index));
+        self.list.push(column);
+    }
+
+    pub(super) fn list(&self) -> &[Column] {
+        &self.list
+    }
+
+    pub(super) fn find(&self, name: &[u8]) -> Option<usize> {
+        self.by_name.get(name).copied()
+    }
+
+    /// The mark that starts in a record that says so. Call it before [`Self::arrange`].
+    pub(super) fn first(&self, record: &Record<'_>) -> Option<Mark> {
+        let mark = |column: usize| match record.cells.get(column)?.text.trim_ascii() {
+            b"x" | b"X" => Some(Mark::X),
+            b"o" | b"O" => Some(Mark::O),
+            _ => None,
+        };
+        if record.keys.is_empty() {
+            self.firsts.iter().rev().copied().find_map(mark)
+        } else {
+            let keyed = (0..record.keys.len()).filter(|&at| is_first(&record.keys[at]));
+            keyed.rev().find_map(mark)
+        }
+    }
+
+    /// Puts the cells of a JSON record in these columns, and returns the place in the record of a
+    /// key that is not among them.
+    pub(super) fn arrange(&self, record: &mut Record<'_>) -> Option<usize> {
+        let names = self.list.iter().map(|column| &column.name[..]);
+        if record.keys.iter().map(|key| &key[..]).eq(names) {
+            return None;
+        }
+        let (mut arranged, mut stray) = (vec![Cell::default(); self.list.len()], None);
+        for (at, cell) in record.cells.drain(..).enumerate() {
+            match self.find(record.keys.get(at).map_or(POSITION.as_bytes(), |key| key)) {
+                Some(column) => arranged[column] = cell,
+                None => stray = stray.or(Some(at)),
+            }
+        }
+        record.cells = arranged;
+        stray
+    }
+}
+
+fn is_first(mut name: &[u8]) -> bool {
+    while let Some(rest) = name.strip_prefix(PREFIX.as_bytes()) {
+        name = rest;
+    }
+    name.trim_ascii().eq_ignore_ascii_case(b"first")
+}
+
+pub(super) struct Layout {
+    pub(super) syntax: Syntax,
+    /// The offset of the first record, after any title and header.
+    pub(super) start: usize,
+    pub(super) columns: Columns,
+    pub(super) place: Place,
+    pub(super) reader: Reader,
+    /// The length of the record, otherwise taken to be a blank row, that is the empty board.
+    pub(super) empty_board: Option<usize>,
+}
+
+impl Layout {
+    /// Where the position is and how it is written, as a phrase that follows "read".
+    pub(super) fn describe(&self) -> String {
+        let name = |column: usize| {
+            let name = self
+                .columns
+                .list()
+                .get(column)
+                .map(|column| text(&column.name));
+            excerpt(name.unwrap_or_default().trim())
+        };
+        let place = match (self.syntax, &self.place) {
+            (Syntax::Lines, _) => "each line".to_owned(),
+            (Syntax::Whole, _) => "the file".to_owned(),
+            (_, Place::Column(_)) => format!("column '{}'", self.place.describe(name)),
+            (_, Place::Cells(..)) => format!("columns '{}'", self.place.describe(name)),
+        };
+        format!("{place} as {}", self.reader.how())
+    }
+}

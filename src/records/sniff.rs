@@ -1,0 +1,480 @@
+//! Works out a file's layout: its syntax, its header, the place of the position and its notation.
+//!
+//! ARFF and JSON announce themselves. Any other file is split in each likely way, and the place in
+//! it that reads best as positions decides among them.
+
+use super::head::Head;
+use super::layout::{Column, Columns, Layout, POSITION};
+use super::place::{Hint, Place};
+use super::sheet::{Sheet, TOP_ROWS, Trial};
+use super::source::text;
+use super::syntax::{Cut, Syntax};
+use super::{DataError, arff, json};
+use crate::notation::{self, Options, Reader, Survey, Written, excerpt};
+
+/// The notation is settled from this many records.
+const SAMPLE: usize = 1000;
+const DELIMITERS: [u8; 4] = *b",\t;|";
+
+/// `column` is the value of `--column`.
+pub(super) fn layout(
+    head: &mut Head,
+    options: &Options,
+    column: Option<&str>,
+) -> Result<Layout, DataError> {
+    let mut splits = Vec::new();
+    let (start, syntaxes, declared) = syntaxes(head, options)?;
+    for syntax in syntaxes {
+        splits.push((syntax, head.cuts(syntax, start, TOP_ROWS + SAMPLE)?));
+    }
+    let sniffer = Sniffer {
+        head,
+        options,
+        start,
+    };
+    let sheet = |(syntax, cuts)| Sheet::new(head.text(), syntax, cuts, declared.clone());
+    let mut sheets: Vec<_> = splits.into_iter().map(sheet).collect();
+    if sheets.len() > 1 {
+        sheets.retain(|sheet| sheet.width > 1 || sheet.syntax == Syntax::Lines);
+    }
+    let layout = sniffer.choose(&sheets, column);
+    match head.whole() {
+        // A board on several lines, as `winner --file` reads it.
+        Some(file) if layout.is_err() && column.is_none() && is_position(file, options) => {
+            let cuts = Syntax::Whole
+                .cut(file, true)
+                .into_iter()
+                .flatten()
+                .collect();
+            let sniffer = Sniffer {
+                start: 0,
+                ..sniffer
+            };
+            sniffer.choose(&[Sheet::new(file, Syntax::Whole, cuts, None)], None)
+        }
+        _ => layout,
+    }
+}
+
+/// Where the rows start, the syntaxes that they may have, and any columns declared above them.
+fn syntaxes(
+    head: &mut Head,
+    options: &Options,
+) -> Result<(usize, Vec<Syntax>, Option<Columns>), DataError> {
+    let ink = head.skip_space(0)?.unwrap_or(0);
+    if let Some((start, syntax)) = json_syntax(head, ink, options)? {
+        return Ok((start, vec![syntax], None));
+    }
+    let lines = head.cuts(Syntax::Lines, 0, TOP_ROWS + SAMPLE)?;
+    let lines: Vec<_> = lines
+        .iter()
+        .map(|cut| &head.text()[cut.record.clone()])
+        .collect();
+    let first = lines.iter().find(|line| !arff::is_comment(line));
+    if first.is_some_and(|line| arff::declares(line, "@relation")) {
+        let (start, columns) = arff_header(head)?;
+        return Ok((start, vec![Syntax::Arff], Some(columns)));
+    }
+    if first.is_some_and(|line| notation::opens_game_record(&text(line))) {
+        return Ok((0, vec![Syntax::Whole], None));
+    }
+    // One damaged line at the top does not hide JSON Lines.
+    if 2 * lines.iter().filter(|line| opens_object(line)).count() > lines.len() {
+        return Ok((0, vec![Syntax::JsonLines], None));
+    }
+    let is_used = |byte: &u8| lines.iter().any(|line| line.contains(byte));
+    let delimited = DELIMITERS
+        .into_iter()
+        .filter(is_used)
+        .map(Syntax::Delimited);
+    let spaced = is_used(&b' ').then_some(Syntax::Spaced);
+    Ok((
+        0,
+        delimited.chain([Syntax::Lines]).chain(spaced).collect(),
+        None,
+    ))
+}
+
+fn opens_object(text: &[u8]) -> bool {
+    let inner = text.trim_ascii_start().strip_prefix(b"{");
+    inner.is_some_and(|inner| inner.trim_ascii_start().starts_with(b"\""))
+}
+
+/// Where the records of a JSON file start, and its kind. `ink` is its first visible character.
+fn json_syntax(
+    head: &mut Head,
+    ink: usize,
+    options: &Options,
+) -> Result<Option<(usize, Syntax)>, DataError> {
+    let Some(&bracket @ (b'[' | b'{')) = head.text().get(ink) else {
+        return Ok(None);
+    };
+    let Some(second) = head.skip_space(ink + 1)? else {
+        return Ok(None);
+    };
+    let is_broken = head.text()[ink..second].contains(&b'\n');
+    if bracket == b'{' {
+        let syntax = if is_broken {
+            Syntax::JsonStream
+        } else {
+            Syntax::JsonLines
+        };
+        return Ok((head.text()[second] == b'"').then_some((0, syntax)));
+    }
+    // Lines such as `[[0,0],[1,1]]` begin like an array too, but more follows the first of them.
+    let is_array = match head.cut(Syntax::JsonArray, ink) {
+        Err(DataError::Refused(_)) | Ok(None) => true,
+        Err(error) => return Err(error),
+        Ok(Some(Cut { record, next })) => {
+            let is_closed = json::first_value(&head.text()[ink..]).is_ok_and(|end| end.is_some());
+            match head.skip_space(next)? {
+                Some(_) => is_broken,
+                None if is_closed => !is_position(&head.text()[record], options),
+                None => is_broken || b"{\"".contains(&head.text()[second]),
+            }
+        }
+    };
+    Ok(is_array.then_some((ink + 1, Syntax::JsonArray)))
+}
+
+fn is_position(bytes: &[u8], options: &Options) -> bool {
+    let survey = Survey::new(&[(Written::Text(text(bytes)), None)], options);
+    survey.reader.is_ok() && survey.read[0]
+}
+
+/// Where an ARFF file's rows start, and its columns.
+fn arff_header(head: &mut Head) -> Result<(usize, Columns), DataError> {
+    let (mut start, mut columns) = (0, Columns::default());
+    while let Some(cut) = head.cuts(Syntax::Lines, start, 1)?.pop() {
+        let line = &head.text()[cut.record];
+        start = cut.next;
+        if arff::declares(line, "@data") {
+            return Ok((start, columns));
+        }
+        if let Some(column) = arff::attribute(line) {
+            columns.push(column);
+        }
+    }
+    Err(DataError::Refused(
+        "the ARFF header is cut short: there is no @data".to_owned(),
+    ))
+}
+
+/// One place in one way of splitting the file.
+struct Candidate<'s, 'a> {
+    sheet: &'s Sheet<'a>,
+    trial: Trial,
+    /// Whether a convention or the header says that this is the place.
+    is_named: bool,
+}
+
+impl Candidate<'_, '_> {
+    fn legal(&self) -> usize {
+        self.trial.positions.iter().flatten().count()
+    }
+
+    /// What sort of evidence there is for it, the weightiest first: whether it reads at all well,
+    /// its name, and whether it is more than a column of numbers.
+    fn standing(&self) -> (bool, bool, Hint, bool) {
+        let Trial {
+            positions,
+            read,
+            hint,
+            is_numeric,
+            ..
+        } = &self.trial;
+        let is_line = self.sheet.width == 1;
+        // A score or a best move reads as a game of one move.
+        let is_trivial = !is_line
+            && matches!(self.trial.place, Place::Column(_))
+            && self.legal() > 0
+            && positions
+                .iter()
+                .flatten()
+                .all(|position| position.ply() <= 1)
+            && (*hint == Hint::None || *is_numeric);
+        let reads_well = match is_numeric {
+            _ if self.is_named => true,
+            true if *hint == Hint::None => 4 * self.legal() >= 3 * positions.len().max(1),
+            true => 2 * self.legal() >= positions.len(),
+            false => 4 * read >= positions.len(),
+        };
+        let hint = if *read > 0 || positions.is_empty() {
+            *hint
+        } else {
+            Hint::None
+        };
+        (reads_well && !is_trivial, self.is_named, hint, !is_numeric)
+    }
+
+    /// Orders candidates. A reading that accounts for the whole line is worth more than one of a
+    /// part, and most if it keeps the line's columns.
+    fn merit(&self) -> impl Ord {
+        let weight = match (self.sheet.syntax, &self.trial.place) {
+            (Syntax::Delimited(_), Place::Cells(..)) => 5,
+            (Syntax::Lines, _) => 4,
+            _ => 3,
+        };
+        let (
+            standing,
+            Trial {
+                read, hint, header, ..
+            },
+        ) = (self.standing(), &self.trial);
+        let is_spaced = self.sheet.syntax == Syntax::Spaced;
+        // Where nothing reads well, the error should be about the column that the user meant.
+        let meant = if standing.0 {
+            (Hint::None, false)
+        } else {
+            (*hint, self.sheet.width == 1)
+        };
+        (
+            standing.0,
+            meant,
+            standing,
+            weight * self.legal(),
+            weight * read,
+            header.is_some(),
+            !is_spaced,
+        )
+    }
+
+    /// Whether `other` is as good a place in the same columns, with other positions.
+    fn is_rivalled_by(&self, other: &Self) -> bool {
+        let mut pairs = self
+            .trial
+            .positions
+            .iter()
+            .rev()
+            .zip(other.trial.positions.iter().rev());
+        self.sheet.syntax == other.sheet.syntax
+            && self.standing().0
+            && self.standing() == other.standing()
+            && 10 * other.legal() >= 9 * self.legal()
+            && pairs.any(|(ours, theirs)| ours.is_some() && theirs.is_some() && ours != theirs)
+    }
+
+    /// The value of `--column` that chooses it.
+    fn choice(&self) -> String {
+        let names = self.sheet.names(self.trial.header);
+        self.trial.place.describe(|column| match names.get(column) {
+            Some(name) if !name.is_empty() => excerpt(name),
+            _ => (column + 1).to_string(),
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Sniffer<'a> {
+    head: &'a Head,
+    options: &'a Options,
+    /// Where the rows start.
+    start: usize,
+}
+
+impl Sniffer<'_> {
+    fn choose(&self, sheets: &[Sheet<'_>], column: Option<&str>) -> Result<Layout, DataError> {
+        let candidates = |sheet| match column {
+            Some(choice) => self.chosen(sheet, choice).into_iter().collect(),
+            None => self.candidates(sheet),
+        };
+        let candidates: Vec<_> = sheets.iter().flat_map(candidates).collect();
+        let Some(best) = candidates
+            .iter()
+            .rev()
+            .max_by_key(|candidate| candidate.merit())
+        else {
+            return Err(no_column(sheets, column));
+        };
+        if let Some(rival) = candidates.iter().find(|other| best.is_rivalled_by(other)) {
+            return Err(DataError::Refused(format!(
+                "the position could be in two places: choose with --column '{}' or --column '{}'",
+                best.choice(),
+                rival.choice()
+            )));
+        }
+        let is_table = sheets
+            .iter()
+            .any(|sheet| !matches!(sheet.syntax, Syntax::Lines | Syntax::Spaced));
+        let is_doubtful = column.is_none() && is_table && !best.standing().0;
+        if is_doubtful && best.sheet.width > 1 && best.trial.hint == Hint::None {
+            return Err(no_column(sheets, None));
+        }
+        self.settle(best).map_err(|error| match error {
+            DataError::Refused(cause) if is_doubtful => DataError::Refused(format!(
+                "{cause}\n  tip: --column says where the position is"
+            )),
+            error => error,
+        })
+    }
+
+    fn candidates<'s, 'a>(&self, sheet: &'s Sheet<'a>) -> Vec<Candidate<'s, 'a>> {
+        let candidate = |place, header, is_named| Candidate {
+            sheet,
+            trial: sheet.trial(place, header, self.options),
+            is_named,
+        };
+        if sheet.width <= 1 {
+            return vec![candidate(Place::Column(0), None, false)];
+        }
+        if has_scores(sheet) {
+            return vec![candidate(Place::Column(0), None, true)];
+        }
+        let named = sheet
+            .possible_headers()
+            .into_iter()
+            .find_map(|(header, names)| {
+                let names = names.iter().map(|name| &**name).enumerate();
+                let place = Place::of_named_cells(names, self.options.rules)?;
+                // A game that fills the board names each cell too.
+                Some(candidate(place, header, true))
+                    .filter(|named| named.trial.read > 0 || named.trial.positions.is_empty())
+            });
+        if let Some(named) = named {
+            return vec![named];
+        }
+        let places = sheet.places(self.options).into_iter();
+        let mut found: Vec<_> = places.map(|place| candidate(place, None, false)).collect();
+        for candidate in &mut found {
+            candidate.is_named = are_numbered(&candidate.trial, sheet);
+        }
+        found
+    }
+
+    /// The place that `--column` gives, by a header's names or else by numbers.
+    fn chosen<'s, 'a>(&self, sheet: &'s Sheet<'a>, choice: &str) -> Option<Candidate<'s, 'a>> {
+        let place = |names: &[_]| Place::chosen(choice, names, self.options.rules);
+        let by_number = place(&vec!["".into(); sheet.width]).filter(|_| sheet.declared.is_none());
+        let (header, place) = match by_number.filter(|_| !choice.trim().is_empty()) {
+            Some(numbered) => {
+                let header = sheet.trial(numbered.clone(), None, self.options).header;
+                (header, place(&sheet.names(header)).unwrap_or(numbered))
+            }
+            None => (sheet.possible_headers().into_iter())
+                .find_map(|(header, names)| Some((header, place(&names)?)))?,
+        };
+        Some(Candidate {
+            sheet,
+            trial: sheet.trial(place, header, self.options),
+            is_named: false,
+        })
+    }
+
+    /// Settles the notation of the chosen place.
+    fn settle(
+        &self,
+        Candidate { sheet, trial, .. }: &Candidate<'_, '_>,
+    ) -> Result<Layout, DataError> {
+        let columns = columns(sheet, trial);
+        let rows = trial.start..sheet.rows.len().min(trial.start + SAMPLE);
+        let header = trial.header.map(|_| &columns);
+        let sample = sheet.sample(&trial.place, rows.clone(), header);
+        let reader = if sample.is_empty() {
+            Reader::of_boards(self.options)
+        } else {
+            Survey::new(&sample, self.options)
+                .reader
+                .map_err(|(index, error)| {
+                    let row = &sheet.rows[trial.start + index];
+                    let line = self.head.line_at(row.cut.record.start);
+                    match &row.record.flaw {
+                        Some(flaw) => DataError::at(line, flaw),
+                        None => DataError::at(line, format_args!("{error:#}")),
+                    }
+                })?
+        };
+        // Where empty cells are written as nothing or as spaces, so is the empty board.
+        let cells = reader.game().cells();
+        let has_gaps = |(written, _): &(Written<'_>, _)| match written {
+            Written::Cells(all, _) => all.len() == sheet.width && all.iter().any(|c| c.is_empty()),
+            Written::Text(text) => sheet.width == 1 && text.len() == cells && text.contains("  "),
+        };
+        let separators = usize::from(matches!(trial.place, Place::Cells(..)));
+        Ok(Layout {
+            syntax: sheet.syntax,
+            start: trial
+                .start
+                .checked_sub(1)
+                .map_or(self.start, |above| sheet.rows[above].cut.next),
+            empty_board: sample.iter().any(has_gaps).then_some(cells - separators),
+            place: trial.place.clone(),
+            columns,
+            reader,
+        })
+    }
+}
+
+/// Whether the lines are a run of digits, a space and an integer: a position and its score.
+fn has_scores(sheet: &Sheet<'_>) -> bool {
+    let scored = sheet.rows.iter().filter_map(|row| match &row.texts()[..] {
+        [moves, score] if moves.bytes().all(|byte| byte.is_ascii_digit()) => {
+            score.parse::<i64>().ok().map(|_| moves.len())
+        }
+        _ => None,
+    });
+    let lengths: Vec<_> = scored.collect();
+    // Among move lists of many lengths, `4 5` is one more.
+    let are_runs = lengths.iter().any(|&length| length > 3);
+    sheet.syntax == Syntax::Spaced
+        && (lengths.len() == sheet.rows.len()
+            || (are_runs && 2 * lengths.len() >= sheet.rows.len()))
+}
+
+/// Whether the place is columns such as `V1`…`V9`, with no more of that name on either side.
+fn are_numbered(trial: &Trial, sheet: &Sheet<'_>) -> bool {
+    let names = sheet.names(trial.header);
+    let stem = |column: usize| {
+        let name = names.get(column)?;
+        Some(name.trim_end_matches(|c: char| c.is_ascii_digit())).filter(|stem| stem != name)
+    };
+    match *trial.place.columns() {
+        [first, .., last] if trial.read > 0 && stem(first).is_some() => (first.saturating_sub(1)
+            ..=last + 1)
+            .all(|column| (stem(column) == stem(first)) == (first..=last).contains(&column)),
+        _ => false,
+    }
+}
+
+fn columns(sheet: &Sheet<'_>, trial: &Trial) -> Columns {
+    let unnamed = |column: usize| match &trial.place {
+        Place::Column(place) if *place == column => Column::named(POSITION),
+        _ if has_scores(sheet) => Column {
+            is_numeric: true,
+            ..Column::named("score")
+        },
+        _ => Column::named(format!("column{}", column + 1)),
+    };
+    match (&sheet.declared, trial.header) {
+        (Some(declared), _) if sheet.width > 0 => declared.clone(),
+        (None, Some(header)) => {
+            let names = sheet.rows[header].record.cells.iter();
+            names.map(|name| Column::named(&name.text)).collect()
+        }
+        _ => (0..sheet.width.max(1)).map(unnamed).collect(),
+    }
+}
+
+/// Says that no column is the position, or none is `choice`, and lists those that there are.
+fn no_column(sheets: &[Sheet<'_>], choice: Option<&str>) -> DataError {
+    const SHOWN: usize = 12;
+    let mut headers = sheets[0]
+        .possible_headers()
+        .into_iter()
+        .map(|header| header.1);
+    let names = headers
+        .find(|names| names.len() == sheets[0].width)
+        .unwrap_or_default();
+    let mut shown: Vec<_> = names.iter().take(SHOWN).map(|name| excerpt(name)).collect();
+    shown.extend((names.len() > SHOWN).then(|| "…".to_owned()));
+    let shown = shown.join(", ");
+    match choice {
+        Some(choice) => DataError::NoSuchColumn(format!(
+            "there is no column '{}': the file begins with {shown}",
+            excerpt(choice)
+        )),
+        None => DataError::Refused(format!(
+            "no column holds positions of this game: name one with --column, or check --game and \
+             --marks; the file begins with {shown}"
+        )),
+    }
+}
