@@ -31,7 +31,11 @@ fn small_games() -> impl Iterator<Item = Game> {
 }
 
 fn listed(game: Game, args: &[&str]) -> Vec<Value> {
-    let text = run_game(game, &[&["list"], args, &["--format", "jsonl"]].concat()).answer();
+    // On two rows and columns, a list of pairs could also be a board.
+    let has_pairs = args.iter().any(|arg| arg.starts_with('['));
+    let notation = if has_pairs { "pairs" } else { "board" };
+    let options = ["--format", "jsonl", "--notation", notation];
+    let text = run_game(game, &[&["list"], args, &options].concat()).answer();
     text.lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect()

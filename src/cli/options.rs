@@ -24,7 +24,7 @@ pub(super) struct GameArgs {
     #[arg(long)]
     pub(super) gravity: bool,
     /// Whoever makes a line loses
-    #[arg(long, alias = "misère")]
+    #[arg(long)]
     pub(super) misere: bool,
     /// The mark that starts [default: x]
     #[arg(long, value_name = "x|o", value_parser = parse_mark)]
