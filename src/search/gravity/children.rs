@@ -99,7 +99,7 @@ pub(super) struct Lanes(u32);
 
 impl Lanes {
     #[inline(always)]
-    pub(super) fn has(self, lane: usize) -> bool {
+    fn has(self, lane: usize) -> bool {
         self.0 >> lane & 1 == 1
     }
 
@@ -131,7 +131,7 @@ impl Iterator for Lanes {
 pub(super) struct Ranked(i32);
 
 impl Ranked {
-    pub(super) const LAST: Self = Self(NOTHING << 5);
+    const LAST: Self = Self(NOTHING << 5);
 
     #[inline(always)]
     pub(super) fn new(number: i32, lane: usize) -> Self {
@@ -149,14 +149,10 @@ impl Ranked {
     }
 
     #[inline(always)]
-    fn best(ranks: &[Self], among: Lanes) -> Self {
-        let mut best = Self::LAST.0;
-        for (lane, rank) in ranks.iter().enumerate() {
-            best = best.max(if among.has(lane) {
-                rank.0
-            } else {
-                Self::LAST.0
-            });
+    fn best(ranks: &[Self]) -> Self {
+        let mut best = i32::MIN;
+        for rank in ranks {
+            best = best.max(rank.0);
         }
         Self(best)
     }
@@ -172,10 +168,11 @@ pub(super) struct Children<W, const LANES: usize> {
     merits: [Ranked; LANES],
 }
 
-/// Runs `$body` for each lane of `$lanes`, or for every lane where that is one vector operation.
+/// Runs `$body` for each lane of `$lanes`, or for every lane where vector operations make that cheaper.
 macro_rules! for_lanes {
     ($cpu:ty, $lane:ident in $lanes:expr => $body:block) => {
-        if size_of::<[W; LANES]>() == 64 && matches!(<$cpu>::PATH, CpuPath::Avx2 | CpuPath::Avx512) {
+        let vectors = matches!(<$cpu>::PATH, CpuPath::Avx2 | CpuPath::Avx512);
+        if vectors && size_of::<W>() == 8 && LANES <= 12 {
             for $lane in 0..LANES $body
         } else {
             for $lane in $lanes $body
@@ -192,10 +189,13 @@ impl<W: Key, const LANES: usize> Children<W, LANES> {
         parent: &Node<W>,
         rules: Rules,
     ) -> Self {
-        let (mut lanes, mut stones, mut keys) = (Lanes::default(), *columns, [W::ZERO; LANES]);
-        for (lane, stone) in stones.iter_mut().enumerate() {
+        let (mut stones, mut keys) = (*columns, [W::ZERO; LANES]);
+        for stone in &mut stones {
             *stone = *stone & parent.moves;
-            lanes.toggle(lane, stone.any());
+        }
+        let mut lanes = Lanes::default();
+        for col in 0..layout.cols {
+            lanes.toggle(col as usize, (parent.moves & layout.column(col)).any());
         }
         if mirrors(layout, parent, rules) {
             for lane in lanes {
@@ -229,9 +229,9 @@ impl<W: Key, const LANES: usize> Children<W, LANES> {
             let (child, floor) = Child::new(layout, parent, self.stones[lane], rules);
             self.threats[lane] = child.threats;
             self.replies[lane] = child.replies;
-            floors[lane] = Ranked::new(floor, lane);
+            floors[lane] = Ranked::new(if child.stone.any() { floor } else { NOTHING }, lane);
         });
-        Ranked::best(&floors, self.lanes)
+        Ranked::best(&floors)
     }
 
     /// Readies [`Self::most_promising`].
@@ -260,7 +260,12 @@ impl<W: Key, const LANES: usize> Children<W, LANES> {
     /// `among` must not be empty.
     #[inline(always)]
     pub(super) fn most_promising(&self, among: Lanes) -> usize {
-        Ranked::best(&self.merits, among).lane()
+        // Merits are positive, so a mask that clears one rules it out.
+        let mut merits = self.merits;
+        for (lane, merit) in merits.iter_mut().enumerate() {
+            merit.0 &= -i32::from(among.has(lane));
+        }
+        Ranked::best(&merits).lane()
     }
 
     #[inline(always)]

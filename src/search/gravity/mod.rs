@@ -44,16 +44,18 @@ struct Setup {
     rules: Rules,
 }
 
-/// The engine for `game`, unless it has no gravity, is misère, or is too large.
-pub(super) fn engine(game: Game, limits: &Limits) -> Option<Box<dyn Engine>> {
-    engine_with(
-        game,
-        limits,
-        Setup {
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
             cpu: CpuPath::best(),
             rules: Rules::default(),
-        },
-    )
+        }
+    }
+}
+
+/// The engine for `game`, unless it has no gravity, is misère, or is too large.
+pub(super) fn engine(game: Game, limits: &Limits) -> Option<Box<dyn Engine>> {
+    engine_with(game, limits, Setup::default())
 }
 
 fn engine_with(game: Game, limits: &Limits, setup: Setup) -> Option<Box<dyn Engine>> {
@@ -67,6 +69,9 @@ fn engine_with(game: Game, limits: &Limits, setup: Setup) -> Option<Box<dyn Engi
         _ if bits > 64 => None,
         (6, 7) if fours => Solver::<_, 8>::boxed(ConnectFour, limits, setup),
         (_, ..=8) if fours => Solver::<_, 8>::boxed(Fours::<u64>(Layout::new(game)), limits, setup),
+        (_, ..=12) if fours => {
+            Solver::<_, 12>::boxed(Fours::<u64>(Layout::new(game)), limits, setup)
+        }
         _ => Solver::<_, WIDEST>::boxed(Layout::<u64>::new(game), limits, setup),
     };
     // Wide slots also serve a narrow board whose table is too small to imply part of the key.

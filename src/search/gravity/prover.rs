@@ -202,6 +202,7 @@ impl<'a, S: Shape, const LANES: usize> Prover<'a, S, LANES> {
     ) -> Found {
         let (mut best, mut failed) = (Score::MIN, S::Word::ZERO);
         while !open.is_empty() {
+            // After the first move has failed, put off those that another thread is in.
             let mut among = open;
             if failed.any()
                 && let Some(team) = self.team_at(node.empty - 1)

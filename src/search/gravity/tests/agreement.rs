@@ -60,17 +60,8 @@ fn check_endings(each: usize, empty: std::ops::RangeInclusive<usize>) {
     let (mut rng, limits) = (fastrand::Rng::with_seed(1), one_thread());
     for (rows, cols, k) in LARGE {
         let game = game(rows, cols, k);
-        let on = |cpu| {
-            engine_with(
-                game,
-                &limits,
-                Setup {
-                    cpu,
-                    rules: Rules::default(),
-                },
-            )
-            .unwrap()
-        };
+        let rules = Rules::default();
+        let on = |cpu| engine_with(game, &limits, Setup { cpu, rules }).unwrap();
         let engines: Vec<_> = CpuPath::available().into_iter().map(on).collect();
         for _ in 0..each {
             let position = ending(game, rng.usize(empty.clone()), &mut rng);

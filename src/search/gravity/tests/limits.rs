@@ -19,6 +19,16 @@ fn threads_and_memory_change_no_answer() {
 }
 
 #[test]
+fn a_team_may_share_wide_slots() {
+    let limits = one_thread().with_threads(3);
+    let shape = Fours::<u128>(Layout::new(Game::CONNECT4));
+    let engine = Solver::<_, 12>::boxed(shape, &limits, Setup::default()).unwrap();
+    for solved in SOLVED {
+        assert_evaluates(&*engine, solved, &limits);
+    }
+}
+
+#[test]
 fn a_team_gives_a_move_that_keeps_the_value() {
     let (alone, team) = (one_thread(), one_thread().with_threads(4));
     for (columns, value, _) in SOLVED {

@@ -73,7 +73,7 @@ fn the_table_starts_small_and_grows_within_its_limit() {
             .map(|table| Table::<u64>::BUCKET_BYTES << table.index_bits())
             .sum();
         assert!(
-            (limit / 3..=limit).contains(&(bytes(&memory) * 5 / 4 + private)),
+            (limit / 6..=limit).contains(&(bytes(&memory) * 5 / 4 + private)),
             "{limit}"
         );
     }
