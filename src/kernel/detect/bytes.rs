@@ -20,7 +20,13 @@ pub(super) trait Bytes: Copy {
 
     fn store(self, out: &mut [u8]);
 
-    /// For each byte of `indices`, all below 16, that entry of this table.
+    /// Each byte's low nibble, in a form that `look_up` takes. The high one may be left.
+    #[inline(always)]
+    fn to_index<C: Cpu>(self, cpu: C) -> Self {
+        self.and(Self::table(cpu, [15; 16]))
+    }
+
+    /// For each byte of `indices`, below 16 or from `to_index`, that entry of this table.
     fn look_up(self, indices: Self) -> Self;
 
     /// Each byte's high nibble in its low one, and anything in its high one.
@@ -54,6 +60,18 @@ macro_rules! binary {
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(__m512i);
 
+/// The numbers of every other byte of two vectors, from `first`.
+#[cfg(target_arch = "x86_64")]
+const fn every_other(first: u8) -> __m512i {
+    let (mut numbers, mut at) = ([0; 64], 0);
+    while at < 64 {
+        numbers[at] = first + 2 * at as u8;
+        at += 1;
+    }
+    // SAFETY: any 64 bytes are a vector.
+    unsafe { std::mem::transmute::<[u8; 64], __m512i>(numbers) }
+}
+
 #[cfg(target_arch = "x86_64")]
 impl Bytes for Avx512 {
     const LEN: usize = 64;
@@ -72,16 +90,11 @@ impl Bytes for Avx512 {
         unsafe {
             let x = _mm512_loadu_si512(numbers.as_ptr().cast());
             let y = _mm512_loadu_si512(numbers[32..].as_ptr().cast());
-            let low = _mm512_set1_epi16(0xff);
+            let even = const { every_other(0) };
+            let odd = const { every_other(1) };
             [
-                Self(_mm512_packus_epi16(
-                    _mm512_and_si512(x, low),
-                    _mm512_and_si512(y, low),
-                )),
-                Self(_mm512_packus_epi16(
-                    _mm512_srli_epi16::<8>(x),
-                    _mm512_srli_epi16::<8>(y),
-                )),
+                Self(_mm512_permutex2var_epi8(x, even, y)),
+                Self(_mm512_permutex2var_epi8(x, odd, y)),
             ]
         }
     }
@@ -90,13 +103,7 @@ impl Bytes for Avx512 {
     fn store(self, out: &mut [u8]) {
         assert!(out.len() == Self::LEN);
         // SAFETY: `self` exists, and the length is checked.
-        unsafe {
-            let order = _mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7);
-            _mm512_storeu_si512(
-                out.as_mut_ptr().cast(),
-                _mm512_permutexvar_epi64(order, self.0),
-            );
-        }
+        unsafe { _mm512_storeu_si512(out.as_mut_ptr().cast(), self.0) }
     }
 
     #[inline(always)]
@@ -105,8 +112,14 @@ impl Bytes for Avx512 {
         Self(unsafe { _mm512_srli_epi16::<4>(self.0) })
     }
 
+    /// A table is four copies of itself, so `look_up` ignores the high nibble.
+    #[inline(always)]
+    fn to_index<C: Cpu>(self, _cpu: C) -> Self {
+        self
+    }
+
     binary! {
-        look_up: |a, b| _mm512_shuffle_epi8(a, b);
+        look_up: |a, b| _mm512_permutexvar_epi8(b, a);
         and: |a, b| _mm512_and_si512(a, b);
         and_not: |a, b| _mm512_andnot_si512(b, a);
         or: |a, b| _mm512_or_si512(a, b);

@@ -12,9 +12,9 @@ use crate::rules::{Game, Player, Status};
 const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
 /// The bits of an index into the table of labels.
-const A_LINE: u8 = 1;
-const B_LINE: u8 = 2;
-const NOT_FULL: u8 = 4;
+const FULL: u8 = 1;
+const A_LINE: u8 = 2;
+const B_LINE: u8 = 4;
 const FILLABLE: u8 = 8;
 
 type Nibbles<V> = [V; 3];
@@ -27,6 +27,8 @@ struct Tables<V> {
     /// The lines on which this nibble has an odd number of stones.
     odd: Nibbles<V>,
     ones: V,
+    /// `FULL` for a nibble with all four stones.
+    full: V,
     /// By ply, all ones if the player has fewer than 1, 2 or 3 moves left.
     short_of: [[V; 3]; 2],
     labels: V,
@@ -77,10 +79,10 @@ fn line_tables(test: fn(u16, u16) -> bool) -> Nibbles<[u8; 16]> {
 }
 
 fn label_byte<O: Label>(game: Game, flags: u8) -> u8 {
-    let status = match [A_LINE, B_LINE, NOT_FULL, FILLABLE].map(|flag| flags & flag != 0) {
+    let status = match [A_LINE, B_LINE, FULL, FILLABLE].map(|flag| flags & flag != 0) {
         [true, ..] => game.line_outcome(Player::A).into(),
         [_, true, ..] => game.line_outcome(Player::B).into(),
-        [_, _, false, _] => Status::Draw,
+        [_, _, true, _] => Status::Draw,
         [.., true] => Status::Winnable,
         [.., false] => Status::DeadDraw,
     };
@@ -107,6 +109,7 @@ impl<V: Bytes> Tables<V> {
             touched: Self::load(cpu, line_tables(|stones, _| stones != 0)),
             odd: Self::load(cpu, line_tables(|stones, _| stones.count_ones() % 2 == 1)),
             ones: V::table(cpu, each(0, |value| value.count_ones() as u8)),
+            full: V::table(cpu, each(0, |value| FULL * u8::from(value == 15))),
             short_of: [
                 Self::load(cpu, short_of(Player::A)),
                 Self::load(cpu, short_of(Player::B)),
@@ -128,13 +131,11 @@ impl<V: Bytes> Tables<V> {
     fn label<C: Cpu, O: Label>(&self, cpu: C, a: &[u16], b: &[u16]) -> V {
         let (a, b) = (nibbles::<V, C>(cpu, a), nibbles::<V, C>(cpu, b));
         let taken = [a[0].or(b[0]), a[1].or(b[1]), a[2].or(b[2])];
-        let free = taken[0]
-            .and(taken[1])
-            .xor(splat(cpu, 15))
-            .or(taken[2].xor(splat(cpu, 1)));
+        // `FULL` is the bit that cell 8 has in its nibble.
+        let full = self.full.look_up(taken[0].and(taken[1])).and(taken[2]);
         let mut flags = flag(cpu, self.lines(a), A_LINE)
             .or(flag(cpu, self.lines(b), B_LINE))
-            .or(flag(cpu, free, NOT_FULL));
+            .or(full);
         if O::SPLITS_PENDING {
             flags = flags.or(flag(cpu, self.fillable(cpu, [a, b], taken), FILLABLE));
         }
@@ -184,8 +185,8 @@ fn splat<V: Bytes, C: Cpu>(cpu: C, byte: u8) -> V {
 
 #[inline(always)]
 fn nibbles<V: Bytes, C: Cpu>(cpu: C, stones: &[u16]) -> Nibbles<V> {
-    let ([low, high], nibble) = (V::split(cpu, stones), splat(cpu, 15));
-    [low.and(nibble), low.shift_nibble().and(nibble), high]
+    let [low, high] = V::split(cpu, stones);
+    [low.to_index(cpu), low.shift_nibble().to_index(cpu), high]
 }
 
 #[inline(always)]
