@@ -61,6 +61,8 @@ pub use kernel::CpuPath;
 pub use limits::{Limits, Progress};
 pub use notation::ParseError;
 pub use position::{BoardError, MoveError, MoveFault, Position};
+#[cfg(fuzzing)]
+pub use records::fuzz;
 pub use rules::{Cell, Game, GameError, Mark, Outcome, Player, Status};
 pub use search::Evaluation;
 pub use sweep::{CountError, CountScope, Counts};

@@ -86,6 +86,10 @@ impl Reader {
         self.options.rules.game
     }
 
+    pub(crate) fn reads_boards(&self) -> bool {
+        matches!(self.form, Form::Board(_))
+    }
+
     /// The form, as a phrase that follows "read as".
     pub(crate) fn how(&self) -> String {
         self.form.describe()

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use memchr::memchr;
 
+use super::source::text;
 use super::syntax::Syntax;
 use super::{arff, json};
 
@@ -52,8 +53,11 @@ impl<'a> Record<'a> {
         self.keys.clear();
         (self.is_irregular, self.flaw) = (false, None);
         match syntax {
-            Syntax::Lines | Syntax::Whole => self.cells.push(Cell::quoted(text)),
+            Syntax::Delimited(delimiter) if is_remark(text) && !text.contains(&delimiter) => {}
             Syntax::Delimited(delimiter) => self.split_row(text, delimiter),
+            Syntax::Whole => self.cells.push(Cell::quoted(text)),
+            _ if is_remark(text) => {}
+            Syntax::Lines => self.cells.push(Cell::quoted(text)),
             Syntax::Spaced => {
                 let words = text.split(u8::is_ascii_whitespace);
                 let words = words.filter(|word| !word.is_empty()).take(MAX_COLUMNS + 1);
@@ -121,6 +125,24 @@ impl<'a> Record<'a> {
         self.cells.push(Cell::bare(&rest[..end]));
         end
     }
+}
+
+/// Whether a line is a Markdown fence, or a comment in words after `#` or `//`.
+pub(super) fn is_remark(line: &[u8]) -> bool {
+    match line {
+        [b'`', b'`', b'`', language @ ..] => {
+            language.trim_ascii().iter().all(u8::is_ascii_alphanumeric)
+        }
+        [b'#', b' ', words @ ..] | [b'/', b'/', words @ ..] => is_name(&text(words)),
+        _ => false,
+    }
+}
+
+/// Whether `text` is made of words rather than of marks.
+pub(super) fn is_name(text: &str) -> bool {
+    let letters = text.chars().filter(|c| c.is_alphabetic());
+    let words = letters.filter(|c| !"xobXOB".contains(*c)).count();
+    words > 0 && 4 * words >= text.chars().count()
 }
 
 /// The place of the quote that closes the one that `text` starts with.

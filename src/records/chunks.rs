@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::DataError;
+use super::cells::is_remark;
 use super::head::Head;
 use super::source::Source;
 use super::syntax::{Excess, Syntax, lines_in};
@@ -149,7 +150,7 @@ impl Chunks {
                 _ => return Ok(at),
             };
             let record = &text[at..][cut.record.clone()];
-            if self.is_closed && !record.is_empty() {
+            if self.is_closed && !record.is_empty() && !is_remark(record) {
                 let line = self.line + lines_in(&text[..cut.record.start]);
                 return match at {
                     0 => Err(DataError::at(

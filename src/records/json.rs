@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
-use memchr::memchr2;
+use memchr::{memchr2, memmem};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -60,12 +60,10 @@ pub(super) fn split<'a>(text: &'a [u8], record: &mut Record<'a>) {
     if text.len() > 2 * MAX_NESTING && first_value(text) == Err(Excess::Nesting) {
         return record.reject(text, Excess::Nesting.to_string());
     }
-    let parsed = if text.starts_with(b"{") {
-        let mut parser = serde_json::Deserializer::from_slice(text);
-        (parser.deserialize_map(Members(record))).and_then(|()| parser.end())
-    } else {
-        serde_json::from_slice(text).map(|value| record.cells.push(cell(value)))
-    };
+    let parsed = parse(text, text, record).or_else(|error| match with_finite_numbers(text) {
+        Some(finite) => parse(&finite, text, record),
+        None => Err(error),
+    });
     match parsed {
         Ok(()) if record.cells.is_empty() => record.reject(text, "the object is empty"),
         Ok(()) => {}
@@ -82,6 +80,34 @@ pub(super) fn split<'a>(text: &'a [u8], record: &mut Record<'a>) {
     }
 }
 
+/// Parses `json`, and takes the cells from the same places in `original`.
+fn parse<'a>(json: &[u8], original: &'a [u8], record: &mut Record<'a>) -> serde_json::Result<()> {
+    record.keys.clear();
+    record.cells.clear();
+    let cell = |value: &RawValue| {
+        let start = value.get().as_ptr().addr() - json.as_ptr().addr();
+        cell(&original[start..][..value.get().len()])
+    };
+    if json.starts_with(b"{") {
+        let mut parser = serde_json::Deserializer::from_slice(json);
+        parser.deserialize_map(Members(record, cell))?;
+        parser.end()
+    } else {
+        serde_json::from_slice(json).map(|value| record.cells.push(cell(value)))
+    }
+}
+
+/// The text with digits in place of the `NaN` and `Infinity` that Python writes, if it has any.
+fn with_finite_numbers(text: &[u8]) -> Option<Vec<u8>> {
+    let mut finite = text.to_vec();
+    for word in ["NaN", "Infinity"] {
+        for at in memmem::find_iter(text, word) {
+            finite[at..at + word.len()].fill(b'1');
+        }
+    }
+    (finite != text).then_some(finite)
+}
+
 /// A record without the white space around it or a comma after it.
 pub(super) fn value_in(text: &[u8]) -> &[u8] {
     let text = text.trim_ascii();
@@ -89,8 +115,8 @@ pub(super) fn value_in(text: &[u8]) -> &[u8] {
 }
 
 /// A string's contents, nothing for `null`, and any other value as it is written.
-fn cell(value: &RawValue) -> Cell<'_> {
-    match value.get().as_bytes() {
+fn cell(value: &[u8]) -> Cell<'_> {
+    match value {
         b"null" => Cell::default(),
         [b'"', plain @ .., b'"'] if !plain.contains(&b'\\') => Cell::quoted(plain),
         // Half of a surrogate pair is no character, so such a string keeps its escapes.
@@ -114,21 +140,22 @@ pub(super) fn on_one_line(json: &[u8]) -> Cow<'_, [u8]> {
     lines.flat_map(<[u8]>::trim_ascii).copied().collect()
 }
 
-struct Members<'r, 'a>(&'r mut Record<'a>);
+/// Adds an object's members to a record, through a function that makes a value a cell.
+struct Members<'r, 'a, F>(&'r mut Record<'a>, F);
 
-impl<'a> Visitor<'a> for Members<'_, 'a> {
+impl<'de, 'a, F: Fn(&RawValue) -> Cell<'a>> Visitor<'de> for Members<'_, 'a, F> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'a>>(self, mut members: A) -> Result<(), A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         while self.0.cells.len() <= MAX_COLUMNS
             && let Some((key, value)) = members.next_entry()?
         {
-            self.0.keys.push(cell(key).text);
-            self.0.cells.push(cell(value));
+            self.0.keys.push(self.1(key).text);
+            self.0.cells.push(self.1(value));
         }
         Ok(())
     }

@@ -115,6 +115,45 @@ pub(super) struct Layout {
 }
 
 impl Layout {
+    /// Brings a record's cells into the file's columns, and says why if it does not fit them.
+    pub(super) fn fit(&self, record: &mut Record<'_>, takes_any_key: bool) -> Option<String> {
+        if self.syntax.is_json() && record.flaw.is_none() {
+            let stray = self.columns.arrange(record).filter(|_| !takes_any_key)?;
+            let key = record
+                .keys
+                .get(stray)
+                .map_or(POSITION.into(), |key| text(key));
+            return Some(format!(
+                "'{}' has no column, since the first records lack it: use --format jsonl",
+                excerpt(&key)
+            ));
+        }
+        let (count, width) = (record.cells.len(), self.columns.list().len());
+        let misfit = || format!("the file has {width} columns, but this row has {count}");
+        if count <= width {
+            return (count < width && !self.place.is_within(count)).then(misfit);
+        }
+        record.is_irregular = true;
+        let is_empty = |cell: &Cell<'_>| cell.text.trim_ascii().is_empty();
+        if record.cells[width..].iter().all(is_empty) {
+            record.cells.truncate(width);
+            return None;
+        }
+        // The last column takes the rest, so that nothing is lost and our fields stay in line.
+        let delimiter = match self.syntax {
+            Syntax::Delimited(delimiter) => delimiter,
+            Syntax::Spaced => b' ',
+            _ => b',',
+        };
+        let rest: Vec<_> = record
+            .cells
+            .drain(width - 1..)
+            .map(|cell| cell.text)
+            .collect();
+        record.cells.push(Cell::quoted(rest.join(&delimiter)));
+        Some(misfit())
+    }
+
     /// Where the position is and how it is written, as a phrase that follows "read".
     pub(super) fn describe(&self) -> String {
         let name = |column: usize| {

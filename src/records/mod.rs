@@ -4,13 +4,17 @@
 //! [`chunks`] then cuts it between records, a [`worker`] on each thread labels the chunks, and
 //! [`pipeline`] writes them in order.
 
+mod answers;
 mod arff;
 mod cells;
 mod chunks;
 mod crew;
 mod fields;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod head;
 mod json;
+mod kind;
 mod layout;
 mod output;
 mod pipeline;

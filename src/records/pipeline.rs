@@ -173,6 +173,11 @@ pub(super) struct Plan<'a> {
 }
 
 impl Plan<'_> {
+    /// Whether the fields take more than the batch detector.
+    pub(super) fn searches(&self) -> bool {
+        self.layout.reader.game().gravity() || !self.labeller.needs_only_status()
+    }
+
     /// The reader for a record that may say which mark starts.
     pub(super) fn reader(&self, first: Option<Mark>) -> &Reader {
         if first == Some(self.other_first.game().mark(Player::A)) {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::cells::{MAX_COLUMNS, Record};
+use super::cells::{MAX_COLUMNS, Record, is_name};
 use super::layout::{Column, Columns, POSITION};
 use super::place::{Hint, Place};
 use super::source::text;
@@ -263,13 +263,6 @@ impl<'a> Sheet<'a> {
         let headers = (0..end).rev().filter_map(likeness);
         headers.max_by_key(|header| header.0).map(|header| header.1)
     }
-}
-
-/// Whether `text` is made of words rather than of marks.
-fn is_name(text: &str) -> bool {
-    let letters = text.chars().filter(|c| c.is_alphabetic());
-    let words = letters.filter(|c| !"xobXOB".contains(*c)).count();
-    words > 0 && 3 * words >= text.chars().count()
 }
 
 /// The keys of JSON records, in the order in which they first appear.

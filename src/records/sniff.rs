@@ -1,20 +1,19 @@
 //! Works out a file's layout: its syntax, its header, the place of the position and its notation.
 //!
-//! ARFF and JSON announce themselves. Any other file is split in each likely way, and the place in
-//! it that reads best as positions decides among them.
+//! The file is split in each way that its [`Kind`] allows, and the place in it that reads best as
+//! positions decides among them.
 
+use super::DataError;
 use super::head::Head;
+use super::kind::{self, Kind};
 use super::layout::{Column, Columns, Layout, POSITION};
 use super::place::{Hint, Place};
 use super::sheet::{Sheet, TOP_ROWS, Trial};
-use super::source::text;
-use super::syntax::{Cut, Syntax};
-use super::{DataError, arff, json};
-use crate::notation::{self, Options, Reader, Survey, Written, excerpt};
+use super::syntax::Syntax;
+use crate::notation::{Options, Reader, Survey, Written, excerpt};
 
 /// The notation is settled from this many records.
-const SAMPLE: usize = 1000;
-const DELIMITERS: [u8; 4] = *b",\t;|";
+pub(super) const SAMPLE: usize = 1000;
 
 /// `column` is the value of `--column`.
 pub(super) fn layout(
@@ -22,8 +21,12 @@ pub(super) fn layout(
     options: &Options,
     column: Option<&str>,
 ) -> Result<Layout, DataError> {
+    let Kind {
+        start,
+        syntaxes,
+        declared,
+    } = Kind::of(head, options)?;
     let mut splits = Vec::new();
-    let (start, syntaxes, declared) = syntaxes(head, options)?;
     for syntax in syntaxes {
         splits.push((syntax, head.cuts(syntax, start, TOP_ROWS + SAMPLE)?));
     }
@@ -40,7 +43,7 @@ pub(super) fn layout(
     let layout = sniffer.choose(&sheets, column);
     match head.whole() {
         // A board on several lines, as `winner --file` reads it.
-        Some(file) if layout.is_err() && column.is_none() && is_position(file, options) => {
+        Some(file) if layout.is_err() && column.is_none() && kind::is_board(file, options) => {
             let cuts = Syntax::Whole
                 .cut(file, true)
                 .into_iter()
@@ -54,110 +57,6 @@ pub(super) fn layout(
         }
         _ => layout,
     }
-}
-
-/// Where the rows start, the syntaxes that they may have, and any columns declared above them.
-fn syntaxes(
-    head: &mut Head,
-    options: &Options,
-) -> Result<(usize, Vec<Syntax>, Option<Columns>), DataError> {
-    let ink = head.skip_space(0)?.unwrap_or(0);
-    if let Some((start, syntax)) = json_syntax(head, ink, options)? {
-        return Ok((start, vec![syntax], None));
-    }
-    let lines = head.cuts(Syntax::Lines, 0, TOP_ROWS + SAMPLE)?;
-    let lines: Vec<_> = lines
-        .iter()
-        .map(|cut| &head.text()[cut.record.clone()])
-        .collect();
-    let first = lines.iter().find(|line| !arff::is_comment(line));
-    if first.is_some_and(|line| arff::declares(line, "@relation")) {
-        let (start, columns) = arff_header(head)?;
-        return Ok((start, vec![Syntax::Arff], Some(columns)));
-    }
-    if first.is_some_and(|line| notation::opens_game_record(&text(line))) {
-        return Ok((0, vec![Syntax::Whole], None));
-    }
-    // One damaged line at the top does not hide JSON Lines.
-    if 2 * lines.iter().filter(|line| opens_object(line)).count() > lines.len() {
-        return Ok((0, vec![Syntax::JsonLines], None));
-    }
-    let is_used = |byte: &u8| lines.iter().any(|line| line.contains(byte));
-    let delimited = DELIMITERS
-        .into_iter()
-        .filter(is_used)
-        .map(Syntax::Delimited);
-    let spaced = is_used(&b' ').then_some(Syntax::Spaced);
-    Ok((
-        0,
-        delimited.chain([Syntax::Lines]).chain(spaced).collect(),
-        None,
-    ))
-}
-
-fn opens_object(text: &[u8]) -> bool {
-    let inner = text.trim_ascii_start().strip_prefix(b"{");
-    inner.is_some_and(|inner| inner.trim_ascii_start().starts_with(b"\""))
-}
-
-/// Where the records of a JSON file start, and its kind. `ink` is its first visible character.
-fn json_syntax(
-    head: &mut Head,
-    ink: usize,
-    options: &Options,
-) -> Result<Option<(usize, Syntax)>, DataError> {
-    let Some(&bracket @ (b'[' | b'{')) = head.text().get(ink) else {
-        return Ok(None);
-    };
-    let Some(second) = head.skip_space(ink + 1)? else {
-        return Ok(None);
-    };
-    let is_broken = head.text()[ink..second].contains(&b'\n');
-    if bracket == b'{' {
-        let syntax = if is_broken {
-            Syntax::JsonStream
-        } else {
-            Syntax::JsonLines
-        };
-        return Ok((head.text()[second] == b'"').then_some((0, syntax)));
-    }
-    // Lines such as `[[0,0],[1,1]]` begin like an array too, but more follows the first of them.
-    let is_array = match head.cut(Syntax::JsonArray, ink) {
-        Err(DataError::Refused(_)) | Ok(None) => true,
-        Err(error) => return Err(error),
-        Ok(Some(Cut { record, next })) => {
-            let is_closed = json::first_value(&head.text()[ink..]).is_ok_and(|end| end.is_some());
-            match head.skip_space(next)? {
-                Some(_) => is_broken,
-                None if is_closed => !is_position(&head.text()[record], options),
-                None => is_broken || b"{\"".contains(&head.text()[second]),
-            }
-        }
-    };
-    Ok(is_array.then_some((ink + 1, Syntax::JsonArray)))
-}
-
-fn is_position(bytes: &[u8], options: &Options) -> bool {
-    let survey = Survey::new(&[(Written::Text(text(bytes)), None)], options);
-    survey.reader.is_ok() && survey.read[0]
-}
-
-/// Where an ARFF file's rows start, and its columns.
-fn arff_header(head: &mut Head) -> Result<(usize, Columns), DataError> {
-    let (mut start, mut columns) = (0, Columns::default());
-    while let Some(cut) = head.cuts(Syntax::Lines, start, 1)?.pop() {
-        let line = &head.text()[cut.record];
-        start = cut.next;
-        if arff::declares(line, "@data") {
-            return Ok((start, columns));
-        }
-        if let Some(column) = arff::attribute(line) {
-            columns.push(column);
-        }
-    }
-    Err(DataError::Refused(
-        "the ARFF header is cut short: there is no @data".to_owned(),
-    ))
 }
 
 /// One place in one way of splitting the file.

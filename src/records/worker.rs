@@ -5,70 +5,72 @@
 //! [`crew`].
 
 use std::borrow::Cow;
-use std::ops::Range;
-use std::time::{Duration, Instant};
-
-use rustc_hash::FxHashMap;
 
 use super::DataError;
-use super::cells::{Cell, Record};
+use super::answers::{Answer, Answers, Ticket};
+use super::cells::Record;
 use super::chunks::Chunk;
 use super::crew::{self, Job};
 use super::fields::Labels;
-use super::output::Naming;
 use super::pipeline::{Plan, Summary, Turn};
-use super::place::{Place, unguarded};
 use super::recent::Recent;
 use super::source::text;
 use super::syntax::{Syntax, lines_in};
+use crate::bits::MAX_WORDS;
 use crate::detect::Batch;
-use crate::notation::{ParseError, excerpt};
-use crate::position::Position;
-use crate::rules::{Mark, Player, Status};
+use crate::rules::Status;
 
-/// Output is written before the end of a chunk once there is this much, or this many holes.
+/// Output is written before the end of a chunk once there is this much, or this many jobs.
 const MAX_DRAFT: usize = 1 << 21;
 const MAX_JOBS: usize = 1 << 14;
-/// The answers are forgotten when they take about this many bytes.
-const MAX_REMEMBERED: usize = 1 << 23;
-/// On a larger board, repeats are too rare to look for where the answer is cheap.
-const SMALL_BOARD: usize = 12;
-
-/// What follows a record's own cells. The ranges are in [`Worker::endings`].
-#[derive(Clone)]
-enum Answer {
-    Proved(Range<usize>),
-    /// With some field unknown.
-    Partial(Range<usize>),
-    /// Why the position is refused.
-    Bad(Box<str>),
-    /// It is among the jobs.
-    Awaited,
-}
 
 pub(super) struct Worker<'a> {
     plan: &'a Plan<'a>,
     pub(super) summary: Summary,
     recent: Recent,
-
-    /// Which of `answers` belongs to each position, by [`Self::key`].
-    known: FxHashMap<Box<[u8]>, usize>,
-    answers: Vec<Answer>,
-    endings: Vec<u8>,
-    /// The bytes in keys and errors.
-    remembered: usize,
-
-    /// The output so far, and the place and the answer of each hole in it.
-    draft: Vec<u8>,
-    holes: Vec<(usize, usize)>,
+    answers: Answers<'a>,
+    draft: Draft,
     jobs: Vec<Job>,
-    /// For each job, the answer that it will give and the names to use.
-    awaited: Vec<(usize, Naming)>,
-
     batch: Batch,
     statuses: Vec<Status>,
-    key: Vec<u8>,
+}
+
+/// Output with holes where answers are awaited.
+#[derive(Default)]
+struct Draft {
+    text: Vec<u8>,
+    holes: Vec<(usize, Ticket)>,
+    /// How many of the holes and of the bytes have been handed on.
+    done: (usize, usize),
     filled: Vec<u8>,
+}
+
+impl Draft {
+    /// The next whole rows, as far as their answers are known. `unknown` counts those not proved.
+    fn fill(&mut self, answers: &Answers<'_>, unknown: &mut u64) -> &[u8] {
+        if self.holes.is_empty() {
+            return &self.text;
+        }
+        self.filled.clear();
+        for &(at, ticket) in &self.holes[self.done.0..] {
+            let Answer::Labelled { ending, is_proved } = answers.get(ticket) else {
+                return &self.filled;
+            };
+            *unknown += u64::from(!is_proved);
+            self.filled.extend_from_slice(&self.text[self.done.1..at]);
+            self.filled.extend_from_slice(ending);
+            self.done = (self.done.0 + 1, at);
+        }
+        self.filled.extend_from_slice(&self.text[self.done.1..]);
+        self.done.1 = self.text.len();
+        &self.filled
+    }
+
+    fn clear(&mut self) {
+        self.text.clear();
+        self.holes.clear();
+        self.done = (0, 0);
+    }
 }
 
 /// Counts lines only as far as the records that need a number.
@@ -92,18 +94,11 @@ impl<'a> Worker<'a> {
             plan,
             summary: Summary::default(),
             recent: Recent::default(),
-            known: FxHashMap::default(),
-            answers: Vec::new(),
-            endings: Vec::new(),
-            remembered: 0,
-            draft: Vec::new(),
-            holes: Vec::new(),
+            answers: Answers::new(plan),
+            draft: Draft::default(),
             jobs: Vec::new(),
-            awaited: Vec::new(),
             batch: Batch::new(plan.layout.reader.game()),
             statuses: Vec::new(),
-            key: Vec::new(),
-            filled: Vec::new(),
         }
     }
 
@@ -122,9 +117,11 @@ impl<'a> Worker<'a> {
         let (mut record, mut at) = (Record::default(), 0);
         while at < text.len() {
             let (start, before) = (at, self.summary.records);
-            while self.draft.len() < MAX_DRAFT && self.jobs.len() < MAX_JOBS {
+            while self.draft.text.len() < MAX_DRAFT && self.answers.jobs() < MAX_JOBS {
                 if is_by_line {
-                    let (length, count) = self.recent.copy(&text[at..], &mut self.draft, MAX_DRAFT);
+                    let (length, count) =
+                        self.recent
+                            .copy(&text[at..], &mut self.draft.text, MAX_DRAFT);
                     at += length;
                     self.summary.records += count;
                 }
@@ -132,10 +129,10 @@ impl<'a> Worker<'a> {
                 let Some(cut) = cut.map_err(|excess| DataError::at(lines.at(at), excess))? else {
                     break;
                 };
-                let (raw, row) = (&text[at..][cut.record.clone()], self.draft.len());
+                let (raw, row) = (&text[at..][cut.record.clone()], self.draft.text.len());
                 if self.add(raw, &mut record, || lines.at(at + cut.record.start)) && is_by_line {
                     self.recent
-                        .insert(&text[at..], cut.next, &self.draft[row..]);
+                        .insert(&text[at..], cut.next, &self.draft.text[row..]);
                 }
                 at += cut.next;
             }
@@ -167,272 +164,85 @@ impl<'a> Worker<'a> {
         }
         self.summary.records += 1;
         let first = layout.columns.first(record);
-        let misfit = self.fit(record);
-        let naming = output.start(raw, record, &mut self.draft);
-        let cause = match record.flaw.take().or(misfit) {
+        let misfit = layout.fit(record, output.takes_any_key());
+        let out = &mut self.draft.text;
+        let naming = output.start(raw, record, out);
+        let cause: Cow<'_, str> = match record.flaw.take().or(misfit.map(Cow::Owned)) {
             Some(flaw) => flaw,
             None => {
-                let answer = self.answer(record, first, naming);
-                match &self.answers[answer] {
-                    Answer::Bad(cause) => Cow::Borrowed(&**cause),
-                    Answer::Awaited => {
-                        self.holes.push((self.draft.len(), answer));
-                        return false;
-                    }
-                    known @ (Answer::Proved(ending) | Answer::Partial(ending)) => {
-                        let is_proved = matches!(known, Answer::Proved(_));
-                        self.draft.extend_from_slice(&self.endings[ending.clone()]);
+                let ticket = self.answers.ask(&record.cells, first, naming);
+                match self.answers.get(ticket) {
+                    Answer::Labelled { ending, is_proved } => {
+                        out.extend_from_slice(ending);
                         self.summary.unknown += u64::from(!is_proved);
                         return is_proved;
                     }
+                    Answer::Awaited => {
+                        self.draft.holes.push((out.len(), ticket));
+                        return false;
+                    }
+                    Answer::Bad(cause) => text(cause),
                 }
             }
         };
         let line = line();
         let error = format!("line {line}: {cause}");
-        output.end_with_error(naming, &error, &mut self.draft);
+        output.end_with_error(naming, &error, out);
         self.summary.bad += 1;
         self.summary.first_bad.get_or_insert((line, error));
         false
     }
 
-    /// Brings a record's cells into the file's columns, and says why if it does not fit them.
-    fn fit(&self, record: &mut Record<'_>) -> Option<Cow<'static, str>> {
-        let Plan { layout, output, .. } = self.plan;
-        let width = layout.columns.list().len();
-        if layout.syntax.is_json() && record.flaw.is_none() {
-            let stray = layout.columns.arrange(record)?;
-            let key = record.keys.get(stray).filter(|_| !output.takes_any_key())?;
-            let key = excerpt(&text(key));
-            return Some(
-                format!("no column is '{key}', which the first records lack: use --format jsonl")
-                    .into(),
-            );
-        }
-        let count = record.cells.len();
-        if count == width {
-            return None;
-        }
-        let misfit =
-            || Some(format!("the row has {count} cells, but the file has {width} columns").into());
-        if count < width {
-            return if layout.place.is_within(count) {
-                None
-            } else {
-                misfit()
-            };
-        }
-        record.is_irregular = true;
-        let surplus = record.cells.split_off(width - 1);
-        if surplus[1..]
-            .iter()
-            .all(|cell| cell.text.trim_ascii().is_empty())
-        {
-            record.cells.extend(surplus.into_iter().next());
-            return None;
-        }
-        // The last column takes the rest, so that nothing is lost and our fields stay in line.
-        let delimiter = match layout.syntax {
-            Syntax::Delimited(delimiter) => delimiter,
-            Syntax::Spaced => b' ',
-            _ => b',',
-        };
-        let rest: Vec<_> = surplus.iter().map(|cell| &cell.text[..]).collect();
-        record.cells.push(Cell::quoted(rest.join(&delimiter)));
-        misfit()
-    }
-
-    /// Finds the answer for a record's position, or sets about it.
-    fn answer(&mut self, record: &Record<'_>, first: Option<Mark>, naming: Naming) -> usize {
-        let Plan {
-            layout,
-            limits,
-            labeller,
-            ..
-        } = self.plan;
-        let reader = self.plan.reader(first);
-        let compact = self.key(&record.cells, first, naming);
-        if let Some(&answer) = self.known.get(&self.key[..]) {
-            return answer;
-        }
-        let started = limits.time().map(|_| Instant::now());
-        let quick = reader.read_compact(&self.key[compact], limits);
-        let game = reader.game();
-        let is_cheap = quick.is_some() && labeller.needs_only_status() && !game.gravity();
-        if !is_cheap || game.cells() <= SMALL_BOARD {
-            self.remembered += self.key.len();
-            self.known.insert(self.key[..].into(), self.answers.len());
-        }
-        let read = quick.map_or_else(
-            || reader.read(&layout.place.written(&record.cells), limits),
-            Ok,
-        );
-        let spent = started.map_or(Duration::ZERO, |started| started.elapsed());
-        let answer = self.receive(read, spent, naming);
-        self.answers.push(answer);
-        self.answers.len() - 1
-    }
-
-    /// Makes a key of all that the answer depends on, and returns where in it the position is, if
-    /// it may have a byte for each cell.
-    fn key(&mut self, cells: &[Cell<'_>], first: Option<Mark>, naming: Naming) -> Range<usize> {
-        self.key.clear();
-        self.key.push(first.map_or(0, |mark| mark.as_char() as u8));
-        self.key.extend_from_slice(bytemuck::bytes_of(&naming.0));
-        let start = self.key.len();
-        let columns = match &self.plan.layout.place {
-            Place::Column(column) => {
-                self.key.extend_from_slice(unguarded(&cells[*column].text));
-                return start..self.key.len();
-            }
-            Place::Cells(columns, _) => columns.iter().map(|&at| cells[at].text.trim_ascii()),
-        };
-        if columns.clone().all(|cell| cell.len() == 1 && cell != b"/") {
-            self.key.extend(columns.map(|cell| cell[0]));
-            return start..self.key.len();
-        }
-        for cell in columns {
-            self.key
-                .extend_from_slice(&(cell.len() as u32).to_le_bytes());
-            self.key.extend_from_slice(cell);
-        }
-        0..0
-    }
-
-    fn receive(
-        &mut self,
-        read: Result<Position, ParseError>,
-        spent: Duration,
-        naming: Naming,
-    ) -> Answer {
-        let error = match read {
-            Ok(position) => {
-                self.jobs.push(Job {
-                    position,
-                    status: None,
-                    spent,
-                });
-                self.awaited.push((self.answers.len(), naming));
-                return Answer::Awaited;
-            }
-            Err(error) => error,
-        };
-        let Some(unproved) = error.unproved() else {
-            let cause = error.to_string();
-            self.remembered += cause.len();
-            return Answer::Bad(cause.into());
-        };
-        let (start, first) = (self.endings.len(), unproved.game.mark(Player::A));
-        let output = &self.plan.output;
-        output.end(
-            naming,
-            (&unproved.board, first),
-            &Labels::default(),
-            &mut self.endings,
-        );
-        Answer::Partial(start..self.endings.len())
-    }
-
     /// Fills the holes and writes the draft, which makes `steps` of progress.
     fn flush(&mut self, turn: &mut Turn<'_, '_>, steps: u64) -> Result<(), DataError> {
-        let Plan {
-            labeller,
-            limits,
-            layout,
+        self.answers.take_jobs(&mut self.jobs);
+        self.detect();
+        let Self {
+            plan,
+            jobs,
+            answers,
+            draft,
+            summary,
             ..
-        } = self.plan;
-        let mut jobs = std::mem::take(&mut self.jobs);
-        let has_gravity = layout.reader.game().gravity();
-        if !has_gravity {
-            self.detect(&mut jobs);
-        }
-        let mut cursor = Filling::default();
-        if jobs.is_empty() {
-            turn.write(&self.draft, steps)?;
-        } else if labeller.needs_only_status() && !has_gravity {
-            for job in &jobs {
-                self.resolve(job, &Labels::of(job.status), &mut cursor);
-            }
-            self.fill(&mut cursor);
-            turn.write(&self.filled, steps)?;
-        } else {
+        } = self;
+        if plan.searches() && !jobs.is_empty() {
             // Only the chunk that is next in the output has the crew, so rows come out steadily.
             turn.wait()?;
-            crew::label(&jobs, labeller, limits, |ready| {
-                let share = |done: usize| steps * done as u64 / jobs.len() as u64;
-                let before = share(cursor.jobs);
-                ready.for_each(|labels| self.resolve(&jobs[cursor.jobs], labels, &mut cursor));
-                self.fill(&mut cursor);
-                turn.write(&self.filled, share(cursor.jobs) - before)
+            let (share, mut done) = (|done: usize| steps * done as u64 / jobs.len() as u64, 0);
+            crew::label(jobs, &plan.labeller, plan.limits, |ready| {
+                let before = share(done);
+                for labels in ready {
+                    answers.resolve(done, &jobs[done].position, labels);
+                    done += 1;
+                }
+                turn.write(
+                    draft.fill(answers, &mut summary.unknown),
+                    share(done) - before,
+                )
             })?;
+        } else {
+            for (number, job) in jobs.iter().enumerate() {
+                answers.resolve(number, &job.position, &Labels::of(job.status));
+            }
+            turn.write(draft.fill(answers, &mut summary.unknown), steps)?;
         }
-        jobs.clear();
-        self.jobs = jobs;
-        self.awaited.clear();
-        self.holes.clear();
-        self.draft.clear();
-        let entries = self.answers.len() * (size_of::<Answer>() + size_of::<(Box<[u8]>, usize)>());
-        if self.known.is_empty() || self.remembered + self.endings.len() + entries > MAX_REMEMBERED
-        {
-            self.known.clear();
-            self.answers.clear();
-            self.endings.clear();
-            self.remembered = 0;
-        }
+        draft.clear();
+        answers.tidy();
         Ok(())
     }
 
-    fn detect(&mut self, jobs: &mut [Job]) {
+    /// Gives the jobs their statuses, unless gravity calls for a search.
+    fn detect(&mut self) {
         self.batch.clear();
-        for job in &*jobs {
+        for job in &self.jobs {
+            // Which mark starts may differ from the batch's game, and makes no difference here.
             self.batch
-                .push_board_unchecked(job.position.board::<{ crate::bits::MAX_WORDS }>());
+                .push_board_unchecked(job.position.board::<MAX_WORDS>());
         }
         if self.batch.statuses(&mut self.statuses).is_ok() {
-            for (job, &status) in jobs.iter_mut().zip(&self.statuses) {
+            for (job, &status) in self.jobs.iter_mut().zip(&self.statuses) {
                 job.status = Some(status);
             }
         }
     }
-
-    /// Records the answer of the next job.
-    fn resolve(&mut self, job: &Job, labels: &Labels, cursor: &mut Filling) {
-        let ((answer, naming), start) = (self.awaited[cursor.jobs], self.endings.len());
-        let first = job.position.game().mark(Player::A);
-        let output = &self.plan.output;
-        let is_proved = output.end(naming, (&job.position, first), labels, &mut self.endings);
-        let kind = if is_proved {
-            Answer::Proved
-        } else {
-            Answer::Partial
-        };
-        self.answers[answer] = kind(start..self.endings.len());
-        cursor.jobs += 1;
-    }
-
-    /// Puts in `filled` the next part of the draft, as far as its answers are known. It ends with
-    /// a whole row.
-    fn fill(&mut self, cursor: &mut Filling) {
-        self.filled.clear();
-        for &(at, answer) in &self.holes[cursor.holes..] {
-            let answer = &self.answers[answer];
-            let (Answer::Proved(ending) | Answer::Partial(ending)) = answer else {
-                return;
-            };
-            self.summary.unknown += u64::from(matches!(answer, Answer::Partial(_)));
-            self.filled.extend_from_slice(&self.draft[cursor.draft..at]);
-            self.filled.extend_from_slice(&self.endings[ending.clone()]);
-            (cursor.holes, cursor.draft) = (cursor.holes + 1, at);
-        }
-        self.filled.extend_from_slice(&self.draft[cursor.draft..]);
-        cursor.draft = self.draft.len();
-    }
-}
-
-/// How many of the jobs, the holes and the draft's bytes have been dealt with.
-#[derive(Default)]
-struct Filling {
-    jobs: usize,
-    holes: usize,
-    draft: usize,
 }

@@ -1,0 +1,389 @@
+//! The forms in which people and programs save data sets all give the labels of a clean file.
+#![cfg(feature = "cli")]
+
+mod support;
+
+use std::io::Write;
+
+use flate2::{Compression, write::GzEncoder};
+use serde_json::Value;
+use support::command::{Run, run_with_input};
+
+const BOARDS: [&str; 3] = ["XXX/OO./...", "X../.O./...", "X.O/X.O/.XO"];
+
+fn label(input: impl Into<Vec<u8>>, args: &str) -> Run {
+    let args: Vec<_> = ["label", "--format", "jsonl"]
+        .into_iter()
+        .chain(args.split_whitespace())
+        .collect();
+    run_with_input(&args, input)
+}
+
+/// Each record's board, or `!` for a bad one.
+fn boards(run: &Run) -> Vec<String> {
+    let board = |line| {
+        let record: Value = serde_json::from_str(&str::replace(line, "NaN", "0")).unwrap();
+        let ours = [&record["inarow_board"], &record["board"]]
+            .into_iter()
+            .find_map(Value::as_str);
+        ours.filter(|_| record["error"].is_null())
+            .unwrap_or("!")
+            .to_owned()
+    };
+    run.stdout.lines().map(board).collect()
+}
+
+/// Checks every case before failing, so that one run shows all that is wrong.
+#[track_caller]
+fn check<'a, I: AsRef<[u8]>>(cases: impl IntoIterator<Item = (I, &'a str, &'a [&'a str])>) {
+    let mut wrong = Vec::new();
+    for (input, args, expected) in cases {
+        let run = label(input.as_ref(), args);
+        if boards(&run) != expected || run.code != i32::from(expected.contains(&"!")) {
+            let input = String::from_utf8_lossy(input.as_ref());
+            wrong.push(format!("{input:?} {args}\n{}{}", run.stdout, run.stderr));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// Each file has `<1>`, `<2>` and `<3>` for the three boards, and `<,1>` and so on for their cells
+/// with a separator between them.
+#[track_caller]
+fn check_files(files: &[&str]) {
+    let fill = |file: &&str| {
+        let mut file = (*file).to_owned();
+        for (number, board) in (1..).zip(BOARDS) {
+            file = file.replace(&format!("<{number}>"), board);
+            let cells: Vec<_> = board
+                .chars()
+                .filter(|&c| c != '/')
+                .map(String::from)
+                .collect();
+            for separator in [",", ";", "\t", " ", ", "] {
+                file = file.replace(&format!("<{separator}{number}>"), &cells.join(separator));
+            }
+        }
+        (file, "", &BOARDS[..])
+    };
+    check(files.iter().map(fill));
+}
+
+#[test]
+fn one_position_per_line() {
+    check_files(&[
+        "<1>\n<2>\n<3>",
+        "\n\n<1>\r\n\r\n  <2>  \r\n \r\n<3>\r\n\x1A",
+        "<1>\r<2>\r<3>\r",
+        "\u{FEFF}board\n<1>\n<2>\n<3>\n",
+        "Some boards\n\nBoard\n<1>\n<2>\n<3>\n",
+        "# made by hand, twice\n<1>\n# more of them\n<2>\n<3>\n",
+        "```text\n<1>\n<2>\n<3>\n```\n",
+        "\"<1>\"\n\"<2>\"\n\"<3>\"\n",
+        "< 1>\n< 2>\n< 3>\n",
+        "XXXOO    \nX   O    \nX OX O XO\n",
+        "a3 a2 b3 b2 c3\na3 b2\na3 c3 a2 c2 b1 c1\n",
+        "a3,a2,b3,b2,c3\na3,b2\na3,c3,a2,c2,b1,c1\n",
+        "0,3,1,4,2\n0,4\n0,2,3,5,7,8\n",
+        "1 4 2 5 3\n1 5\n1 3 4 6 8 9\n",
+        "0,0 1,0 0,1 1,1 0,2\n0,0 1,1\n0,0 0,2 1,0 1,2 2,1 2,2\n",
+        "[[0,0],[1,0],[0,1],[1,1],[0,2]]\n[[0,0],[1,1]]\n[[0,0],[0,2],[1,0],[1,2],[2,1],[2,2]]\n",
+        "moves\n\"[[0,0],[1,0],[0,1],[1,1],[0,2]]\"\n\"[[0,0],[1,1]]\"\n\"[[0,0],[0,2],[1,0],[1,2],[2,1],[2,2]]\"\n",
+        "[1,1,1,2,2,0,0,0,0]\n[1,0,0,0,2,0,0,0,0]\n[1,0,2,1,0,2,0,1,2]\n",
+        "111220000\n100020000\n102102012\n",
+        "❌❌❌⭕⭕⬜⬜⬜⬜\n❌⬜⬜⬜⭕⬜⬜⬜⬜\n❌⬜⭕❌⬜⭕⬜❌⭕\n",
+        "XXX|OO.|...\nX..|.O.|...\nX.O|X.O|.XO\n",
+        "(;SZ[3];B[aa];W[ab];B[ba];W[bb];B[ca])\n(;SZ[3];B[aa];W[bb])\n(;SZ[3];B[aa];W[ca];B[ab];W[cb];B[bc];W[cc])\n",
+    ]);
+}
+
+#[test]
+fn the_position_in_one_column() {
+    check_files(&[
+        "id,board\n1,<1>\n2,<2>\n3,<3>\n",
+        "id;Stellung;Wert\r\n1;<1>;1,5\r\n2;<2>;0,25\r\n3;<3>;2,0\r\n",
+        "sep=;\nid;board\n1;<1>\n2;<2>\n3;<3>\n",
+        "id\tboard\tnote\n1\t<1>\ta, b\n2\t<2>\n3\t<3>\t5\" disk\n",
+        "id|board\n1|<1>\n2|<2>\n3|<3>\n",
+        "<1> A\n<2> -\n<3> B\n",
+        "1,<1>\n2,<2>\n3,<3>\n",
+        "ann,<1>,b2\nbob,<2>,a1\ncy,<3>,c3\n",
+        "Board games,,\n\"Exported 2024-01-02, by Bob\",,\n,,\nid,grid,n\n1,<1>,5\n,,\n2,<2>,2\n3,<3>,6\n,,\n",
+        "Results, so far\nid,board\n1,<1>\n2,<2>\n3,<3>\n",
+        " id , board \n 1 , <1> \n 2 , \"<2>\" \n 3 , <3>\n",
+        "\"id\",\"board\",\"note\"\n\"1\",\"<1>\",\"two\nlines, \"\"quoted\"\"\"\n\"2\",\"<2>\",\"\"\n\"3\",\"<3>\",\"\"\n",
+        "id,board\n1,<1>,\n2,<2>,\n3,<3>,\n",
+        ",0\n0,<1>\n1,<2>\n2,<3>\n",
+        "# id,board\n1,<1>\n2,<2>\n3,<3>\n",
+        "position,final,moves\n1,<1>,5\n2,<2>,2\n3,<3>,6\n",
+        "state,layout,move\nCA,<1>,b2\nNY,<2>,a1\nTX,<3>,c3\n",
+        "board,moves\n<1>,a3 a2 b3 b2 c3\n<2>,a3 b2\n<3>,a3 c3 a2 c2 b1 c1\n",
+        "id,board\n1,\"XXX\nOO.\n...\"\n2,\"X..\n.O.\n...\"\n3,\"X.O\nX.O\n.XO\"\n",
+        "id,board\n1,XXXOO    \n2,X   O    \n3,X OX O XO\n",
+        "[[0,0],[1,0],[0,1],[1,1],[0,2]]\tA\n[[0,0],[1,1]]\t?\n[[0,0],[0,2],[1,0],[1,2],[2,1],[2,2]]\tB\n",
+    ]);
+}
+
+#[test]
+fn a_column_for_each_cell() {
+    check_files(&[
+        "<,1>\n<,2>\n<,3>\n",
+        "<, 1>, positive\n<, 2>, negative\n<, 3>, negative\n",
+        "id;V1;V2;V3;V4;V5;V6;V7;V8;V9;won\n1;<;1>;1\n2;<;2>;0\n3;<;3>;0\n",
+        "0,1,2,3,4,5,6,7,8\n<,1>\n<,2>\n<,3>\n",
+        ",1,2,3,4,5,6,7,8,9\n0,<,1>\n1,<,2>\n2,<,3>\n",
+        "a3\tb3\tc3\ta2\tb2\tc2\ta1\tb1\tc1\n<\t1>\n<\t2>\n<\t3>\n",
+        "A1,A2,A3,B1,B2,B3,C1,C2,C3\n.,O,X,.,O,X,.,.,X\n.,.,X,.,O,.,.,.,.\n.,X,X,X,.,.,O,O,O\n",
+        "r0c0,r1c0,r2c0,r0c1,r1c1,r2c1,r0c2,r1c2,r2c2\nX,O,,X,O,,X,,\nX,,,,O,,,,\nX,X,,,,X,O,O,O\n",
+        "BL,BM,BR,ML,MM,MR,TL,TM,TR\nb,b,b,o,o,b,x,x,x\nb,b,b,b,o,b,x,b,b\nb,x,o,x,b,o,x,b,o\n",
+        "c0,c1,c2,c3,c4,c5,c6,c7,c8,y\n1,1,1,-1,-1,0,0,0,0,1\n1,0,0,0,-1,0,0,0,0,0\n1,0,-1,1,0,-1,0,1,-1,-1\n",
+        "1.0,1.0,1.0,2.0,2.0,0.0,0.0,0.0,0.0\n1.0,0.0,0.0,0.0,2.0,0.0,0.0,0.0,0.0\n1.0,0.0,2.0,1.0,0.0,2.0,0.0,1.0,2.0\n",
+        "< 1> yes\n< 2> no\n< 3> no\n",
+    ]);
+}
+
+#[test]
+fn json_and_arff() {
+    check_files(&[
+        "{\"board\":\"<1>\"}\n\n{ \"n\": NaN, \"board\": \"<2>\" }\r\n{\"board\":\"<3>\",\"more\":{\"a\":[1]}}",
+        "// three of them\n{\"id\":1,\"b\":\"<1>\"},\n{\"id\":2,\"b\":\"<2>\"},\n{\"id\":3,\"b\":\"<3>\"}\n",
+        "{\n  \"board\": \"<1>\"\n}\n{\n  \"board\": \"<2>\"\n}\n{\n  \"board\": \"<3>\"\n}\n",
+        "[{\"board\":\"<1>\"},{\"board\":\"<2>\",\"s\":\"]\\\"\"},{\"board\":\"<3>\"}]",
+        "```json\n[\n  {\n    \"board\": \"<1>\"\n  },\n  {\"board\": \"<2>\"},\n  {\"board\": \"<3>\"}\n]\n```\n",
+        "[\"<1>\", \"<2>\", \"<3>\"]\n",
+        "[\"a3 a2 b3 b2 c3\", \"a3 b2\", \"a3 c3 a2 c2 b1 c1\"]\n",
+        "[[[0,0],[1,0],[0,1],[1,1],[0,2]],[[0,0],[1,1]],[[0,0],[0,2],[1,0],[1,2],[2,1],[2,2]]]",
+        "[[1,1,1,2,2,0,0,0,0],\n [1,0,0,0,2,0,0,0,0],\n [1,0,2,1,0,2,0,1,2]]\n",
+        "[\n[0,3,1,4,2],\n[0,4],\n[0,2,3,5,7,8]\n]\n",
+        "{\"input\":{\"board\":[\"XXX\",\"OO \",\"   \"]}}\n{\"input\":{\"board\":[\"X  \",\" O \",\"   \"]}}\n{\"input\":{\"board\":[\"X O\",\"X O\",\" XO\"]}}\n",
+        "{\"board\":\"XXX\\/OO.\\/...\"}\n{\"board\":\"X..\\n.O.\\n...\"}\n{\"board\":[[\"X\",null,\"O\"],[\"X\",null,\"O\"],[null,\"X\",\"O\"]]}\n",
+        "% note\n@RELATION r\n@ATTRIBUTE 'the id' NUMERIC\n@attribute board string\n@DATA\n1,'<1>'\n% note\n?, \"<2>\"\n3,<3> % note\n",
+    ]);
+}
+
+#[test]
+fn packed_and_encoded_files() {
+    let text = "name,board\r\nJörg,XXX/OO./...\r\n–,X../.O./...\r\nZoë,X.O/X.O/.XO\r\n";
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let gzip = |bytes: &[u8]| {
+        let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
+        packed.write_all(bytes).unwrap();
+        packed.finish().unwrap()
+    };
+    let marked: Vec<u8> = utf16(&format!("\u{FEFF}{text}"), u16::to_le_bytes);
+    let windows = |c| if c == '–' { 0x96 } else { c as u8 };
+    let clean = label(text, "").answer();
+    for file in [
+        gzip(text.as_bytes()),
+        [gzip(&text.as_bytes()[..20]), gzip(&text.as_bytes()[20..])].concat(),
+        gzip(&marked),
+        marked,
+        utf16(text, u16::to_be_bytes),
+        text.chars().map(windows).collect(),
+    ] {
+        assert_eq!(label(file, "").answer(), clean);
+    }
+}
+
+#[test]
+fn a_file_may_be_one_position() {
+    let one = &["X../.O./..."][..];
+    check([
+        ("[[0,0],[1,1]]\n", "", one),
+        ("[\"a3\",\"b2\"]", "", one),
+        ("[\"X..\",\".O.\",\"...\"]", "", one),
+        ("[[1,0,0],\n [0,2,0],\n [0,0,0]]\n", "", one),
+        (
+            " X |   |\n---+---+---\n   | O |\n---+---+---\n   |   |\n",
+            "",
+            one,
+        ),
+        ("(;SZ[3]\n;B[aa]\n;W[bb])\n", "", one),
+        (
+            "Piskvorky 3x3, 1:1, 0\r\n1,1,5\r\n2,2,7\r\na.zip\r\n",
+            "-k 3",
+            one,
+        ),
+        ("[]\n", "", &[".../.../..."]),
+    ]);
+}
+
+#[test]
+fn options_and_columns_say_how_to_read() {
+    let two = &BOARDS[..2];
+    check([
+        (
+            "before,after\nXX./OO./...,XXX/OO./...\nX../.../...,X../.O./...\n",
+            "--column AFTER",
+            two,
+        ),
+        (
+            "XX./OO./...,XXX/OO./...\nX../.../...,X../.O./...\n",
+            "--column 2",
+            two,
+        ),
+        (
+            "p,q\nXX./OO./...,XXX/OO./...\nX../.../...,X../.O./...\n",
+            "--column 2",
+            two,
+        ),
+        (
+            "0,1,1,1,2,2,0,0,0,0\n0,1,0,0,0,2,0,0,0,0\n",
+            "--column 2..10",
+            two,
+        ),
+        ("RRRYYeeee\nReeeYeeee\n", "--marks R,Y,e", two),
+        ("7 4 8 5 9\n7 5\n", "--notation numpad", two),
+        ("XXX./OO../..../....\n", "-k 3", &["XXX./OO../..../...."]),
+        (
+            "id,moves\n1,112\n2,3\n",
+            "--game 2,3,3 --gravity",
+            &["O../XX.", ".../..X"],
+        ),
+        (
+            "1,112\n2,33\n3,1233\n",
+            "--game 2,3,3 --gravity",
+            &["O../XX.", "..O/..X", "..O/XOX"],
+        ),
+        (
+            "112 -1\n3 0\n",
+            "--game 2,3,3 --gravity",
+            &["O../XX.", ".../..X"],
+        ),
+        (
+            "1 1 2\n3 3\n",
+            "--game 2,3,3 --gravity",
+            &["O../XX.", "..O/..X"],
+        ),
+        (
+            "board,first\nO../.../...,O\nX../.../...,x\nO../.../...,\n",
+            "",
+            &["O../.../...", "X../.../...", "!"],
+        ),
+        (
+            "X,,,,O,,,,\n,,,,,,,,\n",
+            "",
+            &["X../.O./...", ".../.../..."],
+        ),
+        (
+            "X   O    \n         \n",
+            "",
+            &["X../.O./...", ".../.../..."],
+        ),
+        ("id,board\n", "", &[]),
+        ("", "", &[]),
+    ]);
+}
+
+#[test]
+fn a_bad_record_spoils_only_itself() {
+    let [first, second, _] = BOARDS;
+    let (middle, top) = ([first, "!", second], ["!", first, second]);
+    check([
+        ("XXX/OO./...\nXXX/XXX/XXX\nX../.O./...\n", "", &middle[..]),
+        ("XXX/OO./...\na1 b2\nX../.O./...\n", "", &middle),
+        ("not a board\nXXX/OO./...\nX../.O./...\n", "", &top),
+        (
+            "[[0,0],[1,\n[[0,0],[1,0],[0,1],[1,1],[0,2]]\n[[0,0],[1,1]]\n",
+            "",
+            &top,
+        ),
+        (
+            "id,board\n1,garbage\n2,XXX/OO./...\n3,X../.O./...\n",
+            "",
+            &top,
+        ),
+        ("1,garbage\n2,XXX/OO./...\n3,X../.O./...\n", "", &top),
+        (
+            "id,board\n1,XXX/OO./...\n2,\"X../...\n3,X../.O./...\n",
+            "",
+            &middle,
+        ),
+        (
+            "id,board\n1,XXX/OO./...\n2,\"X../...\n3,\"X../.O./...\"\n",
+            "",
+            &middle,
+        ),
+        ("id,board\n1,XXX/OO./...\n2\n3,X../.O./...\n", "", &middle),
+        (
+            "id,board\n1,XXX/OO./...\n2,X../.../...,more\n3,X../.O./...\n",
+            "",
+            &middle,
+        ),
+        (
+            "x,x,x,o,o,b,b,b,b\nx,o,x,o\nx,b,b,b,o,b,b,b,b\n",
+            "",
+            &middle,
+        ),
+        (
+            "x,x,q,o,o,b,b,b,b\nx,x,x,o,o,b,b,b,b\nx,b,b,b,o,b,b,b,b\n",
+            "",
+            &top,
+        ),
+        (
+            "{\"board\":\"XXX/OO./...\"}\n{\"board\":\n{\"board\":\"X../.O./...\"}\n",
+            "",
+            &middle,
+        ),
+        (
+            "{\"board\":\"XXX/OO./...\"}\n{\"id\":2}\n{\"board\":\"X../.O./...\"}\n",
+            "",
+            &middle,
+        ),
+        (
+            "oops\n{\"board\":\"XXX/OO./...\"}\n{\"board\":\"X../.O./...\"}\n",
+            "",
+            &top,
+        ),
+        (
+            "[{\"board\":\"XXX/OO./...\"},{board:1},{\"board\":\"X../.O./...\"}]",
+            "",
+            &middle,
+        ),
+        ("[\"XXX/OO./...\",null,\"X../.O./...\"]", "", &middle),
+    ]);
+}
+
+#[test]
+fn a_file_that_could_mean_two_things_is_refused_with_the_flag_to_use() {
+    let mut wrong = Vec::new();
+    for (input, args, code, mentions) in [
+        ("1 4 2 5 3\n1 5\n", "", 1, "--notation cells0"),
+        (
+            "[[1,1],[2,2]]\n[[3,3],[1,1]]\n[[3,1]]\n[[1,3]]\n",
+            "",
+            1,
+            "--notation pairs1",
+        ),
+        ("id,board\n1,XXX./OO../..../....\n", "", 1, "-k"),
+        ("id,grid\n1,RRRYY....\n2,R...Y....\n", "", 1, "--marks"),
+        (
+            "before,after\nXX./OO./...,XXX/OO./...\nX../.../...,X../.O./...\n",
+            "",
+            1,
+            "--column 'after'",
+        ),
+        (
+            "0,0,1,2,0,0,0,0,0,0\n0,0,0,1,0,0,0,0,0,0\n",
+            "",
+            1,
+            "--column '2..10'",
+        ),
+        ("id,name\n1,Ann\n2,Bob\n", "", 1, "--column"),
+        (
+            "id,board\n1,X../.../...\n",
+            "--column bored",
+            2,
+            "id, board",
+        ),
+        ("PK\x03\x04", "", 1, "CSV"),
+        ("@relation r\n@attribute a string\n", "", 1, "@data"),
+    ] {
+        let run = label(input, args);
+        if run.code != code || !run.stdout.is_empty() || !run.stderr.contains(mentions) {
+            wrong.push(format!("{input:?}: {run:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
