@@ -12,53 +12,12 @@ and `winnable`, each followed by `COUNT of PENDING`.
 
 import argparse
 import json
-import os
 import re
 import subprocess
-import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from statistics import mean, median
+from statistics import mean
 
-
-@dataclass
-class Run:
-    output: str
-    seconds: float
-    cpu_seconds: float
-    mebibytes: float
-
-
-def run(command: list[str], cpu_path: str = "") -> Run:
-    environment = {**os.environ, "INAROW_CPU": cpu_path}
-    start = time.perf_counter()
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, env=environment, text=True
-    ) as child:
-        assert child.stdout is not None
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - start
-    if status != 0:
-        sys.exit(f"failed: {' '.join(command)}")
-    return Run(output, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-
-def typical(runs: list[Run]) -> Run:
-    """The median times and the highest memory, which is never less than this script's own."""
-    return Run(
-        runs[0].output,
-        median(each.seconds for each in runs),
-        median(each.cpu_seconds for each in runs),
-        max(each.mebibytes for each in runs),
-    )
-
-
-def in_turn(commands: list[list[str]], rounds: int) -> list[Run]:
-    """Alternates between the commands, so that a busy spell slows them alike."""
-    runs = [[run(command) for command in commands] for _ in range(rounds)]
-    return [typical(list(same)) for same in zip(*runs, strict=True)]
+from timing import in_turn, new_parser, require_same, run, show, typical
 
 
 def count(args: argparse.Namespace, threads: int, *options: str) -> list[str]:
@@ -73,17 +32,6 @@ def count(args: argparse.Namespace, threads: int, *options: str) -> list[str]:
         *limits,
         *options,
     ]
-
-
-def show(name: str, timed: Run, remark: str = "") -> None:
-    print(
-        f"{name:<28}{timed.seconds:9.3f} s {timed.mebibytes:7.0f} MiB  {remark}".rstrip()
-    )
-
-
-def require_same(first: object, second: object) -> None:
-    if first != second:
-        sys.exit(f"the answers differ:\n{first}\n{second}")
 
 
 def baseline(args: argparse.Namespace) -> None:
@@ -174,12 +122,7 @@ def shards(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    layout = argparse.RawDescriptionHelpFormatter
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=layout)
-    parser.add_argument("--inarow", default="target/release/inarow")
-    parser.add_argument(
-        "--rounds", type=int, default=5, help="runs to take the median of"
-    )
+    parser = new_parser(__doc__)
     commands = parser.add_subparsers(required=True)
     for job, game in [
         (baseline, "4,5,4"),

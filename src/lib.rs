@@ -42,6 +42,8 @@ mod geometry;
 mod kernel;
 mod limits;
 mod machine;
+#[cfg(feature = "cli")]
+mod merge;
 mod notation;
 mod position;
 #[cfg(feature = "cli")]
@@ -50,7 +52,7 @@ mod records;
 mod render;
 mod rules;
 mod search;
-mod shards;
+mod shard;
 mod sweep;
 
 pub use analysis::{Analysis, MoveValue, Solver};

@@ -459,8 +459,13 @@ fn every_printed_position_reads_back_the_same() {
         let game = game.with_first([inarow::Mark::X, inarow::Mark::O][rng.usize(..2)]);
         let (moves, position) =
             support::random_game(game, rng.usize(..=(rows * cols).min(60)), &mut rng);
-        for text in [position.to_string(), json!(moves).to_string()] {
-            assert_eq!(Position::parse(game, &text), Ok(position), "{game}: {text}");
+        assert_eq!(Position::parse(game, &position.to_string()), Ok(position));
+        match Position::parse(game, &json!(moves).to_string()) {
+            // With a number for each cell, the list may also be a board.
+            Err(error) if 2 * moves.len() == rows * cols => {
+                assert!(error.to_string().contains("--notation pairs"), "{error}");
+            }
+            read => assert_eq!(read, Ok(position), "{game}: {moves:?}"),
         }
     }
 }

@@ -342,6 +342,7 @@ fn a_bad_record_spoils_only_itself() {
             &middle,
         ),
         ("[\"XXX/OO./...\",null,\"X../.O./...\"]", "", &middle),
+        ("[\"XXX/OO./...\",\"\",\"X../.O./...\"]", "", &middle),
     ]);
 }
 

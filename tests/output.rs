@@ -30,7 +30,11 @@ const COMMANDS: [&str; 21] = [
 
 fn run(command: &str, stdout: impl Into<Stdio>) -> (Option<i32>, String) {
     let mut inarow = Command::new(env!("CARGO_BIN_EXE_inarow"));
-    let Output { status, stderr, .. } = inarow.args(command.split(' ')).stdout(stdout).output().unwrap();
+    let Output { status, stderr, .. } = inarow
+        .args(command.split(' '))
+        .stdout(stdout)
+        .output()
+        .unwrap();
     (status.code(), String::from_utf8(stderr).unwrap())
 }
 
@@ -38,11 +42,17 @@ fn run(command: &str, stdout: impl Into<Stdio>) -> (Option<i32>, String) {
 fn a_full_disk_is_an_error() {
     for command in COMMANDS {
         let (code, stderr) = run(command, File::create("/dev/full").unwrap());
-        assert!(code == Some(4) && stderr.contains("No space left"), "{command}: {code:?} {stderr}");
+        assert!(
+            code == Some(4) && stderr.contains("No space left"),
+            "{command}: {code:?} {stderr}"
+        );
     }
     for command in ["tree", "explore", COMMANDS[6]] {
         let (code, stderr) = run(&format!("{command} --output /dev/full"), Stdio::null());
-        assert!(code == Some(4) && stderr.contains("/dev/full"), "{command}: {code:?} {stderr}");
+        assert!(
+            code == Some(4) && stderr.contains("/dev/full"),
+            "{command}: {code:?} {stderr}"
+        );
     }
 }
 

@@ -146,7 +146,7 @@ fn a_limit_leaves_legality_unknown() {
     let game = Game::new(20, 20, 21).unwrap().with_gravity(true);
     // Each column changes colour once, so nearly every order of drops gets stuck.
     let stone =
-        |cell: usize| [Player::A, Player::B][usize::from((cell >= 200) == (cell % 20 == 0))];
+        |cell: usize| [Player::A, Player::B][usize::from((cell >= 200) == cell.is_multiple_of(20))];
     let cells: Vec<_> = (0..400).map(|cell| Some(stone(cell))).collect();
     let limits = Limits::default().with_time(Duration::ZERO);
     assert_eq!(

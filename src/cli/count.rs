@@ -7,9 +7,10 @@ use super::options::{GameArgs, LimitArgs};
 use super::output;
 use crate::enumerate::{self, StopAt};
 use crate::limits::Budget;
+use crate::merge::{self, Job};
 use crate::render::count::{Report, Subject, csv, json, svg, text};
 use crate::rules::Game;
-use crate::shards::{self, Job, Shard};
+use crate::shard::Shard;
 use crate::sweep::{self, CountError, CountScope, Part};
 
 /// Count every position and every game, and with --values solve every position
@@ -156,7 +157,7 @@ impl Args {
             Err(CountError::Stopped) => None,
             Err(error) => return Err(self.refusal(game, &error, budget)),
         };
-        output::print(|out| shards::write(out, game, part.is_some(), shard, Job::Count, &part))?;
+        output::print(|out| merge::write(out, game, part.is_some(), shard, Job::Count, &part))?;
         match part {
             Some(_) => Ok(Exit::Answered),
             None => Err(Failure::limit(CountError::Stopped)),

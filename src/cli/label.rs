@@ -16,7 +16,7 @@ use super::output_file::OutputFile;
 use super::progress;
 use crate::limits::Progress;
 use crate::records::{DataError, DataSet, Fields, RecordFormat, Source, Summary};
-use crate::shards::Shard;
+use crate::shard::Shard;
 
 /// Add the status, the value or the best moves to every record of a file
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use super::count::{self, CountFormat, ViewArgs};
 use super::exit::{Exit, Failure};
 use super::options::Format;
 use super::solve;
-use crate::shards::{self, Job, MergeError, ShardFile};
+use crate::merge::{self, Job, MergeError, ShardFile};
 
 /// Put the shards of a count or a solve together into the whole answer
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ impl Args {
         for path in &self.files {
             files.extend(read(path).map_err(|error| Failure::file("read", path, &error))??);
         }
-        shards::check_one_job(&files)?;
+        merge::check_one_job(&files)?;
         match files[0].command {
             Job::Count => self.merge_count(&files),
             Job::Solve => self.merge_solve(&files),
@@ -37,7 +37,7 @@ impl Args {
     }
 
     fn merge_count(&self, files: &[ShardFile]) -> Result<Exit, Failure> {
-        let parts = shards::in_order(files.iter())?
+        let parts = merge::in_order(files.iter())?
             .into_iter()
             .map(ShardFile::finished_part);
         count::merge(
@@ -57,7 +57,7 @@ impl Args {
                 ));
             }
         };
-        solve::print_merged(shards::solve::merge(files)?, format)
+        solve::print_merged(merge::solve::merge(files)?, format)
     }
 }
 

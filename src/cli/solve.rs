@@ -10,13 +10,14 @@ use super::input::FromArgs;
 use super::options::{Format, GameArgs, LimitArgs};
 use super::{output, progress};
 use crate::limits::Limits;
+use crate::merge::solve::{MOST_SHARDS, Merged, NextRun};
+use crate::merge::{self, Job};
 use crate::notation::Reading;
 use crate::position::Position;
 use crate::render::{json, words};
 use crate::rules::{Cell, Mark, Outcome, Player};
 use crate::search::{Proof, Search};
-use crate::shards::solve::{MOST_SHARDS, Merged, NextRun};
-use crate::shards::{self, Job, Shard};
+use crate::shard::Shard;
 
 /// Prove the value under perfect play, and give one move that keeps it
 #[derive(clap::Args)]
@@ -76,8 +77,8 @@ fn solve_shard(
              merge splits what is left further"
         )));
     }
-    let (part, complete) = shards::solve::prove(root, shard, ask, &limits.start());
-    output::print(|out| shards::write(out, root.game(), complete, shard, Job::Solve, &part))?;
+    let (part, complete) = merge::solve::prove(root, shard, ask, &limits.start());
+    output::print(|out| merge::write(out, root.game(), complete, shard, Job::Solve, &part))?;
     Ok(Exit::answered(complete))
 }
 

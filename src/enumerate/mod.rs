@@ -4,6 +4,6 @@ mod binomials;
 mod count;
 mod list;
 
-pub(crate) use count::{CountError, GameCounts, PathCounts, StopAt, count_games, count_paths};
+pub(crate) use count::{CountError, StopAt, count_games, count_paths};
 pub(crate) use list::{Cursor, Entry, Kind, Query, SampleError, stream};
 pub use list::{Games, Positions};

@@ -43,6 +43,8 @@ pub(super) struct Record<'a> {
     pub(super) keys: Vec<Cow<'a, [u8]>>,
     /// Whether other programs might split the record differently, so that it must be written anew.
     pub(super) is_irregular: bool,
+    /// Whether it is a JSON value, which is a record even if it is `null` or `""`.
+    pub(super) is_value: bool,
     /// What makes it a bad record, whatever its position.
     pub(super) flaw: Option<Cow<'static, str>>,
 }
@@ -51,7 +53,7 @@ impl<'a> Record<'a> {
     pub(super) fn split(&mut self, text: &'a [u8], syntax: Syntax) {
         self.cells.clear();
         self.keys.clear();
-        (self.is_irregular, self.flaw) = (false, None);
+        (self.is_irregular, self.is_value, self.flaw) = (false, false, None);
         match syntax {
             Syntax::Delimited(delimiter) if is_remark(text) && !text.contains(&delimiter) => {}
             Syntax::Delimited(delimiter) => self.split_row(text, delimiter),
@@ -85,7 +87,7 @@ impl<'a> Record<'a> {
     /// Whether it holds nothing but white space and the old end-of-file mark.
     pub(super) fn is_blank(&self) -> bool {
         let is_blank = |cell: &Cell<'_>| matches!(cell.text.trim_ascii(), b"" | b"\x1A");
-        self.keys.is_empty() && self.cells.iter().all(is_blank)
+        !self.is_value && self.cells.iter().all(is_blank)
     }
 
     fn split_row(&mut self, mut rest: &'a [u8], delimiter: u8) {

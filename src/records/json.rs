@@ -54,9 +54,10 @@ fn string_end(text: &[u8], mut at: usize) -> Option<usize> {
 /// An object gives a cell for each member, and any other value gives one cell with no key.
 pub(super) fn split<'a>(text: &'a [u8], record: &mut Record<'a>) {
     let text = value_in(text);
-    if text.is_empty() {
+    if matches!(text, b"" | b"\x1A") {
         return;
     }
+    record.is_value = true;
     if text.len() > 2 * MAX_NESTING && first_value(text) == Err(Excess::Nesting) {
         return record.reject(text, Excess::Nesting.to_string());
     }

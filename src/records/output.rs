@@ -102,8 +102,8 @@ impl RecordFormat {
                     .map(|value| self.word(Status::from(value).as_str(), out)),
                 Field::Plies => evaluation.plies.map(|plies| push_json(&plies, out)),
                 Field::Best => best.as_ref().map(|cells| self.list(cells, out)),
-                Field::Board => Some(self.word(&board.to_string(), out)),
-                Field::First => Some(self.word(&first.to_string(), out)),
+                Field::Board => Some(board.to_string()).map(|board| self.word(&board, out)),
+                Field::First => Some(first.to_string()).map(|mark| self.word(&mark, out)),
                 Field::Complete | Field::Error => None,
             };
             if written.is_none() {

@@ -17,7 +17,7 @@ use super::{DataError, sniff};
 use crate::limits::Limits;
 use crate::notation::{Options, Reader};
 use crate::rules::{Mark, Player};
-use crate::shards::Shard;
+use crate::shard::Shard;
 
 /// What became of the records.
 #[derive(Debug, Default)]

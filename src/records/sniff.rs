@@ -40,10 +40,11 @@ pub(super) fn layout(
     if sheets.len() > 1 {
         sheets.retain(|sheet| sheet.width > 1 || sheet.syntax == Syntax::Lines);
     }
-    let layout = sniffer.choose(&sheets, column);
-    match head.whole() {
+    let choice = sniffer.choose(&sheets, column);
+    let has_positions = choice.as_ref().is_ok_and(|choice| choice.has_positions);
+    let choice = match head.whole() {
         // A board on several lines, as `winner --file` reads it.
-        Some(file) if layout.is_err() && column.is_none() && kind::is_board(file, options) => {
+        Some(file) if !has_positions && column.is_none() && kind::is_board(file, options) => {
             let cuts = Syntax::Whole
                 .cut(file, true)
                 .into_iter()
@@ -55,8 +56,15 @@ pub(super) fn layout(
             };
             sniffer.choose(&[Sheet::new(file, Syntax::Whole, cuts, None)], None)
         }
-        _ => layout,
-    }
+        _ => choice,
+    };
+    Ok(choice?.layout)
+}
+
+struct Choice {
+    layout: Layout,
+    /// Whether any record that was tried is a legal position.
+    has_positions: bool,
 }
 
 /// One place in one way of splitting the file.
@@ -172,7 +180,7 @@ struct Sniffer<'a> {
 }
 
 impl Sniffer<'_> {
-    fn choose(&self, sheets: &[Sheet<'_>], column: Option<&str>) -> Result<Layout, DataError> {
+    fn choose(&self, sheets: &[Sheet<'_>], column: Option<&str>) -> Result<Choice, DataError> {
         let candidates = |sheet| match column {
             Some(choice) => self.chosen(sheet, choice).into_iter().collect(),
             None => self.candidates(sheet),
@@ -199,11 +207,15 @@ impl Sniffer<'_> {
         if is_doubtful && best.sheet.width > 1 && best.trial.hint == Hint::None {
             return Err(no_column(sheets, None));
         }
-        self.settle(best).map_err(|error| match error {
+        let layout = self.settle(best).map_err(|error| match error {
             DataError::Refused(cause) if is_doubtful => DataError::Refused(format!(
                 "{cause}\n  tip: --column says where the position is"
             )),
             error => error,
+        })?;
+        Ok(Choice {
+            layout,
+            has_positions: best.legal() > 0,
         })
     }
 

@@ -26,7 +26,7 @@ pub use error::CountError;
 use crate::kernel::CpuPath;
 use crate::limits::{Budget, Limits};
 use crate::rules::Game;
-use crate::shards::Shard;
+use crate::shard::Shard;
 use matrix::Matrix;
 
 /// How much [`Game::count`] works out.

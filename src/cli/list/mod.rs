@@ -16,7 +16,7 @@ use crate::limits::Budget;
 use crate::position::Position;
 use crate::records::Fields;
 use crate::rules::Status;
-use crate::shards::Shard;
+use crate::shard::Shard;
 use rows::{Format, Rows};
 
 /// About the bytes that one thread formats at a time.

@@ -7,7 +7,7 @@ mod tally;
 
 use num_bigint::BigUint;
 
-pub(crate) use paths::{PathCounts, StopAt, count_paths};
+pub(crate) use paths::{StopAt, count_paths};
 
 use crate::limits::{Budget, Stopped, size};
 use crate::rules::{Game, Outcome, Player};

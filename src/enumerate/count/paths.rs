@@ -14,7 +14,7 @@ use crate::geometry::{Geometry, Symmetry};
 use crate::limits::{Budget, Stopped};
 use crate::position::{Board, Position};
 use crate::rules::{Game, Outcome, Player, Status};
-use crate::shards::Shard;
+use crate::shard::Shard;
 
 /// The classes handled between two looks at the budget.
 const CHUNK: usize = 4096;

@@ -8,7 +8,7 @@ use super::walk::Cursor;
 use crate::limits::Limits;
 use crate::position::Position;
 use crate::rules::{Cell, Outcome};
-use crate::shards::Shard;
+use crate::shard::Shard;
 
 /// The iterator of [`Position::positions`].
 pub struct Positions(Box<dyn Cursor>);

@@ -21,7 +21,7 @@ pub(crate) use walk::Cursor;
 
 use crate::bits::with_width;
 use crate::limits::{Budget, Stopped};
-use crate::shards::Shard;
+use crate::shard::Shard;
 use games::GameTree;
 use positions::PositionTree;
 use sample::Sample;

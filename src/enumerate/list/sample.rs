@@ -13,7 +13,7 @@ use super::query::Entry;
 use super::shapes::Shapes;
 use super::walk::{Cursor, Tree, Walk};
 use crate::limits::{Budget, Stopped};
-use crate::shards::Shard;
+use crate::shard::Shard;
 
 /// The matches after which drawing has won the race.
 const ENOUGH_HITS: u32 = 32;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::query::Entry;
 use crate::limits::{Budget, Stopped};
-use crate::shards::Shard;
+use crate::shard::Shard;
 
 /// A tree whose leaves, in order, are the candidates for a list.
 pub(super) trait Tree: Send + Sync + 'static {

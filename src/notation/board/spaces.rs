@@ -59,7 +59,7 @@ pub(super) fn tables<'a>(
         {
             (1..=2)
                 .filter_map(|pitch| lay(&lines, 0, pitch, width.div_ceil(pitch)))
-                .skip_while(|table| is_only_spacing(table))
+                .skip_while(is_only_spacing)
                 .collect()
         }
         _ if shape.is_none() && best > Some(2) && is_full_rectangle(&lines) => Vec::new(),

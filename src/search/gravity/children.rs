@@ -173,6 +173,7 @@ macro_rules! for_lanes {
     ($cpu:ty, $lane:ident in $lanes:expr => $body:block) => {
         let vectors = matches!(<$cpu>::PATH, CpuPath::Avx2 | CpuPath::Avx512);
         if vectors && size_of::<W>() == 8 && LANES <= 12 {
+            #[allow(clippy::needless_range_loop, reason = "a lane indexes several arrays")]
             for $lane in 0..LANES $body
         } else {
             for $lane in $lanes $body

@@ -21,7 +21,7 @@ use crate::kernel::CpuPath;
 use crate::kernel::sweep::vectorised;
 use crate::limits::{Budget, Stopped};
 use crate::rules::Game;
-use crate::shards::Shard;
+use crate::shard::Shard;
 use chunk::Chunk;
 use subsets::Unions;
 

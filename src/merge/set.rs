@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use super::Shard;
 use super::file::{FORMAT_VERSION, ShardFile};
 use crate::rules::Player;
+use crate::shard::Shard;
 
 /// The most runs of missing shards that a message lists.
 const RUNS_NAMED: usize = 50;

@@ -4,20 +4,20 @@
 //! there and whether B can. `merge` carries the answers up by minimax. What a time limit left open
 //! is split again in a later round, further down the same tree.
 
-mod merge;
+mod rounds;
 mod tree;
 
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use merge::{Merged, NextRun, merge};
+pub(crate) use rounds::{Merged, NextRun, merge};
 
-use super::Shard;
 use crate::limits::Budget;
 use crate::position::Position;
 use crate::rules::Player;
 use crate::search::Search;
+use crate::shard::Shard;
 use tree::{Id, ProofTree, ROOT};
 
 /// Every shard builds the whole frontier, which can have hundreds of positions for each of them.

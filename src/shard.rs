@@ -1,23 +1,10 @@
 //! One of several independent parts of a job.
 
-#[cfg(feature = "cli")]
-mod file;
-#[cfg(feature = "cli")]
-mod set;
-#[cfg(feature = "cli")]
-pub(crate) mod solve;
-
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-
-#[cfg(feature = "cli")]
-pub(crate) use {
-    file::{Job, ShardFile, write},
-    set::{MergeError, check_one_job, in_order},
-};
 
 /// Part `number` of `count`, written `I/N` with I from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,9 +7,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{MergeError, Shard};
+use super::MergeError;
 use crate::render::json;
 use crate::rules::Game;
+use crate::shard::Shard;
 
 /// Raise it when a part's fields change, or the way in which a job is split.
 pub(super) const FORMAT_VERSION: u64 = 1;

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::tree::{Contradiction, ProofTree, ROOT};
 use super::{MOST_SHARDS, Part, share_of};
 use crate::limits::Limits;
+use crate::merge::{MergeError, ShardFile, in_order};
 use crate::position::Position;
 use crate::rules::{Mark, Outcome, Player};
 use crate::search::Proof;
-use crate::shards::{MergeError, ShardFile, in_order};
 
 pub(crate) struct Merged {
     pub(crate) root: Position,
