@@ -94,6 +94,13 @@ impl Limits {
         self.memory.unwrap_or_else(crate::machine::safe_memory)
     }
 
+    /// The bytes for a search's tables: the program itself takes the rest.
+    pub(crate) fn table_memory(&self) -> u64 {
+        const PROGRAM_BYTES: u64 = 7 << 20;
+        let bytes = self.memory();
+        bytes - PROGRAM_BYTES.min(bytes / 2)
+    }
+
     pub(crate) fn threads(&self) -> usize {
         self.threads
             .map_or_else(crate::machine::cores, NonZeroUsize::get)

@@ -94,6 +94,22 @@ impl CpuPath {
         }
     }
 
+    /// Calls `work` in a function compiled for this path. Mark the closure `#[inline(always)]`.
+    #[inline(always)]
+    pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        struct Closure<F>(F);
+
+        impl<T, F: FnOnce() -> T> Kernel for Closure<F> {
+            type Output = T;
+
+            #[inline(always)]
+            fn run<C: Cpu>(self, _: C) -> T {
+                self.0()
+            }
+        }
+        self.dispatch(Closure(work))
+    }
+
     /// Runs `kernel` on this path, or on the portable one if the CPU lacks it.
     #[inline]
     pub(crate) fn dispatch<K: Kernel>(self, kernel: K) -> K::Output {

@@ -6,24 +6,6 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Deref, DerefMut, Not};
 use bitvec::prelude::{BitSlice, Lsb0};
 use memmap2::MmapMut;
 
-use super::{Cpu, CpuPath, Kernel};
-
-/// Runs `work`, which must be marked `#[inline(always)]`, compiled for `path`.
-#[inline]
-pub(crate) fn vectorised<T>(path: CpuPath, work: impl FnOnce() -> T) -> T {
-    struct Work<F>(F);
-
-    impl<T, F: FnOnce() -> T> Kernel for Work<F> {
-        type Output = T;
-
-        #[inline(always)]
-        fn run<C: Cpu>(self, _: C) -> T {
-            self.0()
-        }
-    }
-    path.dispatch(Work(work))
-}
-
 /// `64 * W` bits. By default that is one cache line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(64))]
@@ -220,6 +202,7 @@ impl DerefMut for Plane {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kernel::CpuPath;
 
     #[test]
     fn every_path_transposes_whole_and_partial_tiles() {
@@ -235,8 +218,7 @@ mod tests {
             ] {
                 let before: [_; LANES] = array::from_fn(|_| Lanes(array::from_fn(|_| rng.u64(..))));
                 let (mut tile, mut after) = (Tile::new(), vec![Lanes::NONE; lanes]);
-                vectorised(
-                    path,
+                path.run(
                     #[inline(always)]
                     || tile.transpose(rows, |row| before[row], &mut after),
                 );

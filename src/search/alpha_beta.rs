@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::frame::{Frame, Frames, Key};
 use super::pruning::{Pruning, Rule};
-use super::table::Table;
+use super::table::{Table, Value};
 use super::tally::{FAR, Scores, Tally};
-use super::worker::{self, Moves, Worker};
+use super::worker::{self, Worker};
 use super::{Engine, Evaluation, Proof};
 use crate::bits::Bits;
 use crate::geometry::Geometry;
@@ -27,13 +27,12 @@ const MOVER: usize = 0;
 const OTHER: usize = 1;
 
 /// For ordering moves, the weight of an open line that lacks 1, 2, … stones.
-const WEIGHTS: [u32; FAR] = [81, 27, 9, 3, 1];
-const TOP_RANK: u32 = 1 << 20;
+const WEIGHTS: [u16; FAR] = [81, 27, 9, 3, 1];
 
 pub(super) struct AlphaBeta<const N: usize> {
     geometry: Geometry<N>,
     frames: Frames,
-    table: Table<(Key<N>, Score), Bounds>,
+    table: Table<N, 3, 0>,
     pruning: Pruning,
     nodes: AtomicU64,
 }
@@ -43,7 +42,7 @@ struct Bounds {
     least: Score,
     most: Score,
     /// The move that reached `least`. It is only a hint: it may be a dead cell of another position.
-    cell: Option<u16>,
+    cell: Option<usize>,
 }
 
 impl Default for Bounds {
@@ -56,11 +55,32 @@ impl Default for Bounds {
     }
 }
 
+impl<const N: usize> From<Value<N, 0>> for Bounds {
+    fn from(Value { notes, .. }: Value<N, 0>) -> Self {
+        let [least, most, cell] =
+            [0, 2, 4].map(|at| i16::from_le_bytes([notes[at], notes[at + 1]]));
+        let cell = cell.try_into().ok();
+        Self { least, most, cell }
+    }
+}
+
+impl<const N: usize> From<Bounds> for Value<N, 0> {
+    fn from(Bounds { least, most, cell }: Bounds) -> Self {
+        let cell = cell.map_or(-1, |cell| cell as i16);
+        let [[a, b], [c, d], [e, f]] = [least, most, cell].map(i16::to_le_bytes);
+        let notes = [a, b, c, d, e, f, 0];
+        Self { sets: [], notes }
+    }
+}
+
 /// A node that needs a search.
-struct Plan<'a, 'w, const N: usize> {
-    key: (Key<N>, Score),
+struct Plan<'a, const N: usize> {
+    /// The two sets that fix the open lines, then the number of empty cells.
+    key: [Bits<N>; 3],
     frame: Frame<'a>,
-    moves: Moves<'w>,
+    cells: Bits<N>,
+    hint: Option<usize>,
+    scores: Scores<N>,
 }
 
 impl<const N: usize> AlphaBeta<N> {
@@ -96,13 +116,20 @@ impl<const N: usize> AlphaBeta<N> {
         worker: &mut Worker<'_>,
     ) -> Result<Found, Stopped> {
         worker.tick()?;
-        let mut plan = match self.plan(stones, target, is_root, worker) {
+        let plan = match self.plan(stones, target, is_root) {
             Break(found) => return Ok(found),
             Continue(plan) => plan,
         };
         let (before, mut best) = (worker.nodes(), (-Score::MAX, 0));
+        let mut moves = worker.moves(&stones, plan.cells);
+        // Under misère a good move neither builds one's own lines nor blocks the other's.
+        let choose = |cells: Bits<N>| match plan.hint {
+            Some(hint) if cells.contains(hint) => Some(hint),
+            _ if self.geometry.game.misere() => plan.scores.lowest(cells),
+            _ => plan.scores.highest(cells),
+        };
         while best.0 < target
-            && let Some(cell) = plan.moves.next(|_| true)
+            && let Some(cell) = moves.next(plan.cells, choose)
         {
             let child = [stones[OTHER], stones[MOVER].with(cell)];
             let score = -self.search(child, 1 - target, false, worker)?.0;
@@ -111,26 +138,27 @@ impl<const N: usize> AlphaBeta<N> {
             }
         }
         self.table
-            .update(&plan.key, worker.nodes() - before, |bounds| {
+            .update(&plan.key, worker.nodes() - before, |known| {
+                let mut bounds = known.map(Bounds::from).unwrap_or_default();
                 if best.0 < target {
                     bounds.most = bounds.most.min(best.0);
                 } else {
                     bounds.least = bounds.least.max(best.0);
-                    bounds.cell = Some(plan.frame.store_cell(best.1) as u16);
+                    bounds.cell = Some(plan.frame.store_cell(best.1));
                 }
+                bounds.into()
             });
         Ok(best)
     }
 
     /// The root takes no short cut that gives a score without a move.
     #[inline(never)]
-    fn plan<'w>(
+    fn plan(
         &self,
         stones: [Bits<N>; 2],
         target: Score,
         is_root: bool,
-        worker: &Worker<'w>,
-    ) -> ControlFlow<Found, Plan<'_, 'w, N>> {
+    ) -> ControlFlow<Found, Plan<'_, N>> {
         let tally = Tally::new(&self.geometry, stones);
         let left = tally.empty().len() as Score;
         let cells = self.quiet_moves(&tally, left)?;
@@ -143,22 +171,19 @@ impl<const N: usize> AlphaBeta<N> {
         cut(least, most)?;
         let (key, cells) = self.forget_dead_cells(stones, &tally, cells);
         let (key, frame) = self.frames.file(key, (stones[MOVER] | stones[OTHER]).len());
-        let known = self.table.get(&(key, left)).unwrap_or_default();
+        let key = [key[0], key[1], Bits([left as u64; N])];
+        let known = self.table.get(&key).map(Bounds::from).unwrap_or_default();
         cut(known.least, known.most)?;
-        let hint = known.cell.map(|cell| frame.load_cell(cell.into()));
+        let hint = known.cell.map(|cell| frame.load_cell(cell));
         let mut scores = Scores::new();
         tally.weigh(MOVER, &WEIGHTS, &mut scores);
         tally.weigh(OTHER, &WEIGHTS, &mut scores);
-        // Under misère a good move neither builds one's own lines nor blocks the other's.
-        let rank = |cell| match (hint == Some(cell), self.geometry.game.misere()) {
-            (true, _) => TOP_RANK + 1,
-            (false, true) => TOP_RANK - scores.get(cell),
-            (false, false) => scores.get(cell),
-        };
         Continue(Plan {
-            key: (key, left),
+            key,
             frame,
-            moves: worker.moves(&stones, cells, rank),
+            cells,
+            hint,
+            scores,
         })
     }
 

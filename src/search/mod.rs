@@ -107,7 +107,7 @@ impl Search {
     pub(crate) fn new(game: Game, limits: &Limits) -> Self {
         match gravity::engine(game, limits) {
             Some(engine) => Self { engine },
-            None => Self::general(game, limits.memory(), Pruning::default()),
+            None => Self::general(game, limits.table_memory(), Pruning::default()),
         }
     }
 

@@ -38,7 +38,7 @@ const NARROW_BOARD: [(Method, u64); 3] = [
 ];
 const OPEN_BOARD: [(Method, u64); 3] = [
     (Method::ForcingWins, 1),
-    (Method::ShortWins, 4),
+    (Method::ShortWins, 8),
     (Method::ToTheEnd, 16),
 ];
 

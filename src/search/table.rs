@@ -1,44 +1,55 @@
 //! A table of proofs that threads share. Keys are kept whole, so a hit is never false.
 //!
-//! It starts empty and doubles as it fills, so a small search touches little memory. Doubling
-//! adds a segment and frees nothing, so the table never holds more than its limit.
+//! It starts at one bucket and grows by linear hashing: whenever a bucket overflows, the next few
+//! in turn are split in two. So a small search touches little memory, a large one never pauses,
+//! and the table stops exactly at its limit. Where an entry lies decides only whether it is found,
+//! so growth needs no care for other threads.
+//!
+//! An entry is a head word, then its key, then its value's sets:
+//!
+//! ```text
+//! head: | lock, in a bucket's first entry: 1 | cost: 7 | notes: 56 |
+//! ```
+//!
+//! The cost is the number of binary digits in the nodes that the proof took, or 0 if unused.
 
 use std::hash::{BuildHasher, Hash};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::slice::ChunksExact;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Mutex, OnceLock};
 
 use rustc_hash::FxBuildHasher;
 
-const SHARDS: usize = 64;
+use crate::bits::Bits;
+use crate::kernel::search::{ZeroedWords, prefetch};
+
 const WAYS: usize = 4;
+/// Buckets split at each overflow.
+const SPLITS: usize = 8;
+/// The buckets of the first segment. Each later one doubles the total.
+const FIRST_SEGMENT: usize = 256;
+const LOCK: u64 = 1 << 63;
+const NOTE_BITS: u32 = 56;
 
-pub(super) struct Table<K, V> {
-    shards: Vec<Locked<K, V>>,
-    /// The most buckets that one shard may have.
+/// Keys are `K` sets of cells, and values hold `V`.
+pub(super) struct Table<const N: usize, const K: usize, const V: usize> {
+    segments: [OnceLock<Option<ZeroedWords>>; 40],
+    buckets: AtomicUsize,
     max_buckets: usize,
+    growing: Mutex<()>,
 }
 
-/// Aligned so that two locks never share a cache line.
-#[repr(align(64))]
-struct Locked<K, V>(Mutex<Shard<K, V>>);
-
-struct Shard<K, V> {
-    /// Segment 0 holds bucket 0, and segment `i` holds the buckets from `2^(i-1)` up to `2^i`.
-    segments: Vec<Box<[Bucket<K, V>]>>,
-    buckets: usize,
-    entries: usize,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Value<const N: usize, const V: usize> {
+    pub(super) sets: [Bits<N>; V],
+    pub(super) notes: [u8; 7],
 }
 
-type Bucket<K, V> = [Entry<K, V>; WAYS];
+/// A locked bucket.
+struct Bucket<'a>(&'a [AtomicU64]);
 
-#[derive(Clone, Copy, Default)]
-struct Entry<K, V> {
-    key: K,
-    value: V,
-    /// The binary digits in the count of nodes that it took to prove. 0 marks an unused entry.
-    cost: u8,
-}
-
-#[inline]
+#[inline(always)]
 pub(super) fn hash(key: &impl Hash) -> u64 {
     let mixed = FxBuildHasher
         .hash_one(key)
@@ -46,104 +57,164 @@ pub(super) fn hash(key: &impl Hash) -> u64 {
     mixed ^ mixed >> 32
 }
 
-impl<K: Copy + Default + Eq + Hash, V: Copy + Default> Table<K, V> {
+impl<const N: usize, const K: usize, const V: usize> Table<N, K, V> {
+    const ENTRY_WORDS: usize = 1 + (K + V) * N;
+    const BUCKET_WORDS: usize = WAYS * Self::ENTRY_WORDS;
+
     pub(super) fn new(bytes: u64) -> Self {
-        let shard = || Shard {
-            segments: Vec::new(),
-            buckets: 0,
-            entries: 0,
-        };
-        let buckets = bytes / (SHARDS * size_of::<Bucket<K, V>>()) as u64;
+        let buckets = bytes / (Self::BUCKET_WORDS * size_of::<u64>()) as u64;
         Self {
-            shards: (0..SHARDS).map(|_| Locked(Mutex::new(shard()))).collect(),
+            segments: [const { OnceLock::new() }; 40],
+            buckets: AtomicUsize::new(1),
             max_buckets: usize::try_from(buckets).unwrap_or(usize::MAX).max(1),
+            growing: Mutex::new(()),
         }
     }
 
-    #[inline]
-    pub(super) fn get(&self, key: &K) -> Option<V> {
-        let hash = hash(key);
-        let mut shard = self.shard(hash);
-        let index = hash as usize & shard.buckets.checked_sub(1)?;
-        let entry = shard.bucket(index).iter().find(|entry| entry.holds(key))?;
-        Some(entry.value)
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: &[Bits<N>; K]) {
+        let words = self.words(self.home(key)).unwrap_or_default();
+        words.iter().step_by(8).for_each(prefetch);
     }
 
-    /// Lets `change` edit the value of `key`, which starts as the default and took `nodes` to
-    /// prove. A full bucket gives up its cheapest entry.
-    #[inline]
-    pub(super) fn update(&self, key: &K, nodes: u64, change: impl FnOnce(&mut V)) {
-        let hash = hash(key);
-        let mut shard = self.shard(hash);
-        if 2 * shard.entries >= WAYS * shard.buckets && 2 * shard.buckets <= self.max_buckets {
-            shard.double();
-        }
-        let Some(mask) = shard.buckets.checked_sub(1) else {
+    #[inline(always)]
+    pub(super) fn get(&self, key: &[Bits<N>; K]) -> Option<Value<N, V>> {
+        let words = self.words(self.home(key))?;
+        // Most looks miss, and a miss needs no lock.
+        let entry = (words.chunks_exact(Self::ENTRY_WORDS)).find(|entry| holds(entry, key))?;
+        let _bucket = Bucket::lock(words)?;
+        holds(entry, key).then(|| Self::value(entry))
+    }
+
+    /// Lets `change` make the value of `key`, which took `nodes` to prove, from any that it had. A
+    /// full bucket gives up its cheapest entry.
+    #[inline(always)]
+    pub(super) fn update(
+        &self,
+        key: &[Bits<N>; K],
+        nodes: u64,
+        change: impl FnOnce(Option<Value<N, V>>) -> Value<N, V>,
+    ) {
+        let Some(bucket) = self.words(self.home(key)).and_then(Bucket::lock) else {
             return;
         };
-        let bucket = shard.bucket(hash as usize & mask);
-        let cheapest = || (0..WAYS).min_by_key(|&way| bucket[way].cost).unwrap_or(0);
-        let way = bucket
-            .iter()
-            .position(|entry| entry.holds(key))
-            .unwrap_or_else(cheapest);
-        let entry = &mut bucket[way];
-        let was_unused = entry.cost == 0;
-        if !entry.holds(key) {
-            *entry = Entry {
-                key: *key,
-                ..Entry::default()
-            };
-        }
-        entry.cost = entry.cost.max(nodes.max(1).ilog2() as u8 + 1);
-        change(&mut entry.value);
-        shard.entries += usize::from(was_unused);
-    }
-
-    #[inline]
-    fn shard(&self, hash: u64) -> MutexGuard<'_, Shard<K, V>> {
-        let Locked(shard) = &self.shards[(hash >> (64 - SHARDS.ilog2())) as usize];
-        shard.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl<K: Eq, V> Entry<K, V> {
-    #[inline]
-    fn holds(&self, key: &K) -> bool {
-        self.key == *key && self.cost != 0
-    }
-}
-
-impl<K: Copy + Default + Hash, V: Copy + Default> Shard<K, V> {
-    #[inline]
-    fn bucket(&mut self, index: usize) -> &mut Bucket<K, V> {
-        let segment = usize::BITS - index.leading_zeros();
-        &mut self.segments[segment as usize][index - (1 << segment >> 1)]
-    }
-
-    /// Stays as it is if the system refuses the memory.
-    #[cold]
-    fn double(&mut self) {
-        let added = self.buckets.max(1);
-        let mut upper = Vec::new();
-        if upper.try_reserve_exact(added).is_err() {
-            self.entries = 0;
+        let known = bucket.entries().find(|entry| holds(entry, key));
+        let Some(entry) = known.or_else(|| bucket.entries().min_by_key(|entry| cost(entry))) else {
             return;
+        };
+        let overflows = known.is_none() && cost(entry) != 0;
+        let value = change(known.map(Self::value));
+        let mut head = [0; 8];
+        head[..7].copy_from_slice(&value.notes);
+        head[7] = known.map_or(0, cost).max(nodes.max(1).ilog2() as u8 + 1);
+        set_head(entry, u64::from_le_bytes(head));
+        let (key_words, value_words) = entry[1..].split_at(K * N);
+        write(key_words, key);
+        write(value_words, &value.sets);
+        drop(bucket);
+        if overflows && self.buckets.load(Relaxed) < self.max_buckets {
+            self.grow();
         }
-        let moves_up =
-            |entry: &Entry<K, V>| entry.cost != 0 && hash(&entry.key) as usize & added != 0;
-        upper.extend(self.segments.iter_mut().flatten().map(|bucket| {
-            bucket.each_mut().map(|entry| {
-                if moves_up(entry) {
-                    std::mem::take(entry)
-                } else {
-                    Entry::default()
+    }
+
+    #[inline(always)]
+    fn value(entry: &[AtomicU64]) -> Value<N, V> {
+        let [notes @ .., _] = entry[0].load(Relaxed).to_le_bytes();
+        let sets = read(&entry[1 + K * N..]);
+        Value { sets, notes }
+    }
+
+    #[inline(always)]
+    fn home(&self, key: &[Bits<N>; K]) -> usize {
+        let buckets = self.buckets.load(Relaxed);
+        let mask = usize::MAX >> buckets.leading_zeros();
+        let index = hash(key) as usize & mask;
+        index & mask >> u32::from(index >= buckets)
+    }
+
+    /// `None` if the system refused the memory.
+    #[inline(always)]
+    fn words(&self, bucket: usize) -> Option<&[AtomicU64]> {
+        let segment = (usize::BITS - (bucket / FIRST_SEGMENT).leading_zeros()) as usize;
+        let start = (1 << segment >> 1) * FIRST_SEGMENT;
+        let map = || {
+            let end = self.max_buckets.min(FIRST_SEGMENT << segment);
+            ZeroedWords::new((end - start) * Self::BUCKET_WORDS)
+        };
+        let words = self.segments.get(segment)?.get_or_init(map).as_ref()?;
+        Some(&words[(bucket - start) * Self::BUCKET_WORDS..][..Self::BUCKET_WORDS])
+    }
+
+    #[inline(never)]
+    fn grow(&self) -> Option<()> {
+        let _alone = self.growing.try_lock().ok()?;
+        let first = self.buckets.load(Relaxed);
+        for new in first..self.max_buckets.min(first + SPLITS) {
+            let bit = 1 << new.ilog2();
+            let to = Bucket::lock(self.words(new)?)?;
+            let from = Bucket::lock(self.words(new - bit)?)?;
+            for (old, new) in from.entries().zip(to.entries()) {
+                if cost(old) != 0 && hash(&read::<N, K>(&old[1..])) as usize & bit != 0 {
+                    set_head(new, old[0].load(Relaxed) & !LOCK);
+                    set_head(old, 0);
+                    let words = old.iter().zip(new).skip(1);
+                    words.for_each(|(old, new)| new.store(old.load(Relaxed), Relaxed));
                 }
-            })
-        }));
-        upper.resize(added, Bucket::default());
-        self.segments.push(upper.into_boxed_slice());
-        self.buckets += added;
+            }
+            self.buckets.store(new + 1, Relaxed);
+        }
+        Some(())
+    }
+}
+
+impl<'a> Bucket<'a> {
+    /// `None` if another thread has it. To miss an entry or lose one costs only time.
+    #[inline(always)]
+    fn lock(words: &'a [AtomicU64]) -> Option<Self> {
+        (words[0].fetch_or(LOCK, Acquire) & LOCK == 0).then(|| Self(words))
+    }
+
+    #[inline(always)]
+    fn entries(&self) -> ChunksExact<'a, AtomicU64> {
+        self.0.chunks_exact(self.0.len() / WAYS)
+    }
+}
+
+impl Drop for Bucket<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0[0].store(self.0[0].load(Relaxed) & !LOCK, Release);
+    }
+}
+
+#[inline(always)]
+fn cost(entry: &[AtomicU64]) -> u8 {
+    ((entry[0].load(Relaxed) & !LOCK) >> NOTE_BITS) as u8
+}
+
+#[inline(always)]
+fn set_head(entry: &[AtomicU64], head: u64) {
+    entry[0].store(entry[0].load(Relaxed) & LOCK | head, Relaxed);
+}
+
+#[inline(always)]
+fn holds<const N: usize, const K: usize>(entry: &[AtomicU64], key: &[Bits<N>; K]) -> bool {
+    entry[1].load(Relaxed) == key[0].0[0] && read(&entry[1..]) == *key && cost(entry) != 0
+}
+
+#[inline(always)]
+fn read<const N: usize, const SETS: usize>(words: &[AtomicU64]) -> [Bits<N>; SETS] {
+    let mut sets = [Bits::EMPTY; SETS];
+    for at in 0..SETS * N {
+        sets[at / N].0[at % N] = words[at].load(Relaxed);
+    }
+    sets
+}
+
+#[inline(always)]
+fn write<const N: usize, const SETS: usize>(words: &[AtomicU64], sets: &[Bits<N>; SETS]) {
+    for at in 0..SETS * N {
+        words[at].store(sets[at / N].0[at % N], Relaxed);
     }
 }
 
@@ -151,43 +222,60 @@ impl<K: Copy + Default + Hash, V: Copy + Default> Shard<K, V> {
 mod tests {
     use super::*;
 
-    fn filled(bytes: u64) -> Table<u64, u64> {
-        let table = Table::new(bytes);
-        for key in 0..100_000 {
-            table.update(&key, 1, |value| *value += 3 * key + 1);
+    type Small = Table<2, 1, 1>;
+
+    fn value(key: u64) -> Value<2, 1> {
+        Value {
+            sets: [Bits([3 * key, !key])],
+            notes: [key as u8; 7],
         }
-        table
     }
 
-    fn hits(table: &Table<u64, u64>) -> usize {
+    /// Keys differ only in their last word.
+    fn fill(table: &Small) {
+        (0..100_000).for_each(|key| table.update(&[Bits([0, key])], key, |_| value(key)));
+    }
+
+    fn hits(table: &Small) -> usize {
         let found = |key| {
-            table
-                .get(&key)
-                .inspect(|&value| assert_eq!(value, 3 * key + 1))
+            let found = table.get(&[Bits([0, key])]);
+            found.inspect(|&found| assert_eq!(found, value(key)))
         };
         (0..200_000).filter_map(found).count()
     }
 
-    fn bytes(table: &Table<u64, u64>) -> usize {
-        let buckets = table
-            .shards
-            .iter()
-            .map(|shard| shard.0.lock().unwrap().buckets);
-        buckets.sum::<usize>() * size_of::<Bucket<u64, u64>>()
+    fn bytes(table: &Small) -> usize {
+        table.buckets.load(Relaxed) * Small::BUCKET_WORDS * 8
     }
 
     #[test]
     fn it_grows_with_use_and_keeps_most_entries() {
-        assert_eq!(bytes(&Table::new(1 << 40)), 0);
-        let table = filled(1 << 40);
+        let table = Small::new(1 << 40);
+        assert_eq!(hits(&table), 0);
+        assert!(bytes(&table) < 1000);
+        fill(&table);
         assert!(hits(&table) > 90_000);
-        assert!(bytes(&table) < 10 << 20);
+        assert!(bytes(&table) < 12 << 20);
     }
 
     #[test]
     fn it_stays_within_its_limit() {
-        let table = filled(100_000);
-        assert!((50_000..=100_000).contains(&bytes(&table)));
+        let table = Small::new(100_000);
+        fill(&table);
+        assert!((99_000..=100_000).contains(&bytes(&table)));
         assert!(hits(&table) > 2_000);
+    }
+
+    #[test]
+    fn threads_never_read_a_torn_entry() {
+        for limit in [1, 1 << 30] {
+            let table = Small::new(limit);
+            std::thread::scope(|scope| {
+                for _ in 0..4 {
+                    scope.spawn(|| (fill(&table), hits(&table), fill(&table)));
+                }
+            });
+            assert!(hits(&table) > 0);
+        }
     }
 }

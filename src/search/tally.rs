@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::bits::Bits;
-use crate::geometry::{Direction, Geometry};
+use crate::geometry::{Direction, Geometry, off_centre};
+use crate::rules::Game;
 
 /// Lines that lack this many stones or more are counted together.
 pub(super) const FAR: usize = 5;
@@ -98,7 +99,7 @@ impl<'a, const N: usize> Tally<'a, N> {
 
     /// Adds `weights[n - 1]` to each cell of each of the side's open lines that lacks `n` stones.
     #[inline(always)]
-    pub(super) fn weigh(&self, side: usize, weights: &[u32], scores: &mut Scores<N>) {
+    pub(super) fn weigh(&self, side: usize, weights: &[u16], scores: &mut Scores<N>) {
         let scores = scores.0.as_flattened_mut();
         for (&weight, lack) in weights.iter().zip(1..).filter(|(weight, _)| **weight != 0) {
             for (index, direction) in self.directions.iter().enumerate() {
@@ -133,7 +134,7 @@ impl<'a, const N: usize> Tally<'a, N> {
 }
 
 /// A number for each cell.
-pub(super) struct Scores<const N: usize>([[u32; 64]; N]);
+pub(super) struct Scores<const N: usize>([[u16; 64]; N]);
 
 impl<const N: usize> Scores<N> {
     #[inline(always)]
@@ -141,13 +142,33 @@ impl<const N: usize> Scores<N> {
         Self([[0; 64]; N])
     }
 
-    #[inline(always)]
-    pub(super) fn get(&self, cell: usize) -> u32 {
-        self.0.as_flattened()[cell]
+    /// Higher towards the middle of the board.
+    pub(super) fn central(game: Game) -> Self {
+        let mut scores = Self::new();
+        for (cell, score) in scores.0.as_flattened_mut()[..game.cells()]
+            .iter_mut()
+            .enumerate()
+        {
+            *score = u16::MAX - off_centre(game, game.cell(cell)) as u16;
+        }
+        scores
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, cell: usize, weight: u32) {
-        self.0.as_flattened_mut()[cell] += weight;
+    pub(super) fn highest(&self, cells: Bits<N>) -> Option<usize> {
+        (cells.into_iter()).max_by_key(|&cell| self.0.as_flattened()[cell])
+    }
+
+    /// The highest of `cells`, and among equals the highest in `ties`.
+    #[inline(always)]
+    pub(super) fn highest_by(&self, cells: Bits<N>, ties: &Self) -> Option<usize> {
+        let (scores, ties) = (self.0.as_flattened(), ties.0.as_flattened());
+        (cells.into_iter())
+            .max_by_key(|&cell| u32::from(scores[cell]) << 16 | u32::from(ties[cell]))
+    }
+
+    #[inline(always)]
+    pub(super) fn lowest(&self, cells: Bits<N>) -> Option<usize> {
+        (cells.into_iter()).min_by_key(|&cell| self.0.as_flattened()[cell])
     }
 }

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
 
 use super::table::hash;
+use crate::bits::Bits;
 use crate::limits::{Budget, Stopped};
 
 /// Nodes between looks at the clock.
@@ -114,22 +115,12 @@ impl<'a> Worker<'a> {
         self.budget.check()
     }
 
-    /// The `cells` in falling order of `score`, as moves from the position that `node` names.
-    #[inline]
-    pub(super) fn moves(
-        &self,
-        node: &impl Hash,
-        cells: impl IntoIterator<Item = usize>,
-        score: impl Fn(usize) -> u32,
-    ) -> Moves<'a> {
-        let mut ranked = Vec::with_capacity(32);
-        ranked.extend(
-            cells
-                .into_iter()
-                .map(|cell| FRESH | u64::from(score(cell)) << 16 | cell as u64),
-        );
+    /// The `cells`, as moves from the position that `node` names.
+    #[inline(always)]
+    pub(super) fn moves<const N: usize>(&self, node: &impl Hash, cells: Bits<N>) -> Moves<'a, N> {
         Moves {
-            ranked,
+            fresh: cells,
+            put_off: Bits::EMPTY,
             sharing: self.crew.map(|crew| (crew, hash(node))),
             claim: None,
             started: false,
@@ -137,37 +128,35 @@ impl<'a> Worker<'a> {
     }
 }
 
-/// Set in the rank of a move that has not been put off.
-const FRESH: u64 = 1 << 63;
-
 /// The moves of one node that are still to be tried.
-pub(super) struct Moves<'a> {
-    /// From the top bit down: [`FRESH`], the score, and 16 bits for the cell.
-    ranked: Vec<u64>,
+pub(super) struct Moves<'a, const N: usize> {
+    fresh: Bits<N>,
+    put_off: Bits<N>,
     sharing: Option<(&'a Crew, u64)>,
     claim: Option<&'a AtomicU64>,
     started: bool,
 }
 
-impl Moves<'_> {
-    /// The best move that is still `wanted`.
-    #[inline]
-    pub(super) fn next(&mut self, wanted: impl Fn(usize) -> bool) -> Option<usize> {
+impl<const N: usize> Moves<'_, N> {
+    /// The move that `best` picks from those that are still `wanted`.
+    #[inline(always)]
+    pub(super) fn next(
+        &mut self,
+        wanted: Bits<N>,
+        best: impl Fn(Bits<N>) -> Option<usize>,
+    ) -> Option<usize> {
         self.release();
-        loop {
-            let best = (0..self.ranked.len()).max_by_key(|&index| self.ranked[index])?;
-            let rank = self.ranked.swap_remove(best);
-            let cell = usize::from(rank as u16);
-            if !wanted(cell) {
-                continue;
-            }
+        while let Some(cell) = best(self.fresh & wanted) {
+            self.fresh = self.fresh.without(cell);
             // The first move often settles the node, so every thread helps with it.
-            let is_first = !std::mem::replace(&mut self.started, true);
-            if is_first || rank & FRESH == 0 || self.try_claim(cell) {
+            if !std::mem::replace(&mut self.started, true) || self.try_claim(cell) {
                 return Some(cell);
             }
-            self.ranked.push(rank & !FRESH);
+            self.put_off = self.put_off.with(cell);
         }
+        let cell = best(self.put_off & wanted)?;
+        self.put_off = self.put_off.without(cell);
+        Some(cell)
     }
 
     #[inline]
@@ -193,7 +182,7 @@ impl Moves<'_> {
     }
 }
 
-impl Drop for Moves<'_> {
+impl<const N: usize> Drop for Moves<'_, N> {
     #[inline]
     fn drop(&mut self) {
         self.release();

@@ -6,7 +6,7 @@
 
 use super::CountError;
 use super::matrix::{Matrix, Source, Strip, plane, split_off};
-use crate::kernel::sweep::{Lanes, Ones, Plane, vectorised};
+use crate::kernel::sweep::{Lanes, Ones, Plane};
 use crate::rules::Player;
 
 /// For each ply, how many unfinished positions each player wins by force.
@@ -24,8 +24,7 @@ pub(super) fn solve(
         let stored = open.map(|open| &open[strip.ply][strip.range.clone()]);
         let all_if = |condition| if condition { Lanes::ALL } else { Lanes::NONE };
         let (is_full, line_wins) = (all_if(strip.ply == game.cells()), all_if(!game.misere()));
-        vectorised(
-            matrix.path,
+        matrix.path.run(
             #[inline(always)]
             || {
                 let mut sums = [Ones::default(); 2];
@@ -64,8 +63,7 @@ pub(super) fn find_dead(
 ) -> Result<(), CountError> {
     let rule = |strip: &Strip<'_>, [winnable]: [&mut [Lanes]; 1]| {
         let open = &open[strip.ply][strip.range.clone()];
-        vectorised(
-            matrix.path,
+        matrix.path.run(
             #[inline(always)]
             || {
                 let mut sums = [Ones::default(); 2];

@@ -6,7 +6,7 @@ use super::matrix::{Matrix, Source, Strip, plane, tops};
 use super::{CountError, backward};
 use crate::bits::Bits;
 use crate::geometry::Symmetry;
-use crate::kernel::sweep::{Lanes, Ones, Plane, vectorised};
+use crate::kernel::sweep::{Lanes, Ones, Plane};
 use crate::position::Board;
 use crate::rules::Player;
 
@@ -20,8 +20,7 @@ pub(super) struct Reached {
 pub(super) fn reach(matrix: &Matrix<'_>) -> Result<Reached, CountError> {
     let rule = |strip: &Strip<'_>, [reached]: [&mut [Lanes]; 1]| {
         let last_player = Player::at_ply(strip.ply).opponent();
-        vectorised(
-            matrix.path,
+        matrix.path.run(
             #[inline(always)]
             || {
                 let mut sums = [Ones::default(); 2];

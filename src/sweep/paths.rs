@@ -9,7 +9,7 @@ use super::gravity::Reached;
 use super::matrix::{Block, Matrix, Source, plane, split_off};
 use super::split::Class;
 use super::{CountError, estimate};
-use crate::kernel::sweep::{LANES, Lanes, Plane, vectorised};
+use crate::kernel::sweep::{LANES, Lanes, Plane};
 use crate::rules::Player;
 
 /// The numbers of one ply, packed in the order of its positions' bits.
@@ -127,8 +127,7 @@ fn fill(
     let run = |job: StripJob<'_>| {
         matrix.budget.check()?;
         let positions = job.paths.len() as u64;
-        let sums = vectorised(
-            matrix.path,
+        let sums = matrix.path.run(
             #[inline(always)]
             || job.run(matrix, ply, parents),
         );

@@ -56,7 +56,7 @@ impl<T: Lane, const L: usize, const N: usize, O: Label> Kernel for Detect<'_, T,
 
     #[inline(always)]
     fn run<C: Cpu>(self, _cpu: C) {
-        shifts::label(self.geometry, self.planes, self.out);
+        shifts::label::<C, _, _, _, _>(self.geometry, self.planes, self.out);
     }
 }
 

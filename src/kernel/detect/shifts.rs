@@ -3,11 +3,12 @@
 use super::Label;
 use super::lanes::{Lane, Planes, Sets, each};
 use crate::geometry::Geometry;
+use crate::kernel::{Cpu, CpuPath};
 use crate::position::Board;
 use crate::rules::{Player, Status};
 
 #[inline(always)]
-pub(super) fn label<T: Lane, const L: usize, const N: usize, O: Label>(
+pub(super) fn label<C: Cpu, T: Lane, const L: usize, const N: usize, O: Label>(
     geometry: &Geometry<N>,
     planes: &Planes<T, L, N>,
     out: &mut [O],
@@ -35,9 +36,9 @@ pub(super) fn label<T: Lane, const L: usize, const N: usize, O: Label>(
                 #[inline(always)]
                 |word, lane| a.0[word][lane] & a_last[lane] | b.0[word][lane] & !a_last[lane],
             );
-            let line = has_line(geometry, last);
+            let line = has_line::<C, T, L, N>(geometry, last);
             let live = if O::SPLITS_PENDING {
-                fillable(geometry, [a, b], ply, line)
+                fillable::<C, T, L, N>(geometry, [a, b], ply, line)
             } else {
                 [T::ONE; L]
             };
@@ -65,10 +66,14 @@ pub(super) fn label<T: Lane, const L: usize, const N: usize, O: Label>(
 
 /// Per lane, non-zero if a line lies wholly in the set.
 #[inline(always)]
-fn has_line<T: Lane, const L: usize, const N: usize>(
+fn has_line<C: Cpu, T: Lane, const L: usize, const N: usize>(
     geometry: &Geometry<N>,
     set: Sets<T, L, N>,
 ) -> [T; L] {
+    // Without wide registers, a block of large boards would be shuffled through memory.
+    if N > 2 && C::PATH == CpuPath::Portable {
+        return each(T::ZERO, |lane| T::mask(geometry.has_line(set.get(lane))));
+    }
     let mut starts = Sets::EMPTY;
     for direction in geometry.directions() {
         let mut run = set;
@@ -82,7 +87,7 @@ fn has_line<T: Lane, const L: usize, const N: usize>(
 
 /// Per lane, non-zero if [`Board::has_fillable_line`]. Lanes that are `won` may say either.
 #[inline(always)]
-fn fillable<T: Lane, const L: usize, const N: usize>(
+fn fillable<C: Cpu, T: Lane, const L: usize, const N: usize>(
     geometry: &Geometry<N>,
     stones: [&Sets<T, L, N>; 2],
     ply: [T; L],
@@ -105,7 +110,7 @@ fn fillable<T: Lane, const L: usize, const N: usize>(
     let (mut sure, mut maybe) = (won, [T::ZERO; L]);
     for player in Player::BOTH {
         let (open, left) = (
-            has_line(geometry, !*stones[player.opponent().index()]),
+            has_line::<C, T, L, N>(geometry, !*stones[player.opponent().index()]),
             moves_left(player),
         );
         sure = each(

@@ -17,8 +17,6 @@ const COPY_STEP: usize = 1 << 12;
 const NODES_PER_BUCKET: u64 = 4;
 /// A private table should fit a core's own cache.
 const PRIVATE_BYTES: u64 = 512 << 10;
-/// Left for the program itself, out of the limit, or half the limit if that is less.
-const PROGRAM_BYTES: u64 = 7 << 20;
 
 pub(super) struct Memory<K> {
     table: RwLock<Arc<Table<K>>>,
@@ -34,7 +32,6 @@ pub(super) struct Memory<K> {
 impl<K: Key> Memory<K> {
     /// `None` if keys of `key_bits` need a larger table than `bytes`, or the system refuses one.
     pub(super) fn new(key_bits: u32, bytes: u64) -> Option<Self> {
-        let bytes = bytes - PROGRAM_BYTES.min(bytes / 2);
         let bucket = Table::<K>::BUCKET_BYTES;
         let min_bits = Table::<K>::min_index_bits(key_bits);
         let private_bits = (PRIVATE_BYTES / bucket).ilog2().clamp(min_bits, key_bits);

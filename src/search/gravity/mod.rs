@@ -93,7 +93,7 @@ struct Solver<S: Shape, const LANES: usize> {
 impl<S: Shape, const LANES: usize> Solver<S, LANES> {
     fn boxed(shape: S, limits: &Limits, setup: Setup) -> Option<Box<dyn Engine>> {
         let layout = shape.layout();
-        let memory = Memory::new(layout.key_bits(), limits.memory())?;
+        let memory = Memory::new(layout.key_bits(), limits.table_memory())?;
         let mut columns = [S::Word::ZERO; LANES];
         for col in 0..layout.cols {
             columns[col as usize] = layout.column(col);

@@ -2,21 +2,22 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::verdict::{Choice, Scope, Verdict};
+use super::verdict::{Choice, Entry, Scope, Verdict};
 use super::zones::Zones;
-use super::{ATTACKER, DEFENDER, Stones, StrongGame, play, ranked};
+use super::{ATTACKER, DEFENDER, Stones, StrongGame, play, scores};
 use crate::bits::Bits;
 use crate::limits::Stopped;
 use crate::search::frame::{Frame, Key};
 use crate::search::pruning::Rule;
-use crate::search::tally::Tally;
-use crate::search::worker::{Moves, Worker};
+use crate::search::tally::{Scores, Tally};
+use crate::search::worker::Worker;
 
 /// A node that needs a search.
-struct Plan<'a, 'w, const N: usize> {
+struct Plan<'a, const N: usize> {
     key: Key<N>,
     frame: Frame<'a>,
-    moves: Moves<'w>,
+    cells: Bits<N>,
+    scores: Scores<N>,
     /// The moves that need an answer before the defender is proved to hold.
     unanswered: Bits<N>,
     /// The moves that make a threat.
@@ -33,27 +34,24 @@ impl<const N: usize> StrongGame<N> {
         worker: &mut Worker<'_>,
     ) -> Result<Choice<N>, Stopped> {
         worker.tick()?;
-        let mut plan = match self.plan_attack(stones, scope, worker) {
+        let mut plan = match self.plan_attack(stones, scope) {
             Break(choice) => return Ok(choice),
             Continue(plan) => plan,
         };
         let before = worker.nodes();
         let choice = self.try_attacks(stones, scope, &mut plan, worker)?;
         self.table
-            .update(&plan.key, worker.nodes() - before, |entry| {
-                entry.learn(&choice, scope, plan.frame)
+            .update(&plan.key, worker.nodes() - before, |known| {
+                let mut entry = known.map(Entry::from).unwrap_or_default();
+                entry.learn(&choice, scope, plan.frame);
+                entry.into()
             });
         Ok(choice)
     }
 
     /// Out of line, to keep the tally off the stack while the search goes deeper.
     #[inline(never)]
-    fn plan_attack<'w>(
-        &self,
-        stones: Stones<N>,
-        scope: Scope,
-        worker: &Worker<'w>,
-    ) -> ControlFlow<Choice<N>, Plan<'_, 'w, N>> {
+    fn plan_attack(&self, stones: Stones<N>, scope: Scope) -> ControlFlow<Choice<N>, Plan<'_, N>> {
         let tally = Tally::new(&self.geometry, stones);
         if let Some(cell) = tally.gaps(ATTACKER, 1..=1).first() {
             return Break((
@@ -106,15 +104,15 @@ impl<const N: usize> StrongGame<N> {
         if let Some(choice) = self
             .table
             .get(&key)
-            .and_then(|entry| entry.answer(scope, frame))
+            .and_then(|known| Entry::from(known).answer(scope, frame))
         {
             return Break(choice);
         }
-        let moves = ranked(stones, &tally, cells, scope, worker);
         Continue(Plan {
             key,
             frame,
-            moves,
+            cells,
+            scores: scores(&tally, cells, scope),
             unanswered,
             forcing,
             must_block,
@@ -149,11 +147,14 @@ impl<const N: usize> StrongGame<N> {
         &self,
         stones: Stones<N>,
         scope: Scope,
-        plan: &mut Plan<'_, '_, N>,
+        plan: &mut Plan<'_, N>,
         worker: &mut Worker<'_>,
     ) -> Result<Choice<N>, Stopped> {
         let mut zone = Bits::EMPTY;
-        while let Some(cell) = plan.moves.next(|cell| plan.unanswered.contains(cell)) {
+        let mut moves = worker.moves(&stones, plan.cells);
+        while let Some(cell) = moves.next(plan.unanswered, |cells| {
+            plan.scores.highest_by(cells, &self.central)
+        }) {
             let rest = match scope {
                 Scope::Within(moves) => Scope::Within(moves - 1),
                 Scope::Any => scope,

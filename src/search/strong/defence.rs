@@ -4,12 +4,12 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::verdict::{Choice, Scope, Verdict};
 use super::zones::Zones;
-use super::{ATTACKER, DEFENDER, Stones, StrongGame, play, ranked};
+use super::{ATTACKER, DEFENDER, Stones, StrongGame, play, scores};
 use crate::bits::Bits;
 use crate::limits::Stopped;
 use crate::search::pruning::Rule;
-use crate::search::tally::{FAR, Tally};
-use crate::search::worker::{Moves, Worker};
+use crate::search::tally::{FAR, Scores, Tally};
+use crate::search::worker::Worker;
 
 /// A node that needs a search.
 struct Plan<const N: usize> {
@@ -50,9 +50,12 @@ impl<const N: usize> StrongGame<N> {
                 _ => return Ok((Verdict::NotFound, None)),
             }
         }
-        let mut moves = self.rank_defences(stones, plan.unanswered, scope, worker);
+        let scores = self.score_defences(stones, plan.unanswered, scope);
+        let mut moves = worker.moves(&stones, plan.unanswered);
         let mut first = None;
-        while let Some(cell) = moves.next(|cell| plan.unanswered.contains(cell)) {
+        while let Some(cell) = moves.next(plan.unanswered, |cells| {
+            scores.highest_by(cells, &self.central)
+        }) {
             first = first.or(Some(cell));
             plan.unanswered = plan.unanswered.without(cell);
             match self.attack(play(stones, DEFENDER, cell), scope, worker)?.0 {
@@ -117,23 +120,11 @@ impl<const N: usize> StrongGame<N> {
     }
 
     #[inline(never)]
-    fn rank_defences<'w>(
-        &self,
-        stones: Stones<N>,
-        cells: Bits<N>,
-        scope: Scope,
-        worker: &Worker<'w>,
-    ) -> Moves<'w> {
+    fn score_defences(&self, stones: Stones<N>, cells: Bits<N>, scope: Scope) -> Scores<N> {
         if cells.len() <= 1 {
-            return worker.moves(&stones, cells, |_| 0);
+            return Scores::new();
         }
-        ranked(
-            stones,
-            &Tally::new(&self.geometry, stones),
-            cells,
-            scope,
-            worker,
-        )
+        scores(&Tally::new(&self.geometry, stones), cells, scope)
     }
 
     /// Notes a win against one defence, or against a pass. It also beats every move outside its

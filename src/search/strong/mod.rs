@@ -11,14 +11,14 @@ mod verdict;
 mod zones;
 
 pub(super) use verdict::Scope;
-use verdict::{Entry, Verdict};
+use verdict::Verdict;
 
-use super::frame::{Frames, Key};
+use super::frame::Frames;
 use super::pruning::{Pruning, Rule};
 use super::table::Table;
 use super::tally::{FAR, Scores, Tally};
 use super::weak::WeakGame;
-use super::worker::{Moves, Worker};
+use super::worker::Worker;
 use crate::bits::Bits;
 use crate::geometry::Geometry;
 use crate::limits::Stopped;
@@ -28,8 +28,9 @@ use crate::rules::{Game, Player};
 const ATTACKER: usize = 0;
 const DEFENDER: usize = 1;
 
-/// With more open lines than this, a search to the end of the game is unlikely to finish.
-const MANY_LINES: usize = 100;
+/// If random stones would give the attacker more lines than this, a search to the end of the game
+/// is unlikely to finish.
+const MANY_LINES: f32 = 4.0;
 
 /// The attacker's stones, then the defender's.
 type Stones<const N: usize> = [Bits<N>; 2];
@@ -50,8 +51,9 @@ pub(super) enum Finding {
 pub(super) struct StrongGame<const N: usize> {
     geometry: Geometry<N>,
     frames: Frames,
-    table: Table<Key<N>, Entry<N>>,
+    table: Table<N, 2, 3>,
     weak: WeakGame<N>,
+    central: Scores<N>,
     pruning: Pruning,
 }
 
@@ -62,6 +64,7 @@ impl<const N: usize> StrongGame<N> {
             frames: Frames::new(game, pruning.has(Rule::Symmetry)),
             table: Table::new(bytes / 2),
             weak: WeakGame::new(&geometry, bytes / 2, pruning),
+            central: Scores::central(game),
             geometry,
             pruning,
         }
@@ -95,7 +98,10 @@ impl<const N: usize> StrongGame<N> {
 
     /// Whether `attacker` has so many open lines that only a short win is likely to be provable.
     pub(super) fn is_wide_open(&self, board: Board<N>, attacker: Player) -> bool {
-        Tally::new(&self.geometry, board.0).count(attacker.index(), 1..=FAR) > MANY_LINES
+        let [own, other] = [attacker, attacker.opponent()].map(|player| board.stones(player));
+        let open = (self.geometry.lines().iter()).filter(|line| !line.intersects(other));
+        let chances = open.map(|&line| 1.0 / (1 << (line & !own).len()) as f32);
+        chances.sum::<f32>() > MANY_LINES
     }
 
     /// The cells worth a stone. A cell in no open line is as good as a pass, and no move is worse.
@@ -134,15 +140,9 @@ impl<const N: usize> StrongGame<N> {
     }
 }
 
-/// The `cells` in the order to try them: by the weight of the open lines through them.
+/// The order in which to try `cells`: by the weight of the open lines through them.
 #[inline(always)]
-fn ranked<'a, const N: usize>(
-    stones: Stones<N>,
-    tally: &Tally<'_, N>,
-    cells: Bits<N>,
-    scope: Scope,
-    worker: &Worker<'a>,
-) -> Moves<'a> {
+fn scores<const N: usize>(tally: &Tally<'_, N>, cells: Bits<N>, scope: Scope) -> Scores<N> {
     let mut scores = Scores::new();
     if cells.len() > 1 {
         let furthest = match scope {
@@ -153,7 +153,7 @@ fn ranked<'a, const N: usize>(
         tally.weigh(ATTACKER, &[0, 64, 16, 4, 1][..furthest], &mut scores);
         tally.weigh(DEFENDER, &[0, 32, 8, 2, 1][..furthest], &mut scores);
     }
-    worker.moves(&stones, cells, |cell| scores.get(cell))
+    scores
 }
 
 #[inline(always)]

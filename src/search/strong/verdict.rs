@@ -3,6 +3,7 @@
 use super::zones::Zones;
 use crate::bits::Bits;
 use crate::search::frame::Frame;
+use crate::search::table::Value;
 
 /// Which wins to look for. The defender may always play anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +56,31 @@ pub(super) struct Entry<const N: usize> {
     holds: bool,
     /// For each bounded scope, the largest bound within which no win was found.
     failed: [u8; 3],
+}
+
+impl<const N: usize> From<Value<N, 3>> for Entry<N> {
+    #[inline(always)]
+    fn from(Value { sets, notes }: Value<N, 3>) -> Self {
+        let [low, high, moves, holds, failed @ ..] = notes;
+        Self {
+            zones: Zones(sets),
+            cell: u16::from_le_bytes([low, high]),
+            moves,
+            holds: holds == 1,
+            failed,
+        }
+    }
+}
+
+impl<const N: usize> From<Entry<N>> for Value<N, 3> {
+    #[inline(always)]
+    fn from(entry: Entry<N>) -> Self {
+        let ([low, high], [a, b, c]) = (entry.cell.to_le_bytes(), entry.failed);
+        Self {
+            sets: entry.zones.0,
+            notes: [low, high, entry.moves, entry.holds.into(), a, b, c],
+        }
+    }
 }
 
 impl<const N: usize> Entry<N> {

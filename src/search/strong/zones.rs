@@ -9,7 +9,7 @@ use crate::bits::Bits;
 use crate::search::tally::{FAR, Tally};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Zones<const N: usize>([Bits<N>; 3]);
+pub(super) struct Zones<const N: usize>(pub(super) [Bits<N>; 3]);
 
 impl<const N: usize> Zones<N> {
     /// For a defender who is to move and must block `threats`. Extra stones may not take those

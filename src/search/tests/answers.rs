@@ -160,7 +160,7 @@ fn threads_tables_and_earlier_queries_change_no_answer() {
     let cases = [
         (game(5, 5, 4), 22),
         (game(4, 7, 4), 24),
-        (game(7, 7, 5), 42),
+        (game(7, 7, 5), 45),
         (game(4, 4, 3).with_misere(true), 13),
         (game(4, 5, 4).with_misere(true).with_gravity(true), 17),
     ];

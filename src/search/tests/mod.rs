@@ -1,13 +1,18 @@
 //! The engines without gravity, and the general one, against the sweep and a plain minimax.
 
 mod answers;
+mod large;
 pub(super) mod plain;
 mod rules;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fastrand::Rng;
 
 use self::plain::Plain;
 use super::*;
+use crate::limits::Progress;
 
 const MEMORY: u64 = 64 << 20;
 
@@ -22,6 +27,23 @@ fn rule_sets(game: Game) -> [Game; 4] {
 
 pub(super) fn one_thread() -> Limits {
     Limits::default().with_threads(1)
+}
+
+/// Calls the job off after so many nodes.
+struct Fuse(u64, AtomicU64);
+
+impl Progress for Fuse {
+    fn advance(&self, steps: u64) {
+        self.1.fetch_add(steps, Relaxed);
+    }
+
+    fn cancelled(&self) -> bool {
+        self.1.load(Relaxed) >= self.0
+    }
+}
+
+pub(super) fn fused(nodes: u64) -> Limits {
+    one_thread().with_progress(Arc::new(Fuse(nodes, AtomicU64::new(0))))
 }
 
 fn search(game: Game) -> Search {

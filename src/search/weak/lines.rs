@@ -1,303 +1,239 @@
 //! The lines that Maker may still complete, and the reductions that keep the weak game's winner.
 
+use super::Verdict;
+use super::lacks::Lacks;
+use super::ways::{Grid, Ways};
 use crate::bits::Bits;
-use crate::geometry::Geometry;
 use crate::search::frame::Key;
 use crate::search::pruning::{Pruning, Rule};
-use crate::search::tally::Scores;
 
-/// Every line, with those along one row, column or diagonal together and in order.
-pub(super) fn in_tracks<const N: usize>(geometry: &Geometry<N>) -> Vec<Bits<N>> {
-    let mut lines = Vec::new();
-    for direction in geometry.directions() {
-        for first in direction.starts & !(direction.starts << direction.step) {
-            let track = (first..geometry.game.cells()).step_by(direction.step);
-            let starts = track.take_while(|&start| direction.starts.contains(start));
-            lines.extend(starts.map(|start| direction.line(start, geometry.game.k())));
-        }
-    }
-    lines
-}
-
-/// A position of the weak game. A line's *gap* is its empty cells; Maker has the others.
+/// A position of the weak game. Its lines are those inside `reach`. A line's *gap* is its empty
+/// cells; Maker has the others.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Lines<const N: usize> {
-    whole: Vec<Bits<N>>,
-    /// The empty cells that lie in some line.
-    empty: Bits<N>,
+    pub(super) reach: Bits<N>,
+    pub(super) empty: Bits<N>,
 }
 
-/// What [`Lines::reduce`] did and found.
-#[derive(Default)]
-pub(super) struct Reduction<const N: usize> {
-    /// The zone of a win in one or two moves.
-    pub(super) quick_win: Option<Bits<N>>,
-    /// Moves that Maker need not try.
-    pub(super) dominated: Bits<N>,
+/// A position with Maker to move, simplified until no reduction applies.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reduced<const N: usize> {
+    pub(super) lines: Lines<N>,
+    /// The verdict on `lines`, if it is plain to see.
+    pub(super) verdict: Option<Verdict<N>>,
+    /// A guess at how hard Breaker's task is.
+    pub(super) danger: i32,
     /// The cells that Breaker keeps in pairs.
     paired: Bits<N>,
-    /// Each cell that Maker took with a free threat, and the line that it threatened.
-    threats: Vec<(usize, Bits<N>)>,
+    /// The cells that Maker took with free threats, and the lines that they threatened.
+    taken: Bits<N>,
+    threatened: Bits<N>,
 }
 
-impl<const N: usize> Reduction<N> {
-    /// Turns a zone of the reduced position into one of the original.
-    #[inline]
-    pub(super) fn restore(&self, maker_wins: bool, zone: Bits<N>) -> Bits<N> {
-        if !maker_wins {
-            return zone | self.paired;
-        }
-        let threats = self.threats.iter().rev();
-        threats.fold(zone, |zone, &(cell, line)| {
-            if zone.contains(cell) {
-                zone | line
-            } else {
-                zone
-            }
-        })
-    }
+/// The lines that matter, and those of them that lack one stone and two.
+pub(super) struct Census<const N: usize> {
+    pub(super) starts: Ways<N>,
+    pub(super) ones: Ways<N>,
+    pub(super) twos: Ways<N>,
+}
+
+/// The *dominated* cells: those whose lines all pass through another empty cell, their leader.
+pub(super) struct Followers<const N: usize> {
+    /// Led by the next empty cell along those lines, and by the one before.
+    pub(super) of_next: Ways<N>,
+    pub(super) of_previous: Ways<N>,
 }
 
 impl<const N: usize> Lines<N> {
-    #[inline]
-    pub(super) fn new(
-        lines: &[Bits<N>],
-        blocked: Bits<N>,
-        empty: Bits<N>,
-        pruning: Pruning,
-    ) -> Self {
-        let mut open = Self {
-            whole: lines.to_vec(),
-            empty,
-        };
-        open.block(blocked);
-        open.drop_supersets(pruning);
-        open
-    }
-
-    #[inline]
-    pub(super) fn after_maker(&self, cell: usize, pruning: Pruning) -> Self {
-        let mut next = Self {
-            whole: self.whole.clone(),
+    #[inline(always)]
+    pub(super) fn after_maker(self, cell: usize) -> Self {
+        Self {
             empty: self.empty.without(cell),
-        };
-        next.drop_supersets(pruning);
-        next
-    }
-
-    #[inline]
-    pub(super) fn after_breaker(&self, cell: usize) -> Self {
-        let mut next = Self {
-            whole: self.whole.clone(),
-            empty: self.empty,
-        };
-        next.block(Bits::single(cell));
-        next
-    }
-
-    #[inline]
-    pub(super) fn len(&self) -> usize {
-        self.whole.len()
-    }
-
-    #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.whole.is_empty()
-    }
-
-    #[inline]
-    pub(super) fn empty(&self) -> Bits<N> {
-        self.empty
-    }
-
-    #[inline]
-    pub(super) fn gaps(&self) -> impl Iterator<Item = Bits<N>> {
-        self.whole.iter().map(|&line| line & self.empty)
-    }
-
-    /// The lines inside the first set are these, and some supersets that change nothing.
-    #[inline]
-    pub(super) fn key(&self) -> Key<N> {
-        [self.reach(), self.empty]
-    }
-
-    /// A line that lacks one stone.
-    #[inline]
-    pub(super) fn threat(&self) -> Option<Bits<N>> {
-        self.whole
-            .iter()
-            .copied()
-            .find(|&line| (line & self.empty).len() == 1)
-    }
-
-    /// Erdős and Selfridge: let a line that lacks n stones weigh 2^-n. If Breaker always takes the
-    /// heaviest cell, Maker's next move adds no more than Breaker removed. So a total below 1/2 with
-    /// Maker to move never reaches the 1 of a whole line.
-    #[inline]
-    pub(super) fn has_low_potential(&self) -> bool {
-        self.gaps().map(|gap| 1u64 << 32 >> gap.len()).sum::<u64>() < 1 << 31
-    }
-
-    #[inline]
-    pub(super) fn scores(&self, side: usize) -> Scores<N> {
-        let weights = [[0, 256, 128, 64, 32, 16], [0, 81, 40, 30, 24, 20]][side];
-        let mut scores = Scores::new();
-        for gap in self.gaps() {
-            let weight = weights[gap.len().min(5)];
-            gap.into_iter().for_each(|cell| scores.add(cell, weight));
+            ..self
         }
-        scores
     }
 
-    /// Simplifies the position, with Maker to move, until no reduction applies.
-    #[inline(never)]
-    pub(super) fn reduce(&mut self, pruning: Pruning) -> Reduction<N> {
-        let mut reduction = Reduction::default();
+    #[inline(always)]
+    pub(super) fn after_breaker(self, cells: Bits<N>) -> Self {
+        Self {
+            reach: self.reach & !cells,
+            empty: self.empty & !cells,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn key(self) -> Key<N> {
+        [self.reach, self.empty]
+    }
+
+    /// Leaves out each line whose gap holds its neighbour's whole gap, since it is never the first
+    /// to be completed. Of two with the same gap, the lower stays.
+    #[inline(always)]
+    pub(super) fn census(self, grid: &Grid<N>, pruning: Pruning) -> Census<N> {
+        let (mut reach, mut empty) = (Ways::all(self.reach), Ways::all(self.empty));
+        let (mut starts, mut over) = (grid.starts, [Ways::default(); 3]);
+        for _ in 0..grid.k {
+            starts &= reach;
+            over = [
+                over[0] | empty,
+                over[1] | over[0] & empty,
+                over[2] | over[1] & empty,
+            ];
+            (reach, empty) = (grid.back(reach), grid.back(empty));
+        }
+        if pruning.has(Rule::Supersets) {
+            let (first_is_empty, next_is_empty) = (Ways::all(self.empty), empty);
+            starts &= !(grid.forward(starts & !first_is_empty)
+                | grid.back(starts) & first_is_empty & !next_is_empty);
+        }
+        Census {
+            starts,
+            ones: starts & !over[1],
+            twos: starts & over[1] & !over[2],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn reduce(mut self, grid: &Grid<N>, pruning: Pruning) -> Reduced<N> {
+        let mut reduced = Reduced::default();
         loop {
-            reduction.quick_win = self.quick_win(pruning);
-            if reduction.quick_win.is_some() {
-                return reduction;
+            let Census { starts, ones, twos } = self.census(grid, pruning);
+            let (mut in_two, mut in_twos, mut cells) = (twos, Ways::default(), twos);
+            for _ in 1..grid.k {
+                cells = grid.forward(cells);
+                in_twos |= in_two & cells;
+                in_two |= cells;
             }
-            let (twins, dominated) = self.twins_and_dominated();
-            // Partial pairing: if two cells lie in just the same lines, Breaker answers one with the
-            // other. That stops those lines, and Maker's stone is in no other.
+            // Maker takes a cell in two lines that lack two, and Breaker cannot block both. Two
+            // such lines in one direction have different gaps only if supersets are left out.
+            let mut forks = in_two.crossings() & self.empty;
+            if pruning.has(Rule::Supersets) {
+                forks |= in_twos.any() & self.empty;
+            }
+            if let Some(line) = grid.one_of(ones) {
+                reduced.verdict = Some(Verdict::Win(line));
+                return reduced;
+            } else if let Some(cell) = forks.first().filter(|_| pruning.has(Rule::Forks)) {
+                let zone = grid.cover(grid.through(twos, cell)).any();
+                reduced.verdict = Some(Verdict::Win(zone));
+                return reduced;
+            }
+            let followers = self.trim(grid, starts);
+            let dominated = followers.all();
+            // Partial pairing: if two cells lie in just the same lines, Breaker answers one with
+            // the other. That stops those lines, and Maker's stone is in no other.
+            let twins = followers.twins(grid, self.empty);
             if pruning.has(Rule::PartialPairing) && !twins.is_empty() {
-                reduction.paired |= twins;
-                self.block(twins);
-            } else if !(pruning.has(Rule::FreeThreats)
-                && self.play_free_threat(&mut reduction, pruning))
+                reduced.paired |= twins;
+                self = self.after_breaker(twins);
+            } else if pruning.has(Rule::FreeThreats)
+                && let Some(block) = (dominated & in_two.any()).first()
+                && let Some(line) = grid.one_of(grid.through(twos, block))
+                && let Some(taken) = (line & self.empty).without(block).first()
             {
-                if pruning.has(Rule::Domination) {
-                    reduction.dominated = dominated;
-                }
-                return reduction;
+                // A line lacks two cells, and `block` is in no line without the other. Maker takes
+                // that other and Breaker's forced reply is wasted. Maker loses nothing by it:
+                // Breaker could have paired the two.
+                reduced.paired |= line & self.empty;
+                reduced.taken = reduced.taken.with(taken);
+                reduced.threatened |= line;
+                self = self.after_maker(taken).after_breaker(Bits::single(block));
+            } else {
+                reduced.lines = self;
+                let lacks = Lacks::new(grid, starts, self.empty);
+                reduced.danger = lacks.danger(grid, self.empty, dominated);
+                let is_safe = self.empty.is_empty()
+                    || pruning.has(Rule::Potential) && lacks.have_low_potential(grid, self.empty);
+                reduced.verdict = is_safe.then_some(Verdict::Hold(self.empty));
+                return reduced;
             }
         }
     }
 
-    /// For each of `cells`, a cell outside `dominated` that lies in all its lines.
-    pub(super) fn dominators(&self, cells: Bits<N>, dominated: Bits<N>) -> Bits<N> {
-        let shared = |cell| {
-            self.gaps()
-                .filter(|gap| gap.contains(cell))
-                .fold(!dominated, |all, gap| all & gap)
-        };
-        cells
-            .into_iter()
-            .filter_map(|cell| shared(cell).first())
-            .collect()
-    }
-
-    #[inline]
-    fn reach(&self) -> Bits<N> {
-        self.whole.iter().fold(Bits::EMPTY, |all, &line| all | line)
-    }
-
-    /// Gives Breaker `cells`.
-    #[inline]
-    fn block(&mut self, cells: Bits<N>) {
-        let mut kept = 0;
-        for index in 0..self.whole.len() {
-            let line = self.whole[index];
-            self.whole[kept] = line;
-            kept += usize::from(!line.intersects(cells));
+    /// Forgets the cells outside the lines at `starts`, and finds the cells whose lines all pass
+    /// through another. Those lines have one direction. They all hold the next empty cell unless
+    /// this one is the last of some gap, and the one before unless it is the first.
+    #[inline(always)]
+    pub(super) fn trim(&mut self, grid: &Grid<N>, starts: Ways<N>) -> Followers<N> {
+        let empty = Ways::all(self.empty);
+        let (mut cover, mut ends, mut firsts) = (starts, starts, starts);
+        for _ in 1..grid.k {
+            ends = grid.forward(ends);
+            cover |= ends;
+            firsts |= grid.forward(firsts & !empty);
         }
-        self.whole.truncate(kept);
-        self.empty &= self.reach();
+        let mut lasts = ends;
+        for _ in 1..grid.k {
+            lasts |= grid.back(lasts & !empty);
+        }
+        self.reach = cover.any();
+        self.empty &= self.reach;
+        let one_way = cover & Ways::all(self.empty & !cover.crossings());
+        Followers {
+            of_next: one_way & !lasts,
+            of_previous: one_way & !firsts,
+        }
+    }
+}
+
+impl<const N: usize> Followers<N> {
+    #[inline(always)]
+    pub(super) fn all(&self) -> Bits<N> {
+        (self.of_next | self.of_previous).any()
     }
 
-    /// A line whose gap holds another's whole gap is never the first to be completed. Such lines
-    /// are neighbours in the list.
-    #[inline]
-    fn drop_supersets(&mut self, pruning: Pruning) {
-        if !pruning.has(Rule::Supersets) {
-            return;
-        }
-        let mut kept = 0;
-        for index in 0..self.whole.len() {
-            let line = self.whole[index];
-            while kept > 0 && (line & self.empty).is_subset(self.whole[kept - 1]) {
-                kept -= 1;
-            }
-            if kept == 0 || !(self.whole[kept - 1] & self.empty).is_subset(line) {
-                self.whole[kept] = line;
-                kept += 1;
-            }
-        }
-        self.whole.truncate(kept);
-        self.empty &= self.reach();
-    }
-
-    /// A line that lacks one stone, or two lines that lack two and share just one of them: Maker
-    /// takes that cell, and Breaker cannot block both.
-    #[inline]
-    fn quick_win(&self, pruning: Pruning) -> Option<Bits<N>> {
-        let mut seen = Bits::EMPTY;
-        for (index, gap) in self.gaps().enumerate() {
-            let line = self.whole[index];
-            match gap.len() {
-                1 => return Some(line),
-                2 if pruning.has(Rule::Forks) => {
-                    let forks = |&&other: &&Bits<N>| {
-                        (other & self.empty).len() == 2 && (other & gap).len() == 1
-                    };
-                    if gap.intersects(seen)
-                        && let Some(&other) = self.whole[..index].iter().find(forks)
-                    {
-                        return Some(line | other);
+    /// Calls `visit` with each follower and its leader.
+    #[inline(always)]
+    pub(super) fn for_each(
+        &self,
+        grid: &Grid<N>,
+        empty: Bits<N>,
+        mut visit: impl FnMut(usize, usize),
+    ) {
+        for (followers, sign) in [(self.of_next, 1), (self.of_previous, -1)] {
+            for (cells, step) in followers.0.into_iter().zip(grid.steps) {
+                let onwards = |cell: usize| cell.wrapping_add_signed(sign * step as isize);
+                for cell in cells {
+                    let mut leader = onwards(cell);
+                    while !empty.contains(leader) {
+                        leader = onwards(leader);
                     }
-                    seen |= gap;
-                }
-                _ => {}
-            }
-        }
-        None
-    }
-
-    /// Pairs of cells that lie in just the same lines; and the cells whose lines all pass through
-    /// another cell. Maker may as well take that other: swapping the two cells in any winning
-    /// strategy loses no line.
-    #[inline]
-    fn twins_and_dominated(&self) -> (Bits<N>, Bits<N>) {
-        let mut shared = [[self.empty; 64]; N];
-        let shared = shared.as_flattened_mut();
-        for gap in self.gaps() {
-            gap.into_iter().for_each(|cell| shared[cell] &= gap);
-        }
-        let (mut twins, mut dominated) = (Bits::EMPTY, Bits::EMPTY);
-        for cell in self.empty {
-            for other in shared[cell].without(cell) {
-                if !shared[other].contains(cell) {
-                    dominated = dominated.with(cell);
-                } else if !twins.intersects(shared[cell]) {
-                    twins = twins.with(cell).with(other);
+                    visit(cell, leader);
                 }
             }
         }
-        (twins, dominated)
     }
 
-    /// If a line lacks two cells and one is in no other line, Maker takes the other and Breaker's
-    /// forced block is wasted. Maker loses nothing by it: Breaker could have paired the two.
-    #[inline]
-    fn play_free_threat(&mut self, reduction: &mut Reduction<N>, pruning: Pruning) -> bool {
-        let (mut once, mut twice) = (Bits::EMPTY, Bits::EMPTY);
-        for gap in self.gaps() {
-            twice |= once & gap;
-            once |= gap;
+    /// A leader for each of the followers among `cells`.
+    #[inline(always)]
+    pub(super) fn leaders(&self, grid: &Grid<N>, empty: Bits<N>, cells: Bits<N>) -> Bits<N> {
+        let (of_next, rest) = (self.of_next, self.of_previous & !self.of_next);
+        let cells = Ways::all(cells);
+        (grid.next(of_next & cells, empty) | grid.previous(rest & cells, empty)).any()
+    }
+
+    /// One pair from each set of cells that lie in just the same lines.
+    #[inline(always)]
+    pub(super) fn twins(&self, grid: &Grid<N>, empty: Bits<N>) -> Bits<N> {
+        let uppers = grid.next(self.of_next, empty) & self.of_previous;
+        if uppers.any().is_empty() {
+            return Bits::EMPTY;
         }
-        let free = self.whole.iter().find_map(|&line| {
-            let gap = line & self.empty;
-            let block = (gap & !twice).first().filter(|_| gap.len() == 2)?;
-            Some((line, gap.without(block).first()?, block))
-        });
-        let Some((line, taken, block)) = free else {
-            return false;
-        };
-        reduction.paired |= line & self.empty;
-        reduction.threats.push((taken, line));
-        self.empty = self.empty.without(taken);
-        self.block(Bits::single(block));
-        self.drop_supersets(pruning);
-        true
+        let lowest = grid.previous(uppers, empty) & !uppers;
+        (lowest | grid.next(lowest, empty)).any()
+    }
+}
+
+impl<const N: usize> Reduced<N> {
+    /// Turns a verdict on the reduced position into one on the original.
+    #[inline(always)]
+    pub(super) fn restore(&self, verdict: Verdict<N>) -> Verdict<N> {
+        match verdict {
+            Verdict::Win(zone) if zone.intersects(self.taken) => {
+                Verdict::Win(zone | self.threatened)
+            }
+            Verdict::Win(_) => verdict,
+            Verdict::Hold(zone) => Verdict::Hold(zone | self.paired),
+        }
     }
 }

@@ -5,52 +5,63 @@
 //! the loser is given every empty cell outside it. The loser's moves outside the zone of any one
 //! refutation need no search: the same refutation answers them.
 
+mod breaker;
+mod lacks;
 mod lines;
-mod pairing;
+mod maker;
 #[cfg(test)]
 mod tests;
+mod ways;
+mod weights;
 
-use lines::Lines;
+use lines::{Lines, Reduced};
+use ways::Grid;
 
-use super::frame::{Frames, Key};
+use super::frame::Frames;
 use super::pruning::{Pruning, Rule};
-use super::table::Table;
-use super::worker::{Moves, Worker};
+use super::table::{Table, Value};
+use super::worker::Worker;
 use crate::bits::Bits;
 use crate::geometry::Geometry;
+use crate::kernel::CpuPath;
 use crate::limits::Stopped;
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Verdict<const N: usize> {
-    maker_wins: bool,
-    /// Maker's zone is a union of whole lines, with the stones in them. Breaker's is empty cells.
-    zone: Bits<N>,
+/// The most children that a node reduces and looks up before it searches the safest of them.
+const SHORTLIST: usize = 4;
+
+#[derive(Clone, Copy, Debug)]
+enum Verdict<const N: usize> {
+    /// Maker wins. The zone is a union of whole lines, with the stones in them.
+    Win(Bits<N>),
+    /// Breaker stops every line. The zone is empty cells.
+    Hold(Bits<N>),
 }
 
 /// A way for Breaker, who is to move, to stop every line.
-pub(super) struct Hold<const N: usize> {
+pub(super) struct Defence<const N: usize> {
     /// `None` if no line is open.
     pub(super) cell: Option<usize>,
     pub(super) zone: Bits<N>,
 }
 
 pub(super) struct WeakGame<const N: usize> {
-    /// Every line, with those along one row, column or diagonal together and in order.
-    lines: Vec<Bits<N>>,
+    grid: Grid<N>,
     full: Bits<N>,
     frames: Frames,
-    table: Table<Key<N>, Verdict<N>>,
+    table: Table<N, 2, 1>,
     pruning: Pruning,
+    path: CpuPath,
 }
 
 impl<const N: usize> WeakGame<N> {
     pub(super) fn new(geometry: &Geometry<N>, bytes: u64, pruning: Pruning) -> Self {
         Self {
-            lines: lines::in_tracks(geometry),
+            grid: Grid::new(geometry),
             full: geometry.full,
             frames: Frames::new(geometry.game, pruning.has(Rule::Symmetry)),
             table: Table::new(bytes),
             pruning,
+            path: CpuPath::best(),
         }
     }
 
@@ -61,8 +72,10 @@ impl<const N: usize> WeakGame<N> {
         worker: &mut Worker<'_>,
     ) -> Result<Option<Bits<N>>, Stopped> {
         let (lines, ply) = self.start(stones);
-        let verdict = self.maker(lines, ply, worker)?;
-        Ok((!verdict.maker_wins).then_some(verdict.zone))
+        Ok(match self.maker(&self.reduce(lines), ply, worker)? {
+            Verdict::Win(_) => None,
+            Verdict::Hold(zone) => Some(zone),
+        })
     }
 
     /// Breaker's defence, if there is one with Breaker to move.
@@ -70,172 +83,65 @@ impl<const N: usize> WeakGame<N> {
         &self,
         stones: [Bits<N>; 2],
         worker: &mut Worker<'_>,
-    ) -> Result<Option<Hold<N>>, Stopped> {
+    ) -> Result<Option<Defence<N>>, Stopped> {
         let (lines, ply) = self.start(stones);
-        let (verdict, cell) = self.breaker(&lines, ply, worker)?;
-        Ok((!verdict.maker_wins).then_some(Hold {
-            cell,
-            zone: verdict.zone,
-        }))
+        Ok(match self.breaker(lines, ply, worker)? {
+            (Verdict::Win(_), _) => None,
+            (Verdict::Hold(zone), cell) => Some(Defence { cell, zone }),
+        })
     }
 
     fn start(&self, [maker, breaker]: [Bits<N>; 2]) -> (Lines<N>, usize) {
-        let taken = maker | breaker;
-        (
-            Lines::new(&self.lines, breaker, self.full & !taken, self.pruning),
-            taken.len(),
+        let (reach, taken) = (self.full & !breaker, maker | breaker);
+        let empty = self.full & !taken;
+        (Lines { reach, empty }, taken.len())
+    }
+
+    /// Runs `work` with the CPU's vectors, and on one word with the usual lengths of line constant.
+    #[inline(always)]
+    fn with_grid<T>(&self, work: impl FnOnce(&Grid<N>) -> T) -> T {
+        self.path.run(
+            #[inline(always)]
+            || match (N, self.grid.k) {
+                (1, 4) => work(&Grid { k: 4, ..self.grid }),
+                (1, 5) => work(&Grid { k: 5, ..self.grid }),
+                _ => work(&self.grid),
+            },
         )
     }
 
-    fn maker(
-        &self,
-        mut lines: Lines<N>,
-        ply: usize,
-        worker: &mut Worker<'_>,
-    ) -> Result<Verdict<N>, Stopped> {
-        worker.tick()?;
-        let reduction = lines.reduce(self.pruning);
-        let verdict = match reduction.quick_win {
-            Some(zone) => Verdict {
-                maker_wins: true,
-                zone,
-            },
-            None => self.look_up_or_search(&lines, reduction.dominated, ply, worker)?,
-        };
-        Ok(Verdict {
-            zone: reduction.restore(verdict.maker_wins, verdict.zone),
-            ..verdict
-        })
+    #[inline(never)]
+    fn reduce(&self, lines: Lines<N>) -> Reduced<N> {
+        self.with_grid(
+            #[inline(always)]
+            |grid| lines.reduce(grid, self.pruning),
+        )
     }
 
-    fn look_up_or_search(
-        &self,
-        lines: &Lines<N>,
-        dominated: Bits<N>,
-        ply: usize,
-        worker: &mut Worker<'_>,
-    ) -> Result<Verdict<N>, Stopped> {
-        if lines.is_empty() {
-            return Ok(Verdict::default());
+    /// The verdict on `node` as it was before it was reduced, if that needs no search.
+    #[inline(always)]
+    fn known(&self, node: &Reduced<N>, ply: usize) -> Option<Verdict<N>> {
+        if let Some(verdict) = node.verdict {
+            return Some(node.restore(verdict));
         }
+        let (key, frame) = self.frames.file(node.lines.key(), ply);
+        let Value { sets, notes } = self.table.get(&key)?;
+        let zone = frame.load(sets[0]);
+        Some(node.restore(if notes[0] == 1 {
+            Verdict::Win(zone)
+        } else {
+            Verdict::Hold(zone)
+        }))
+    }
+
+    #[inline(always)]
+    fn remember(&self, lines: Lines<N>, ply: usize, verdict: Verdict<N>, nodes: u64) {
         let (key, frame) = self.frames.file(lines.key(), ply);
-        if let Some(known) = self.table.get(&key) {
-            return Ok(Verdict {
-                zone: frame.load(known.zone),
-                ..known
-            });
-        }
-        let before = worker.nodes();
-        let verdict = match self.hold_without_search(lines) {
-            Some(zone) => Verdict {
-                maker_wins: false,
-                zone,
-            },
-            None => self.try_attacks(lines, dominated, ply, worker)?,
+        let (Verdict::Win(zone) | Verdict::Hold(zone)) = verdict;
+        let value = Value {
+            sets: [frame.store(zone)],
+            notes: [matches!(verdict, Verdict::Win(_)).into(); 7],
         };
-        let stored = Verdict {
-            zone: frame.store(verdict.zone),
-            ..verdict
-        };
-        self.table
-            .update(&key, worker.nodes() - before, |entry| *entry = stored);
-        Ok(verdict)
+        self.table.update(&key, nodes, |_| value);
     }
-
-    fn hold_without_search(&self, lines: &Lines<N>) -> Option<Bits<N>> {
-        let paired = self
-            .pruning
-            .has(Rule::Pairing)
-            .then(|| pairing::find(lines))
-            .flatten();
-        paired.or_else(|| {
-            (self.pruning.has(Rule::Potential) && lines.has_low_potential()).then(|| lines.empty())
-        })
-    }
-
-    fn try_attacks(
-        &self,
-        lines: &Lines<N>,
-        dominated: Bits<N>,
-        ply: usize,
-        worker: &mut Worker<'_>,
-    ) -> Result<Verdict<N>, Stopped> {
-        let mut moves = ranked(lines, lines.empty() & !dominated, 0, worker);
-        let (mut unanswered, mut zone) = (lines.empty(), Bits::EMPTY);
-        while let Some(cell) = moves.next(|cell| unanswered.contains(cell)) {
-            let (child, _) =
-                self.breaker(&lines.after_maker(cell, self.pruning), ply + 1, worker)?;
-            if child.maker_wins {
-                return Ok(child);
-            }
-            zone |= child.zone;
-            if self.pruning.has(Rule::HoldZones) {
-                unanswered &= child.zone;
-            }
-        }
-        // A dominated move is answered as its dominator was, with the two cells swapped.
-        zone |= lines.dominators(unanswered & dominated, dominated);
-        Ok(Verdict {
-            maker_wins: false,
-            zone,
-        })
-    }
-
-    fn breaker(
-        &self,
-        lines: &Lines<N>,
-        ply: usize,
-        worker: &mut Worker<'_>,
-    ) -> Result<(Verdict<N>, Option<usize>), Stopped> {
-        worker.tick()?;
-        if lines.is_empty() {
-            return Ok((Verdict::default(), None));
-        }
-        // Any reply but a block loses to the line that lacks one stone.
-        let threat = lines
-            .threat()
-            .filter(|_| self.pruning.has(Rule::ForcedReplies));
-        let (mut unanswered, mut zone) = (
-            threat.unwrap_or(self.full) & lines.empty(),
-            threat.unwrap_or_default(),
-        );
-        let mut moves = ranked(lines, unanswered, 1, worker);
-        while let Some(cell) = moves.next(|cell| unanswered.contains(cell)) {
-            let child = self.maker(lines.after_breaker(cell), ply + 1, worker)?;
-            if !child.maker_wins {
-                return Ok((
-                    Verdict {
-                        zone: child.zone.with(cell),
-                        ..child
-                    },
-                    Some(cell),
-                ));
-            }
-            zone |= child.zone;
-            if self.pruning.has(Rule::WinZones) {
-                unanswered &= child.zone;
-            }
-        }
-        Ok((
-            Verdict {
-                maker_wins: true,
-                zone,
-            },
-            None,
-        ))
-    }
-}
-
-/// Out of line, to keep the scores off the stack while the search goes deeper.
-#[inline(never)]
-fn ranked<'a, const N: usize>(
-    lines: &Lines<N>,
-    cells: Bits<N>,
-    side: usize,
-    worker: &Worker<'a>,
-) -> Moves<'a> {
-    let scores = lines.scores(side);
-    worker.moves(&(lines.empty(), lines.len(), side), cells, |cell| {
-        scores.get(cell)
-    })
 }

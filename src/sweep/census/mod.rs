@@ -18,7 +18,6 @@ use super::lines::Lines;
 use super::split::{Cells, Class, Split, choose, cycles, filling_counts};
 use crate::geometry::Symmetry;
 use crate::kernel::CpuPath;
-use crate::kernel::sweep::vectorised;
 use crate::limits::{Budget, Stopped};
 use crate::rules::Game;
 use crate::shard::Shard;
@@ -46,8 +45,7 @@ pub(super) fn count(
     let nothing = || vec![PlySeen::default(); game.cells() + 1];
     let count_piece = |piece: &Piece<'_>| {
         let mut plies = nothing();
-        vectorised(
-            path,
+        path.run(
             #[inline(always)]
             || piece.count(&split, &lines, &mut plies, budget),
         )?;

@@ -14,7 +14,7 @@ use super::half::Source;
 use super::layout::{Block, Layout};
 use super::{Matrix, Strip};
 use crate::kernel::search::prefetch;
-use crate::kernel::sweep::{LANES, Lanes, Tile, vectorised};
+use crate::kernel::sweep::{LANES, Lanes, Tile};
 use crate::limits::Stopped;
 use crate::rules::Player;
 use crate::sweep::split::Class;
@@ -102,8 +102,7 @@ impl Matrix<'_> {
         };
         let from = &from[from_block.strip(strip)];
         let links = self.rows.classes[block.row_class].links(step.source, step.player);
-        vectorised(
-            self.path,
+        self.path.run(
             #[inline(always)]
             || {
                 for (row, lanes) in to.iter_mut().enumerate() {
@@ -135,8 +134,7 @@ impl Matrix<'_> {
         each.try_for_each(|(from, band)| {
             self.budget.check()?;
             with_scratch(&self.scratch, |scratch| {
-                vectorised(
-                    self.path,
+                self.path.run(
                     #[inline(always)]
                     || self.spread_band(step, from, band, scratch),
                 );

@@ -1,11 +1,9 @@
 //! Threads, memory and time change how much is proved, and never what.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::*;
-use crate::limits::Progress;
+use crate::search::tests::fused;
 
 #[test]
 fn threads_and_memory_change_no_answer() {
@@ -71,32 +69,19 @@ fn threads_may_query_one_engine_at_once() {
     });
 }
 
-/// Calls the job off after so many nodes.
-struct Fuse(u64, AtomicU64);
-
-impl Progress for Fuse {
-    fn advance(&self, steps: u64) {
-        self.1.fetch_add(steps, Relaxed);
-    }
-
-    fn cancelled(&self) -> bool {
-        self.1.load(Relaxed) >= self.0
-    }
-}
-
 #[test]
 fn a_cancelled_search_tells_only_what_it_proved() {
     let (mut only_values, mut ruled_out) = (0, 0);
     for solved @ (columns, value, plies) in SOLVED {
         let position = dropped(Game::CONNECT4, columns);
         for nodes in (12..18).map(|bits| 1 << bits) {
-            let fused = || one_thread().with_progress(Arc::new(Fuse(nodes, AtomicU64::new(0))));
-            let proof = build(Game::CONNECT4, &fused(), None).prove(&position, &fused().start());
+            let proof =
+                build(Game::CONNECT4, &fused(nodes), None).prove(&position, &fused(nodes).start());
             assert!(!proof.ruled_out.contains(&value), "{columns}");
             ruled_out += proof.ruled_out.len();
 
-            let engine = build(Game::CONNECT4, &fused(), None);
-            let found = engine.evaluate(&position, &fused().start());
+            let engine = build(Game::CONNECT4, &fused(nodes), None);
+            let found = engine.evaluate(&position, &fused(nodes).start());
             assert!(found.value.is_none_or(|found| found == value), "{columns}");
             assert!(found.plies.is_none_or(|found| found == plies), "{columns}");
             assert!(engine.nodes() < nodes + 8192, "{columns}");

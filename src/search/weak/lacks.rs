@@ -1,0 +1,90 @@
+//! The open lines by how many stones they lack, and what that says about Breaker's chances.
+
+use super::ways::{Grid, Ways};
+use crate::bits::Bits;
+use crate::search::tally::FAR;
+
+/// The starts of the lines that lack 1, 2, … stones, the last being [`FAR`] or more.
+pub(super) struct Lacks<const N: usize>(pub(super) [Ways<N>; FAR]);
+
+impl<const N: usize> Lacks<N> {
+    #[inline(always)]
+    pub(super) fn new(grid: &Grid<N>, starts: Ways<N>, empty: Bits<N>) -> Self {
+        let (mut over, mut empty) = ([Ways::default(); FAR], Ways::all(empty));
+        for _ in 0..grid.k {
+            for count in (1..FAR).rev() {
+                over[count] |= over[count - 1] & empty;
+            }
+            over[0] |= empty & starts;
+            empty = grid.back(empty);
+        }
+        for count in 1..FAR {
+            over[count - 1] &= !over[count];
+        }
+        Self(over)
+    }
+
+    /// Erdős and Selfridge: let a line that lacks n stones weigh 2⁻ⁿ. If Breaker always takes the
+    /// heaviest cell, Maker's next move adds no more than Breaker removed. So a total below ½ with
+    /// Maker to move never reaches the 1 of a whole line.
+    #[inline(always)]
+    pub(super) fn have_low_potential(&self, grid: &Grid<N>, empty: Bits<N>) -> bool {
+        const HALF: usize = 1 << 26;
+        let weight = |lack: usize| (2 * HALF) >> lack;
+        let mut total = 0;
+        for lack in 1..FAR {
+            total += self.0[lack - 1].len() * weight(lack);
+        }
+        if grid.k <= FAR {
+            return total + self.0[FAR - 1].len() * weight(FAR) < HALF;
+        }
+        for (starts, step) in self.0[FAR - 1].0.into_iter().zip(grid.steps) {
+            for start in starts {
+                if total >= HALF {
+                    return false;
+                }
+                total += weight(
+                    (0..grid.k)
+                        .filter(|i| empty.contains(start + i * step))
+                        .count(),
+                );
+            }
+        }
+        total < HALF
+    }
+
+    /// A guess at how hard Breaker's task is, where no line lacks just one stone. The weights are
+    /// fitted to openings of 7,7,5 to 8,8,5, and can change only the speed.
+    #[inline(always)]
+    pub(super) fn danger(&self, grid: &Grid<N>, empty: Bits<N>, dominated: Bits<N>) -> i32 {
+        let [_, twos, threes, fours, far] = self.0;
+        let all = twos | threes | fours | far;
+        let in_two = grid.cover(twos);
+        let in_three = grid.cover(threes) | in_two;
+        let in_four = grid.cover(fours) | in_three;
+        let [a, b, c, d] = grid.cover(all).0;
+        let crossings = in_four.crossings() & empty;
+        let features = [
+            (384, twos.len()),
+            (182, threes.len()),
+            (125, fours.len()),
+            (92, far.len()),
+            (-48, empty.len()),
+            (-15, dominated.len()),
+            // Runs of overlapping lines, and neighbours that are equally near.
+            (29, (all & !grid.forward(all)).len()),
+            (65, (threes & grid.forward(threes)).len()),
+            (21, (fours & grid.forward(fours)).len()),
+            // Empty cells where lines of three directions meet, and where near lines cross.
+            (46, (empty & (a & b & (c | d) | c & d & (a | b))).len()),
+            (31, (empty & in_three.crossings()).len()),
+            (18, (crossings & in_three.any()).len()),
+            (31, (crossings & in_two.any()).len()),
+        ];
+        let mut sum = 0;
+        for (weight, count) in features {
+            sum += weight * count as i32;
+        }
+        sum
+    }
+}
