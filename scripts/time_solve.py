@@ -50,7 +50,7 @@ def main() -> None:
         row(game, value, f"{answer['nodes']:,}", timed.seconds)
     records = list(csv.DictReader(labelled.output.splitlines()))
     for record in records:
-        require_same(record["inarow_value"], record["value"])
+        require_same(record["value"], record["expected"])
     row(f"{len(records):,} positions of 5,5,4", "", "", labelled.seconds)
 
 
