@@ -63,7 +63,8 @@ pub use kernel::CpuPath;
 pub use limits::{Limits, Progress};
 pub use notation::ParseError;
 pub use position::{BoardError, MoveError, MoveFault, Position};
-#[cfg(fuzzing)]
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
 pub use records::fuzz;
 pub use rules::{Cell, Game, GameError, Mark, Outcome, Player, Status};
 pub use search::Evaluation;

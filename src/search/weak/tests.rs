@@ -73,5 +73,5 @@ fn a_verdict_stands_when_the_loser_gets_every_cell_outside_the_zone() {
 #[test]
 #[ignore = "slow without optimisation"]
 fn zones_hold_in_longer_games() {
-    check_samples::<1>(&SHAPES, 600, 19);
+    check_samples::<1>(&SHAPES, 600, 18);
 }
