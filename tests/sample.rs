@@ -122,7 +122,13 @@ fn matches_too_rare_to_draw_stop_at_a_limit() {
 #[test]
 #[ignore = "takes seconds in a release build"]
 fn without_a_time_limit_the_search_for_matches_still_ends() {
-    let stopped = list("games --game 5,5,3 --status draw --sample 1");
+    // Four of the 5,200,300 full boards of 5,5,3 are draws, which is just within reach.
+    let rare = list("games --game 5,5,3 --status draw --sample 1");
+    assert!(
+        rare.code == 0 && rare.stdout.ends_with("\tDraw\n"),
+        "{rare:?}"
+    );
+    let stopped = list("games --game 7,7,3 --status draw --sample 1");
     assert_eq!((stopped.code, &*stopped.stdout), (3, ""));
     assert!(
         stopped.stderr.contains("cannot draw uniformly"),
