@@ -8,10 +8,9 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use flate2::{Compression, write::GzEncoder};
 use inarow::{Game, Position};
 use serde_json::{Value, json};
-use support::command::{Run, run, run_game, run_with_input};
+use support::command::{Run, gzip, run, run_game, run_with_input};
 use support::plain::{self, Plain};
 
 fn label(input: impl Into<Vec<u8>>, args: &str) -> Run {
@@ -27,12 +26,6 @@ fn records(jsonl: &str) -> Vec<Value> {
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect()
-}
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
-    packed.write_all(bytes).unwrap();
-    packed.finish().unwrap()
 }
 
 fn save(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> String {

@@ -3,11 +3,8 @@
 
 mod support;
 
-use std::io::Write;
-
-use flate2::{Compression, write::GzEncoder};
 use serde_json::Value;
-use support::command::{Run, run_with_input};
+use support::command::{Run, gzip, run_with_input};
 
 const BOARDS: [&str; 3] = ["XXX/OO./...", "X../.O./...", "X.O/X.O/.XO"];
 
@@ -166,11 +163,6 @@ fn packed_and_encoded_files() {
     let text = "name,board\r\nJörg,XXX/OO./...\r\n–,X../.O./...\r\nZoë,X.O/X.O/.XO\r\n";
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let gzip = |bytes: &[u8]| {
-        let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
-        packed.write_all(bytes).unwrap();
-        packed.finish().unwrap()
-    };
     let marked: Vec<u8> = utf16(&format!("\u{FEFF}{text}"), u16::to_le_bytes);
     let windows = |c| if c == '–' { 0x96 } else { c as u8 };
     let clean = label(text, "").answer();

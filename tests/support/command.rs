@@ -1,5 +1,8 @@
 //! Runs the real binary.
 
+use std::io::Write;
+
+use flate2::{Compression, write::GzEncoder};
 use inarow::Game;
 use serde_json::Value;
 
@@ -45,4 +48,10 @@ pub fn run_game(game: Game, args: &[&str]) -> Run {
     args.extend(game.gravity().then_some("--gravity"));
     args.extend(game.misere().then_some("--misere"));
     run(&args)
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
+    packed.write_all(bytes).unwrap();
+    packed.finish().unwrap()
 }
