@@ -1,74 +1,73 @@
-//! Exact analysis of noughts and crosses and every k-in-a-row game: any board up to 400 cells, any
-//! line length, gravity and misère.
+//! Exact analysis of noughts and crosses (tic-tac-toe) and every k-in-a-row game: any board up to
+//! 400 cells, any line length, gravity and misère.
 //!
 //! ```
-//! use inarow::{Game, Limits, Outcome, Position, Solver, Status};
+//! use inarow::{Census, Game, Limits, Outcome, Position, Solver, Status, Subject};
 //!
+//! // A position is always legal. Read it from a board or from moves.
 //! let position = Position::parse(Game::TICTACTOE, "X../.O./...")?;
-//! // Somebody can still win, although perfect play draws.
 //! assert_eq!(position.status(&Limits::default()), Some(Status::Winnable));
-//! assert_eq!(Solver::default().value(&position), Some(Outcome::Draw));
-//! # Ok::<(), inarow::ParseError>(())
+//!
+//! // A solver finds perfect play, and remembers what it proves.
+//! let solver = Solver::default();
+//! let solution = solver.solve(&position);
+//! assert_eq!(solution.value, Some(Outcome::Draw));
+//! let next = position.play(solution.cell.unwrap())?;
+//! assert_eq!(solver.analyse(&next).moves.len(), 6);
+//!
+//! // A census covers the whole game.
+//! let report = Census::new(Game::TICTACTOE).run(&Limits::default())?;
+//! assert_eq!(report.total(Subject::Games), Some(255_168_u32.into()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! | To | Use |
 //! |---|---|
 //! | hold a legal position | [`Position`] of a [`Game`] |
+//! | read one in a given notation or marks | [`Parser`] |
 //! | say what has happened | [`Position::status`], or [`Batch`] for many |
-//! | find perfect play | [`Solver`] |
-//! | count positions and games | [`Game::count`] |
-//! | go through each one | [`Position::positions`], [`Position::games`] |
+//! | solve, analyse, review, play, build a graph | [`Solver`] |
+//! | count positions and games | [`Census`], or [`Game::count`] for short |
+//! | list, filter and sample them | [`List`] |
+//! | split a job among machines | [`Census::shard`], [`Solver::solve_shard`], [`ShardFile::merge`] |
+//! | make a picture or a page | [`draw`] |
 //! | find the characters that words share | [`common_characters`] |
 //!
 //! An answer is exact or absent: whatever [`Limits`] leave unproved is `None` or an error, never a
-//! guess. The library prints nothing. The default `cli` feature adds only the command line.
-
-// Crate-private helpers that only the command line calls.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+//! guess. The library prints nothing, and also runs on `wasm32-unknown-unknown`. The default `cli`
+//! feature adds only the command line, which uses nothing but what is shown here.
 
 mod analysis;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod bench;
-mod bits;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+mod census;
 mod common;
-mod continuation;
 mod detect;
-mod enumerate;
-mod geometry;
-mod kernel;
-mod limits;
-mod machine;
-#[cfg(feature = "cli")]
-mod merge;
+pub mod draw;
+mod game;
 mod notation;
-mod position;
-#[cfg(feature = "cli")]
-mod records;
-#[cfg(feature = "cli")]
-mod render;
-mod rules;
+mod runtime;
 mod search;
-mod shard;
-mod sweep;
 
-pub use analysis::{Analysis, MoveValue, Solver};
+pub use analysis::{
+    Analysis, Atlas, Choice, Edge, Explanation, Graph, GraphError, GraphOptions, MergeError,
+    Merged, MoveValue, NextRun, Node, Review, ReviewedMove, ShardFile, Solution, Solver,
+    SplitError, Verdict,
+};
+pub use census::{
+    Census, Column, CountError, CountScope, Counts, Entries, Entry, Games, List, Positions, Report,
+    SampleError, StopAt, Subject,
+};
 pub use common::{CommonCharacters, common_characters};
 pub use detect::{Batch, BatchError};
-pub use enumerate::{Games, Positions};
-pub use kernel::CpuPath;
-pub use limits::{Limits, Progress};
-pub use notation::ParseError;
-pub use position::{BoardError, MoveError, MoveFault, Position};
-#[cfg(all(fuzzing, feature = "cli"))]
-#[doc(hidden)]
-pub use records::fuzz;
-pub use rules::{Cell, Game, GameError, Mark, Outcome, Player, Status};
+pub use game::{
+    BoardError, Cell, Game, GameError, Mark, MoveError, MoveFault, Outcome, Player, Position,
+    Status,
+};
+pub use notation::{
+    Marks, Notation, ParseError, Parser, Reader, Reading, Setting, Survey, Unproved, Written,
+};
+pub use num_bigint::BigUint;
+pub use runtime::{CpuPath, Limits, Progress, Shard, ShardError, Stopped};
 pub use search::Evaluation;
-pub use sweep::{CountError, CountScope, Counts};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

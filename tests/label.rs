@@ -456,7 +456,7 @@ fn every_printed_position_reads_back_the_same() {
         match Position::parse(game, &json!(moves).to_string()) {
             // With a number for each cell, the list may also be a board.
             Err(error) if 2 * moves.len() == rows * cols => {
-                assert!(error.to_string().contains("--notation pairs"), "{error}");
+                assert!(error.to_string().contains("Notation::Pairs"), "{error}");
             }
             read => assert_eq!(read, Ok(position), "{game}: {moves:?}"),
         }

@@ -117,7 +117,8 @@ mod examples {
     fn each_prints_what_the_page_shows() {
         let root = Path::new(env!("CARGO_MANIFEST_DIR"));
         assert!(check(&root.join("README.md")) >= 5);
-        for entry in fs::read_dir(root.join("docs")).unwrap() {
+        let folders = ["docs", "docs/internals"].map(|name| fs::read_dir(root.join(name)).unwrap());
+        for entry in folders.into_iter().flatten() {
             let page = entry.unwrap().path();
             if page.extension().is_some_and(|ending| ending == "md") {
                 check(&page);

@@ -1,16 +1,14 @@
 //! Every position that follows from one, labelled by minimax from the ends backwards.
-
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
-use super::graph::Graph;
-use super::merit;
-use crate::bits::{Bits, WideBits, with_width};
-use crate::geometry::Geometry;
-use crate::position::Position;
-use crate::rules::{Outcome, Player, Status};
+use crate::census::graph::Graph;
+use crate::game::{Bits, Outcome, Player, Position, Status, WideBits, with_width};
+use crate::runtime::Limits;
 
-pub(crate) struct Atlas {
+/// Every position that follows from one, with its labels, for [`draw::page`](crate::draw::page).
+#[derive(Debug)]
+pub struct Atlas {
     pub(crate) root: Position,
     /// Each distinct label, once.
     pub(crate) labels: Vec<Label>,
@@ -20,7 +18,7 @@ pub(crate) struct Atlas {
     pub(crate) positions: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Label {
     status: Status,
     /// For A, then B.
@@ -39,74 +37,68 @@ fn cell_numbers<S: Serializer>(cells: &WideBits, serializer: S) -> Result<S::Ok,
 }
 
 impl Atlas {
-    /// `None` if more than `most` positions follow from `root`, itself included.
-    pub(crate) fn of(root: Position, most: usize) -> Option<Self> {
-        with_width!(root.game(), N => {
-            let graph = Graph::<N>::build(Geometry::new(root.game()), root.board(), &[], usize::MAX, most).ok()?;
-            Some(Self::label(root, &graph))
-        })
+    /// The most positions, so that a page can give each number in three digits of base 64.
+    pub const MAX_POSITIONS: usize = 250_000;
+
+    /// `None` if more than [`Self::MAX_POSITIONS`] follow from `root`, itself included.
+    pub fn new(root: &Position) -> Option<Self> {
+        with_width!(root.game(), N => Self::label::<N>(root))
     }
 
-    fn label<const N: usize>(root: Position, graph: &Graph<N>) -> Self {
-        let positions = graph.boards.len();
-        let (mut labels, mut places) = (Vec::<Label>::new(), FxHashMap::default());
-        let mut label_of = vec![0; positions];
-        for node in (0..positions).rev() {
-            let label = label(graph, node, |child| &labels[label_of[child] as usize]);
-            label_of[node] = *places.entry(label).or_insert_with(|| {
-                labels.push(label);
-                labels.len() as u32 - 1
-            });
+    fn label<const N: usize>(root: &Position) -> Option<Self> {
+        let (extent, unlimited) = ((usize::MAX, Self::MAX_POSITIONS), Limits::default());
+        let budget = unlimited.start();
+        let graph = Graph::<N>::build(root.game(), root.board(), false, extent, &budget)
+            .ok()
+            .filter(|graph| graph.is_whole)?;
+        // By depth: for each node, the number of its moves and then their nodes.
+        let mut families = vec![Vec::new(); graph.layers.len()];
+        let found = graph
+            .labels(&budget, |depth, children| {
+                families[depth].push(children.len() as u32);
+                families[depth].extend_from_slice(children);
+            })
+            .ok()?;
+        let mut atlas = Self {
+            root: *root,
+            labels: Vec::new(),
+            numbers: Vec::new(),
+            positions: 0,
+        };
+        let mut places = FxHashMap::default();
+        for ((layer, found), families) in graph.layers.iter().zip(found).zip(families) {
+            atlas.positions += layer.boards.len();
+            let mut families = families.into_iter();
+            for (board, found) in layer.boards.iter().zip(found) {
+                let moves = families.next()? as usize;
+                let last = if moves == 0 {
+                    board.stones(board.mover().opponent())
+                } else {
+                    Bits::EMPTY
+                };
+                let line = graph
+                    .geometry
+                    .lines_in(last)
+                    .fold(Bits::EMPTY, |cells, line| cells | line)
+                    .resize();
+                let label = Label {
+                    status: found.status(),
+                    can_win: Player::BOTH.map(|player| found.can_end_in(player.into())),
+                    value: found.value,
+                    plies: found.plies.into(),
+                    moves,
+                    line,
+                };
+                atlas.numbers.push(*places.entry(label).or_insert_with(|| {
+                    atlas.labels.push(label);
+                    atlas.labels.len() as u32 - 1
+                }));
+                let children = families.by_ref().take(moves);
+                atlas
+                    .numbers
+                    .extend(children.map(|child| atlas.positions as u32 + child));
+            }
         }
-        let record = |node: usize| {
-            std::iter::once(label_of[node]).chain(graph.moves(node).map(|(_, child)| child as u32))
-        };
-        Self {
-            root,
-            labels,
-            numbers: (0..positions).flat_map(record).collect(),
-            positions,
-        }
-    }
-}
-
-fn label<'a, const N: usize>(
-    graph: &Graph<N>,
-    node: usize,
-    label_of: impl Fn(usize) -> &'a Label,
-) -> Label {
-    let (board, geometry) = (graph.boards[node], &graph.geometry);
-    let mover = Player::at_ply(board.ply());
-    let children = graph.moves(node).map(|(_, child)| label_of(child));
-    if let Some(best) = children
-        .clone()
-        .max_by_key(|child| merit(mover, child.value, child.plies))
-    {
-        let can_win = [0, 1].map(|player| children.clone().any(|child| child.can_win[player]));
-        let status = if can_win == [false; 2] {
-            Status::DeadDraw
-        } else {
-            Status::Winnable
-        };
-        return Label {
-            status,
-            can_win,
-            value: best.value,
-            plies: best.plies + 1,
-            moves: children.len(),
-            line: Bits::EMPTY,
-        };
-    }
-    let value = board.outcome(geometry).unwrap_or(Outcome::Draw);
-    let line = geometry
-        .lines_in(board.stones(mover.opponent()))
-        .fold(Bits::EMPTY, |cells, line| cells | line);
-    Label {
-        status: value.into(),
-        can_win: Player::BOTH.map(|player| value == player.into()),
-        value,
-        plies: 0,
-        moves: 0,
-        line: line.resize(),
+        Some(atlas)
     }
 }

@@ -1,12 +1,9 @@
 //! Compares the moves of a position.
 
 use super::MoveValue;
-use crate::bits::MAX_WORDS;
-use crate::geometry::Symmetry;
-use crate::limits::{Budget, Stopped};
-use crate::position::Position;
-use crate::rules::{Cell, Outcome, Player};
-use crate::search::{Evaluation, Search};
+use crate::game::{Cell, MAX_WORDS, Outcome, Player, Position, Symmetry};
+use crate::runtime::{Budget, Stopped};
+use crate::search::{Engine, Evaluation, Search};
 
 /// Time is not the only limit, so the rounds must end without it.
 const MAX_ROUNDS: usize = 8;

@@ -1,11 +1,8 @@
 //! The lines that explain a status: those made, or those still open.
 
-use crate::bits::{MAX_WORDS, WideBits};
-use crate::continuation::is_fillable;
-use crate::geometry::Geometry;
-use crate::limits::{Budget, Stopped};
-use crate::position::Position;
-use crate::rules::{Cell, Player};
+use crate::game::continuation::is_fillable;
+use crate::game::{Cell, Geometry, MAX_WORDS, Player, Position, WideBits};
+use crate::runtime::{Budget, Stopped};
 
 /// A line that holds none of the other player's stones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,11 +28,9 @@ pub(crate) enum Fate {
     WrongTurns,
 }
 
-/// The lines made if there are any, else the open ones, the nearest to being made first.
-pub(crate) struct Lines(pub(crate) Vec<Line>);
-
-impl Lines {
-    pub(crate) fn of(position: &Position, budget: &Budget<'_>) -> Self {
+impl Line {
+    /// The lines made if there are any, else the open ones, the nearest to being made first.
+    pub(super) fn all(position: &Position, budget: &Budget<'_>) -> Vec<Self> {
         let (game, board) = (position.game(), position.board::<MAX_WORDS>());
         let geometry = Geometry::new(game);
         let describe = |player, cells: WideBits| {
@@ -73,6 +68,6 @@ impl Lines {
             .filter_map(|(player, cells)| describe(player, cells))
             .collect();
         lines.sort_by_key(|line| (line.fate > Fate::Fillable, line.gaps));
-        Self(lines)
+        lines
     }
 }

@@ -1,24 +1,32 @@
 //! The solver as a library user meets it.
 
 pub(crate) mod atlas;
-pub(crate) mod graph;
+pub(crate) mod explanation;
+mod graph;
 mod judge;
 mod lines;
-pub(crate) mod opponent;
+mod opponent;
 mod report;
-pub(crate) mod review;
-pub(crate) mod tree;
+mod review;
+mod shards;
+mod solution;
+mod swept;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub(crate) use lines::{Fate, Line, Lines};
-pub(crate) use report::analyse;
+pub use atlas::Atlas;
+pub use explanation::Explanation;
+pub use graph::{Edge, Graph, GraphError, GraphOptions, Node};
+pub(crate) use lines::{Fate, Line};
+pub use opponent::Choice;
 pub use report::{Analysis, MoveValue};
+pub use review::{Review, ReviewedMove, Verdict};
+pub use shards::{MergeError, Merged, NextRun, ShardFile, SplitError};
+pub use solution::Solution;
 
-use crate::limits::{Budget, Limits, Stopped};
-use crate::position::Position;
-use crate::rules::{Cell, Game, Outcome, Player};
-use crate::search::{Evaluation, Search};
+use crate::game::{Cell, Game, Outcome, Position};
+use crate::runtime::Limits;
+use crate::search::{Engine, Evaluation, Search};
 
 /// Answers questions about perfect play.
 ///
@@ -42,6 +50,12 @@ use crate::search::{Evaluation, Search};
 #[derive(Default)]
 pub struct Solver {
     limits: Limits,
+    tables: Arc<Tables>,
+}
+
+#[derive(Default)]
+struct Tables {
+    limits: Limits,
     latest: Mutex<Option<(Game, Arc<Search>)>>,
 }
 
@@ -49,8 +63,21 @@ impl Solver {
     /// A solver that keeps to `limits`.
     pub fn new(limits: Limits) -> Self {
         Self {
+            tables: Arc::new(Tables {
+                limits: limits.clone(),
+                latest: Mutex::default(),
+            }),
             limits,
-            latest: Mutex::new(None),
+        }
+    }
+
+    /// A solver that shares this one's tables, and so its memory limit, but takes its time, threads
+    /// and progress from `limits`.
+    #[must_use]
+    pub fn with_limits(&self, limits: Limits) -> Self {
+        Self {
+            limits,
+            tables: self.tables.clone(),
         }
     }
 
@@ -71,7 +98,9 @@ impl Solver {
     pub fn best_moves(&self, position: &Position) -> Option<Vec<Cell>> {
         let (search, budget) = (self.search(position.game()), self.limits.start());
         let whole = search.evaluate(position, &budget);
-        best_moves(&search, position, whole, &budget).ok()
+        judge::Judge::new(&search)
+            .best_moves(position, whole, &[], &budget)
+            .ok()
     }
 
     /// Everything about a position that can be proved within the limits.
@@ -83,11 +112,14 @@ impl Solver {
         )
     }
 
-    pub(crate) fn search(&self, game: Game) -> Arc<Search> {
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+    fn search(&self, game: Game) -> Arc<Search> {
+        let Tables { limits, latest } = &*self.tables;
+        let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
         latest.take_if(|(known, _)| *known != game);
+        let best_engine =
+            || Search::specialised(game, limits).unwrap_or_else(|| swept::search(game, limits));
         latest
-            .get_or_insert_with(|| (game, Arc::new(Search::new(game, &self.limits))))
+            .get_or_insert_with(|| (game, Arc::new(best_engine())))
             .1
             .clone()
     }
@@ -98,25 +130,5 @@ impl std::fmt::Debug for Solver {
         f.debug_struct("Solver")
             .field("limits", &self.limits)
             .finish_non_exhaustive()
-    }
-}
-
-/// Every move that keeps `whole`, the position's own value and plies.
-pub(crate) fn best_moves(
-    search: &Search,
-    position: &Position,
-    whole: Evaluation,
-    budget: &Budget<'_>,
-) -> Result<Vec<Cell>, Stopped> {
-    judge::Judge::new(search).best_moves(position, whole, &[], budget)
-}
-
-/// Orders results for `player`: the fastest win is the greatest, and the fastest loss the least.
-pub(crate) fn merit(player: Player, value: Outcome, plies: usize) -> isize {
-    let haste = (Game::MAX_CELLS + 1 - plies) as isize;
-    match value.winner() {
-        Some(winner) if winner == player => haste,
-        Some(_) => -haste,
-        None => 0,
     }
 }

@@ -2,22 +2,35 @@
 
 use std::cmp::Reverse;
 
+use super::Solver;
 use super::judge::Judge;
-use crate::bits::MAX_WORDS;
-use crate::geometry::{Geometry, off_centre};
-use crate::limits::Budget;
-use crate::position::Position;
-use crate::rules::{Cell, Outcome, Player, Status};
-use crate::search::{Evaluation, Search};
+use crate::game::{Cell, Geometry, MAX_WORDS, Outcome, Player, Position, Status, off_centre};
+use crate::runtime::Budget;
+use crate::search::{Engine, Evaluation, Search};
 
-pub(crate) struct Choice {
-    pub(crate) cell: Cell,
+/// The move that [`Solver::choose`] would play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The move.
+    pub cell: Cell,
     /// The position's value, only if the move is proved to keep it.
-    pub(crate) proved: Evaluation,
+    pub proved: Evaluation,
 }
 
-/// `None` if the game is over.
-pub(crate) fn choose(search: &Search, position: &Position, budget: &Budget<'_>) -> Option<Choice> {
+impl Solver {
+    /// A best move where the limits allow that to be proved, and otherwise a sensible one. `None` if
+    /// the game is over.
+    pub fn choose(&self, position: &Position) -> Option<Choice> {
+        choose(
+            &self.search(position.game()),
+            position,
+            &self.limits.start(),
+        )
+    }
+}
+
+fn choose(search: &Search, position: &Position, budget: &Budget<'_>) -> Option<Choice> {
     let mover = position.to_move()?;
     let candidates = by_promise(position, mover);
     let judge = Judge {

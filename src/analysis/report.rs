@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
+use super::Line;
 use super::judge::Judge;
-use super::merit;
-use crate::limits::Budget;
-use crate::position::Position;
-use crate::rules::{Cell, Outcome, Player, Status};
+use crate::game::{Cell, Outcome, Player, Position, Status};
+use crate::runtime::Budget;
 use crate::search::{Evaluation, Search};
 
 /// What [`Solver::analyse`](super::Solver::analyse) found. Whatever a limit left unproved is `None`.
@@ -33,6 +32,8 @@ pub struct Analysis {
     pub line: Option<Vec<Cell>>,
     /// For a winnable position, legal moves that end with a winner; otherwise empty.
     pub witness: Option<Vec<Cell>>,
+    #[serde(skip)]
+    pub(crate) lines: Vec<Line>,
 }
 
 /// What one move leads to under perfect play.
@@ -59,7 +60,8 @@ impl Analysis {
     }
 }
 
-pub(crate) fn analyse(search: &Search, position: &Position, budget: &Budget<'_>) -> Analysis {
+pub(super) fn analyse(search: &Search, position: &Position, budget: &Budget<'_>) -> Analysis {
+    let lines = Line::all(position, &budget.share(0.1));
     let status = position.status_within(&budget.share(0.25)).ok();
     let wins = Player::BOTH.map(|player| position.winning_continuation(player, &budget.share(0.1)));
     let can_win = match &wins {
@@ -108,6 +110,7 @@ pub(crate) fn analyse(search: &Search, position: &Position, budget: &Budget<'_>)
         moves,
         line,
         witness,
+        lines,
     }
 }
 
@@ -141,7 +144,7 @@ fn from_moves(position: &Position, moves: &[MoveValue], known: Evaluation) -> Ev
     let best_of = |known: fn(&MoveValue) -> Option<(Outcome, usize)>| {
         let all: Vec<_> = moves.iter().map(known).collect::<Option<_>>()?;
         all.into_iter()
-            .max_by_key(|&(value, plies)| merit(mover, value, plies))
+            .max_by_key(|&(value, plies)| value.merit(mover, plies))
     };
     let win = moves
         .iter()

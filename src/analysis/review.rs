@@ -2,61 +2,88 @@
 
 use serde::Serialize;
 
+use super::Solver;
 use super::judge::Judge;
-use crate::limits::Budget;
-use crate::position::Position;
-use crate::rules::{Cell, Outcome, Player, Status};
-use crate::search::{Evaluation, Search};
+use crate::game::{Cell, MoveError, Outcome, Player, Position, Status};
+use crate::runtime::Budget;
+use crate::search::{Engine, Evaluation, Search};
 
-/// Whatever a limit left unproved is `None`.
-#[derive(Serialize)]
-pub(crate) struct Review {
-    pub(crate) board: Position,
-    pub(crate) status: Option<Status>,
-    pub(crate) moves: Vec<ReviewedMove>,
+/// What [`Solver::review`] found. Whatever a limit left unproved is `None`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Review {
+    /// After the last move.
+    pub board: Position,
+    /// After the last move.
+    pub status: Option<Status>,
+    /// In the order of play.
+    pub moves: Vec<ReviewedMove>,
     /// The numbers of the moves proved to have given a result away.
-    pub(crate) mistakes: Vec<usize>,
+    pub mistakes: Vec<usize>,
     /// The move after which nobody could win any more; 0 if nobody ever could.
-    pub(crate) dead_draw_at: Option<usize>,
+    pub dead_draw_at: Option<usize>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct ReviewedMove {
+/// One move of a [`Review`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ReviewedMove {
     /// From 1.
-    pub(crate) number: usize,
-    pub(crate) player: Player,
-    pub(crate) cell: Cell,
-    pub(crate) before: Evaluation,
-    pub(crate) after: Evaluation,
+    pub number: usize,
+    /// Who made it.
+    pub player: Player,
+    /// Where.
+    pub cell: Cell,
+    /// The position before it.
+    pub before: Evaluation,
+    /// The position after it.
+    pub after: Evaluation,
     /// After the move.
-    pub(crate) status: Option<Status>,
-    pub(crate) verdict: Option<Verdict>,
+    pub status: Option<Status>,
+    /// How it compares with perfect play.
+    pub verdict: Option<Verdict>,
     /// The best moves, if this was not one.
-    pub(crate) instead: Option<Vec<Cell>>,
+    pub instead: Option<Vec<Cell>>,
 }
 
+/// How a move compares with perfect play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
+    /// It has the best value and the best plies.
     Best,
+    /// It still wins, but later.
     SlowerWin,
+    /// The game was lost, and it loses sooner.
     FasterLoss,
     /// The value changed.
     Mistake,
 }
 
-impl Review {
-    /// Reviews `moves`, which lead from the empty board to `board`.
-    pub(crate) fn of(
-        board: Position,
-        moves: &[Cell],
-        search: &Search,
-        budget: &Budget<'_>,
-    ) -> Self {
-        let mut positions = vec![Position::new(board.game())];
-        for (ply, &cell) in moves.iter().enumerate() {
-            positions.extend(positions[ply].play(cell));
+impl Solver {
+    /// Judges each of `moves`, played from `start`. It works back from the end, so on a board too
+    /// large to solve from the start the early moves are unknown.
+    ///
+    /// # Errors
+    /// At the first move that the rules forbid.
+    pub fn review(&self, start: &Position, moves: &[Cell]) -> Result<Review, MoveError> {
+        let mut positions = vec![*start];
+        for (at, &cell) in moves.iter().enumerate() {
+            positions.push(positions[at].play(cell)?);
         }
+        Ok(Review::of(
+            &positions,
+            moves,
+            &self.search(start.game()),
+            &self.limits.start(),
+        ))
+    }
+}
+
+impl Review {
+    fn of(positions: &[Position], moves: &[Cell], search: &Search, budget: &Budget<'_>) -> Self {
+        let mover = |at: usize| Player::at_ply(positions[at].ply());
         let status_budget = budget.share(0.1);
         let statuses: Vec<_> = positions
             .iter()
@@ -73,7 +100,7 @@ impl Review {
         let stage = budget.share(0.7);
         for (ply, position) in positions.iter().enumerate().rev() {
             let later = found.get(ply + 1).and_then(|later| later.value);
-            let won_by_the_move_played = later.filter(|&value| value == Player::at_ply(ply).into());
+            let won_by_the_move_played = later.filter(|&value| value == mover(ply).into());
             let is_affordable =
                 position.outcome().is_some() || ply + 1 == positions.len() || stage.check().is_ok();
             found[ply].value = match won_by_the_move_played {
@@ -94,7 +121,7 @@ impl Review {
         }
 
         let review_move = |(ply, &cell): (usize, &Cell)| {
-            let (player, before, after) = (Player::at_ply(ply), found[ply], found[ply + 1]);
+            let (player, before, after) = (mover(ply), found[ply], found[ply + 1]);
             let verdict = verdict(player, before, after);
             let instead = verdict.and_then(|verdict| match verdict {
                 Verdict::Best => Some(Vec::new()),
@@ -119,7 +146,7 @@ impl Review {
             .iter()
             .position(|&status| status == Some(Status::DeadDraw));
         Self {
-            board,
+            board: positions[moves.len()],
             status: statuses[moves.len()],
             mistakes: moves
                 .iter()
@@ -131,7 +158,8 @@ impl Review {
         }
     }
 
-    pub(crate) fn is_complete(&self) -> bool {
+    /// Whether everything was proved.
+    pub fn is_complete(&self) -> bool {
         let is_known = |played: &ReviewedMove| {
             played.before.plies.and(played.after.plies).is_some()
                 && played.status.is_some()

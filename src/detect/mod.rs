@@ -1,13 +1,11 @@
 //! Labels positions in bulk.
 
+mod kernel;
 mod replay;
 
-use crate::bits::MAX_WORDS;
-use crate::geometry::Geometry;
-use crate::kernel::CpuPath;
-use crate::kernel::detect::{Detect, DetectSmall, Label, Planes, ReadOnly};
-use crate::position::{Board, MoveError, Position};
-use crate::rules::{Cell, Game, Outcome, Status};
+use self::kernel::{Detect, DetectSmall, Label, Planes};
+use crate::game::{Cell, Game, Geometry, MAX_WORDS, MoveError, Outcome, Position, Status};
+use crate::runtime::CpuPath;
 
 /// Positions of one game, packed for the vector kernels.
 ///
@@ -150,12 +148,6 @@ impl Batch {
         Ok(())
     }
 
-    /// Adds a board that is known to be a legal position of the game.
-    #[inline]
-    pub(crate) fn push_board_unchecked<const N: usize>(&mut self, board: Board<N>) {
-        unpack!(&mut self.packed, |_, planes| planes.push(board.resize()));
-    }
-
     /// Replaces `out` with the four classic labels: each position's result, or `None` if pending.
     pub fn outcomes(&self, out: &mut Vec<Option<Outcome>>) {
         self.detect(out);
@@ -187,13 +179,5 @@ impl Batch {
                 out
             })),
         }
-    }
-
-    /// Reads the arrays and writes a byte per position, to show what memory alone costs.
-    pub(crate) fn read_only(&self, out: &mut Vec<u8>) {
-        out.resize(self.len(), 0);
-        unpack!(&self.packed, |_, planes| self
-            .path
-            .dispatch(ReadOnly { planes, out }));
     }
 }

@@ -3,10 +3,7 @@
 //! Lines only grow, so a list has no move after the end exactly when the board before its last
 //! move has no line. One test per list does, in place of one per move.
 
-use crate::bits::Bits;
-use crate::geometry::Geometry;
-use crate::position::{Board, MoveError, Position};
-use crate::rules::{Cell, Game, Player};
+use crate::game::{Bits, Board, Cell, Game, Geometry, MoveError, Player, Position};
 
 pub(super) fn any_game<const N: usize>(
     geometry: &Geometry<N>,

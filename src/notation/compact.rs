@@ -6,12 +6,9 @@ use std::sync::Arc;
 use super::board::{Alphabet, Symbol};
 use super::form::Form;
 use super::moves::Style;
-use super::options::Options;
-use crate::bits::{Bits, with_width};
-use crate::geometry::Geometry;
-use crate::limits::Limits;
-use crate::position::{Board, Position};
-use crate::rules::Game;
+use super::parser::Parser;
+use crate::game::{Bits, Board, Game, Geometry, Position, with_width};
+use crate::runtime::Limits;
 
 /// What a byte means, as one bit: A's stone, B's stone, then a bit for each kind of blank. A board
 /// may have one kind of blank; any other byte sets two of those bits.
@@ -28,11 +25,11 @@ pub(super) struct Compact(Arc<Read>);
 
 impl Compact {
     /// `None` if the form has no compact spelling.
-    pub(super) fn new(form: Form, options: &Options) -> Option<Self> {
-        let game = options.rules.game;
+    pub(super) fn new(form: Form, parser: &Parser) -> Option<Self> {
+        let game = parser.given.game;
         Some(Self(match form {
             Form::Board(alphabet) => with_width!(game, N => {
-                let (meanings, geometry) = (meanings(alphabet, options), Geometry::<N>::new(game));
+                let (meanings, geometry) = (meanings(alphabet, parser), Geometry::<N>::new(game));
                 Arc::new(move |text: &[u8], limits: &Limits| {
                     let board = stones(text, &meanings, game)?;
                     Position::from_board(&geometry, board, &limits.start()).ok()
@@ -52,12 +49,12 @@ impl Compact {
     }
 }
 
-fn meanings(alphabet: Alphabet, options: &Options) -> [Meaning; 256] {
+fn meanings(alphabet: Alphabet, parser: &Parser) -> [Meaning; 256] {
     let mut meanings = [OTHER; 256];
     for byte in (0..0x80_u8).filter(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(byte)) {
         let token = char::from(byte).to_string();
         meanings[usize::from(byte)] =
-            match alphabet.symbol(&token, options.rules.game, options.marks.as_ref()) {
+            match alphabet.symbol(&token, parser.given.game, parser.marks.as_ref()) {
                 Some(Symbol::Stone(player)) => 1 << player.index(),
                 Some(Symbol::Blank) => 1 << 2,
                 Some(Symbol::Doubtful(blank)) => {

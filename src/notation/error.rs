@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::rules::Game;
+use super::Notation;
+use crate::game::{Game, Mark};
 
 /// Characters of context shown on each side of the offending text.
 const CONTEXT: usize = 36;
@@ -23,7 +24,9 @@ const CONTEXT: usize = 36;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError {
+    /// With a [`SLOT`] for each of the settings.
     message: String,
+    settings: Vec<Setting>,
     place: Option<Box<Place>>,
     unproved: Option<Box<Unproved>>,
 }
@@ -38,21 +41,67 @@ struct Place {
 
 /// A board whose legality a limit left unknown.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Unproved {
-    pub(crate) game: Game,
+#[non_exhaustive]
+pub struct Unproved {
+    /// The game that it would be a position of.
+    pub game: Game,
     /// Rows from the top, joined by `/`.
-    pub(crate) board: String,
+    pub board: String,
 }
 
+/// Something to set, which a [`ParseError`] recommends. It prints as the library's name for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// This notation.
+    Notation(Notation),
+    /// The marks: these, or else any.
+    Marks(Option<String>),
+    /// This mark as the one that starts.
+    First(Mark),
+    /// The game.
+    Game,
+    /// The line length, or the whole game.
+    LineLength,
+    /// Gravity.
+    Gravity,
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Notation(notation) => write!(f, "`Notation::{notation:?}`"),
+            Self::Marks(Some(marks)) => write!(f, "the `Marks` {marks}"),
+            Self::Marks(None) => f.write_str("`Parser::with_marks`"),
+            Self::First(mark) => write!(f, "`Game::with_first(Mark::{mark})`"),
+            Self::Game | Self::LineLength => f.write_str("another `Game`"),
+            Self::Gravity => f.write_str("`Game::with_gravity`"),
+        }
+    }
+}
+
+/// Stands in a message for the name of a [`Setting`]. No [`excerpt`] holds it.
+pub(super) const SLOT: char = '\0';
+
 impl ParseError {
-    pub(crate) fn unproved(&self) -> Option<&Unproved> {
+    /// The board, if all that is wrong is that a limit left its legality unknown.
+    pub fn unproved(&self) -> Option<&Unproved> {
         self.unproved.as_deref()
+    }
+
+    /// The same error, with a program's own `name` for each setting that it recommends.
+    #[must_use]
+    pub fn naming(mut self, name: impl Fn(&Setting) -> String) -> Self {
+        for setting in self.settings.drain(..) {
+            self.message = self.message.replacen(SLOT, &name(&setting), 1);
+        }
+        self
     }
 }
 
 impl fmt::Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)?;
+        f.write_str(&self.clone().naming(Setting::to_string).message)?;
         let Some(place) = &self.place else {
             return Ok(());
         };
@@ -90,7 +139,8 @@ pub(super) enum Stage {
 #[derive(Clone, Debug)]
 pub(super) struct Fault {
     pub(super) stage: Stage,
-    pub(super) message: String,
+    message: String,
+    settings: Vec<Setting>,
     /// The addresses of the offending text. Readers pass slices around, not offsets, and
     /// [`Self::locate`] finds the slice in the whole again.
     addresses: Range<usize>,
@@ -102,6 +152,7 @@ impl Fault {
         Self {
             stage,
             message: message.to_string(),
+            settings: Vec::new(),
             addresses: 0..0,
             unproved: None,
         }
@@ -125,6 +176,17 @@ impl Fault {
         self
     }
 
+    /// Says what the next [`SLOT`] of the message stands for.
+    pub(super) fn about(mut self, setting: Setting) -> Self {
+        self.settings.push(setting);
+        self
+    }
+
+    /// Adds `advice`, which ends in the name of `setting`.
+    pub(super) fn recommend(self, advice: impl fmt::Display, setting: Setting) -> Self {
+        self.advise(format_args!("{advice} {SLOT}")).about(setting)
+    }
+
     /// Orders faults by how much of the text was understood.
     pub(super) fn progress(&self) -> (Stage, usize) {
         (self.stage, self.addresses.start)
@@ -138,6 +200,7 @@ impl Fault {
         ParseError {
             place: place(),
             message: self.message,
+            settings: self.settings,
             unproved: self.unproved,
         }
     }
@@ -183,7 +246,7 @@ impl Place {
 }
 
 /// The start of the user's text, made safe to show in a one-line message.
-pub(crate) fn excerpt(text: &str) -> String {
+pub(super) fn excerpt(text: &str) -> String {
     let mut chars = text.chars().map(printable);
     let mut shown: String = chars.by_ref().take(CONTEXT).collect();
     shown.extend(chars.next().map(|_| '…'));

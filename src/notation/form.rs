@@ -1,14 +1,13 @@
 //! Tries a text in every form that it may have, and accepts only a reading that has no rival.
 
 use super::board::{self, Alphabet};
-use super::error::{Fault, Stage};
+use super::error::{Fault, SLOT, Setting, Stage};
 use super::moves::{self, List, Step, Style, psq, sgf};
-use super::options::{Notation, Options};
+use super::parser::{Notation, Parser};
 use super::reading::Reading;
 use super::text::{self, MAX_BYTES};
-use crate::limits::Limits;
-use crate::position::Position;
-use crate::rules::Game;
+use crate::game::{Game, Position};
+use crate::runtime::Limits;
 
 /// One way of writing positions, with nothing left to decide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,17 +24,15 @@ impl Form {
         }
     }
 
-    /// The option that chooses this form over `rival`.
-    pub(super) fn flag(self, rival: Self, game: Game) -> Option<String> {
+    /// What chooses this form over `rival`.
+    fn setting(self, rival: Self, game: Game) -> Option<Setting> {
         match (self, rival) {
-            (Self::Moves(style), _) => style
-                .notation()
-                .map(|notation| format!("--notation {notation}")),
-            (Self::Board(_), Self::Moves(_)) => Some(format!("--notation {}", Notation::Board)),
+            (Self::Moves(style), _) => style.notation().map(Setting::Notation),
+            (Self::Board(_), Self::Moves(_)) => Some(Setting::Notation(Notation::Board)),
             (Self::Board(alphabet), _) => alphabet
-                .flag(game)
+                .marks(game)
                 .filter(|_| self != rival)
-                .map(|marks| format!("--marks {marks}")),
+                .map(|marks| Setting::Marks(Some(marks))),
         }
     }
 }
@@ -43,7 +40,7 @@ impl Form {
 /// What to read a text as.
 #[derive(Clone, Copy)]
 pub(super) struct Task<'a> {
-    pub(super) options: &'a Options,
+    pub(super) parser: &'a Parser,
     /// The form, once it is settled.
     pub(super) form: Option<Form>,
     /// For the search that proves a board legal under gravity. Without them there is no search,
@@ -55,7 +52,7 @@ impl Task<'_> {
     pub(super) fn may_be_moves(&self) -> bool {
         match self.form {
             Some(form) => matches!(form, Form::Moves(_)),
-            None => self.options.notation != Some(Notation::Board),
+            None => self.parser.notation != Some(Notation::Board),
         }
     }
 
@@ -63,7 +60,7 @@ impl Task<'_> {
     fn style(&self) -> Option<Style> {
         match self.form {
             Some(Form::Moves(style)) => Some(style),
-            _ => self.options.notation.and_then(Style::of),
+            _ => self.parser.notation.and_then(Style::of),
         }
     }
 }
@@ -111,7 +108,7 @@ impl std::fmt::Display for Meaning<'_> {
 
 /// Reads a cleaned text in each form that the task allows and the conventions suggest.
 pub(super) fn attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
-    let rules = task.options.rules;
+    let given = task.parser.given;
     let failed = |fault| {
         vec![Attempt {
             form: task.form.unwrap_or(Form::Board(Alphabet::Letters)),
@@ -134,10 +131,10 @@ pub(super) fn attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
     };
     let allows = |style| task.may_be_moves() && task.style().is_none_or(|wanted| wanted == style);
     if sgf::is_record(text) && allows(Style::Sgf) {
-        return record(Style::Sgf, sgf::read(text, rules));
+        return record(Style::Sgf, sgf::read(text, given));
     }
     if psq::is_record(text) && allows(Style::Psq) {
-        return record(Style::Psq, psq::read(text, rules));
+        return record(Style::Psq, psq::read(text, given));
     }
     let mut attempts = if task.style().is_none() {
         board::attempts(text, task)
@@ -155,13 +152,13 @@ pub(super) fn attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
     } else if text.trim() == "[]" {
         return vec![Attempt {
             form: task.form.unwrap_or(Form::Board(Alphabet::Letters)),
-            result: Ok(Reading::empty(task.options)),
+            result: Ok(task.parser.empty()),
         }];
     }
     attempts
 }
 
-pub(super) fn too_long() -> Fault {
+fn too_long() -> Fault {
     Fault::new(
         Stage::Unreadable,
         format_args!(
@@ -177,7 +174,7 @@ fn play(game: Game, style: Style, steps: &[Step<'_>]) -> Result<Reading, Fault> 
 }
 
 fn list_attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
-    let game = task.options.rules.game;
+    let game = task.parser.given.game;
     let list = match task.style() {
         Some(style @ (Style::Sgf | Style::Psq)) => Err(Fault::unreadable(
             text,
@@ -196,14 +193,17 @@ fn list_attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
     };
     let read = |style| play(game, style, &list.steps(style)?);
     let attempt = |&style: &Style| {
-        let advise = |fault: Fault| match style.on_request().filter(|&other| read(other).is_ok()) {
-            Some(other) if fault.stage == Stage::BadMove => {
-                let flag = Form::Moves(other)
-                    .flag(Form::Moves(style), game)
-                    .unwrap_or_default();
-                fault.advise(format_args!("for {}, use {flag}", other.describe()))
+        let advise = |fault: Fault| {
+            let other = style
+                .on_request()
+                .filter(|&other| fault.stage == Stage::BadMove && read(other).is_ok());
+            match other.zip(other.and_then(Style::notation)) {
+                Some((other, notation)) => fault.recommend(
+                    format_args!("for {}, use", other.describe()),
+                    Setting::Notation(notation),
+                ),
+                None => fault,
             }
-            _ => fault,
         };
         Attempt {
             form: Form::Moves(style),
@@ -244,20 +244,21 @@ pub(super) fn choose(mut attempts: Vec<Attempt>, game: Game) -> Result<Reading, 
 
 /// Shows two readings of one text, and how to choose.
 pub(super) fn ambiguous(readings: [(Form, Meaning<'_>); 2], game: Game) -> Fault {
-    let show = |index: usize| {
-        let ((form, meaning), rival) = (readings[index], readings[1 - index].0);
-        match form.flag(rival, game) {
-            Some(flag) => format!("{meaning} as {} ({flag})", form.describe()),
-            None => meaning.to_string(),
-        }
+    let settings = [0, 1].map(|index| readings[index].0.setting(readings[1 - index].0, game));
+    let show = |index: usize| match (readings[index], &settings[index]) {
+        ((form, meaning), Some(_)) => format!("{meaning} as {} ({SLOT})", form.describe()),
+        ((_, meaning), None) => meaning.to_string(),
     };
     let fault = Fault::new(
         Stage::Illegal,
         format_args!("two readings fit: {}, and {}", show(0), show(1)),
     );
     if readings[0].0 == readings[1].0 {
-        fault.advise("give the shape with --game, or write the rows as shown here")
+        fault.recommend(
+            "write the rows as shown here, or give the shape with",
+            Setting::Game,
+        )
     } else {
-        fault
+        settings.into_iter().flatten().fold(fault, Fault::about)
     }
 }

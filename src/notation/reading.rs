@@ -4,32 +4,22 @@ use super::board::Alphabet;
 use super::error::{Fault, ParseError, Stage};
 use super::form::Form;
 use super::moves::{self, List, Style, sgf};
-use super::options::Options;
 use super::text;
-use crate::position::Position;
-use crate::rules::Cell;
+use crate::game::{Cell, Position};
 
+/// A position together with the way it was written, from [`Parser::parse`](crate::Parser::parse).
 #[derive(Clone, Debug)]
-pub(crate) struct Reading {
-    pub(crate) position: Position,
+pub struct Reading {
+    /// The position.
+    pub position: Position,
     /// The moves, if the text gave them.
-    pub(crate) moves: Option<Vec<Cell>>,
+    pub moves: Option<Vec<Cell>>,
     form: Form,
     /// How the user names a move.
     style: Style,
 }
 
 impl Reading {
-    /// The empty board, for a user who will go on in the notation asked for.
-    pub(crate) fn empty(options: &Options) -> Self {
-        let game = options.rules.game;
-        let style = options
-            .notation
-            .and_then(Style::of)
-            .unwrap_or(Style::usual(game));
-        Self::of_moves(Position::new(game), Vec::new(), style)
-    }
-
     pub(super) fn of_moves(position: Position, moves: Vec<Cell>, style: Style) -> Self {
         Self {
             position,
@@ -49,7 +39,7 @@ impl Reading {
     }
 
     /// How the text was read, as a phrase that follows "Read as".
-    pub(crate) fn how(&self) -> String {
+    pub fn how(&self) -> String {
         let style = self.style.describe();
         match (self.form, self.position.ply()) {
             (Form::Board(alphabet), _) => {
@@ -62,12 +52,15 @@ impl Reading {
     }
 
     /// The move to `cell`, as the user would write it.
-    pub(crate) fn name(&self, cell: Cell) -> String {
+    pub fn name(&self, cell: Cell) -> String {
         self.style.name(self.position.game(), cell)
     }
 
     /// Reads one more move, which must be legal in `position`. A cell's name is always understood.
-    pub(crate) fn read_move(&self, position: &Position, text: &str) -> Result<Cell, ParseError> {
+    ///
+    /// # Errors
+    /// If the text is not one legal move.
+    pub fn read_move(&self, position: &Position, text: &str) -> Result<Cell, ParseError> {
         let text = text::clean(text);
         let read = || {
             let (style, steps) = match sgf::point(&text).filter(|_| self.style == Style::Sgf) {

@@ -7,11 +7,10 @@ use super::board::{self, Alphabet, Grid};
 use super::compact::Compact;
 use super::error::{Fault, ParseError, Stage};
 use super::form::{self, Attempt, Form, Meaning, Task};
-use super::options::{Options, Rules};
+use super::parser::{Given, Parser};
 use super::text;
-use crate::limits::Limits;
-use crate::position::Position;
-use crate::rules::{Game, Mark, Player};
+use crate::game::{Game, Mark, Player, Position};
+use crate::runtime::Limits;
 
 /// A form beats a rival that reads some record differently only if the records that it alone fits
 /// outnumber the rival's by this much.
@@ -19,17 +18,11 @@ const MARGIN: usize = 4;
 
 /// One record's position.
 #[derive(Clone, Debug)]
-pub(crate) enum Written<'a> {
+pub enum Written<'a> {
+    /// A move list or a board.
     Text(Cow<'a, str>),
     /// The cells row by row from the top left, and the length of a row if that is known.
     Cells(Vec<Cow<'a, str>>, Option<usize>),
-}
-
-/// Whether `text` could be one cell of a board.
-pub(crate) fn is_cell(text: &str, options: &Options) -> bool {
-    let text = text::clean(text);
-    let cell = board::bare(&text);
-    board::is_one_cell(cell, options.marks.as_ref())
 }
 
 impl Written<'_> {
@@ -55,60 +48,62 @@ impl Written<'_> {
 
 /// Reads records in one form, as positions of one game.
 #[derive(Clone)]
-pub(crate) struct Reader {
-    options: Options,
+pub struct Reader {
+    parser: Parser,
     form: Form,
     /// Built when it is first needed, since a survey tries many readers.
     compact: OnceLock<Option<Compact>>,
 }
 
 impl Reader {
-    fn new(options: Options, form: Form) -> Self {
+    fn new(parser: Parser, form: Form) -> Self {
         Self {
-            options,
+            parser,
             form,
             compact: OnceLock::new(),
         }
     }
 
     /// For a file with no records to tell the form from.
-    pub(crate) fn of_boards(options: &Options) -> Self {
-        Self::new(options.clone(), Form::Board(Alphabet::Letters))
+    pub fn of_boards(parser: &Parser) -> Self {
+        Self::new(parser.clone(), Form::Board(Alphabet::Letters))
     }
 
     /// This reader for the game in which the other mark starts.
-    pub(crate) fn with_other_first(&self) -> Self {
+    pub fn with_other_first(&self) -> Self {
         let first = Some(self.game().mark(Player::B));
-        Self::new(starting(&self.options, first).into_owned(), self.form)
+        Self::new(starting(&self.parser, first).into_owned(), self.form)
     }
 
-    pub(crate) fn game(&self) -> Game {
-        self.options.rules.game
+    /// The game of every record.
+    pub fn game(&self) -> Game {
+        self.parser.given.game
     }
 
-    pub(crate) fn reads_boards(&self) -> bool {
+    /// Whether records are boards, not move lists.
+    pub fn reads_boards(&self) -> bool {
         matches!(self.form, Form::Board(_))
     }
 
     /// The form, as a phrase that follows "read as".
-    pub(crate) fn how(&self) -> String {
+    pub fn how(&self) -> String {
         self.form.describe()
     }
 
     /// The quick way to read a legal position in the most compact spelling of the form. What it
     /// does not accept is left to [`Self::read`].
-    pub(crate) fn read_compact(&self, text: &[u8], limits: &Limits) -> Option<Position> {
+    pub fn read_compact(&self, text: &[u8], limits: &Limits) -> Option<Position> {
         let compact = self
             .compact
-            .get_or_init(|| Compact::new(self.form, &self.options));
+            .get_or_init(|| Compact::new(self.form, &self.parser));
         compact.as_ref()?.read(text, limits)
     }
 
-    pub(crate) fn read(
-        &self,
-        written: &Written<'_>,
-        limits: &Limits,
-    ) -> Result<Position, ParseError> {
+    /// Reads one record.
+    ///
+    /// # Errors
+    /// If it is not a legal position in this form.
+    pub fn read(&self, written: &Written<'_>, limits: &Limits) -> Result<Position, ParseError> {
         match self.attempt(written, None, Some(limits)) {
             Outcome::Legal(position) => Ok(position),
             Outcome::Refused { error, .. } => Err(error),
@@ -122,9 +117,9 @@ impl Reader {
         first: Option<Mark>,
         limits: Option<&Limits>,
     ) -> Outcome {
-        let options = starting(&self.options, first);
+        let parser = starting(&self.parser, first);
         let task = Task {
-            options: &options,
+            parser: &parser,
             form: Some(self.form),
             limits,
         };
@@ -144,13 +139,13 @@ impl Reader {
     }
 }
 
-fn starting(options: &Options, first: Option<Mark>) -> Cow<'_, Options> {
+fn starting(parser: &Parser, first: Option<Mark>) -> Cow<'_, Parser> {
     match first {
-        Some(first) => Cow::Owned(Options {
-            rules: options.rules.with_first(first),
-            ..options.clone()
+        Some(first) => Cow::Owned(Parser {
+            given: parser.given.with_first(first),
+            ..parser.clone()
         }),
-        None => Cow::Borrowed(options),
+        None => Cow::Borrowed(parser),
     }
 }
 
@@ -234,19 +229,19 @@ impl Trial {
 }
 
 /// What a sample of records shows about their notation.
-pub(crate) struct Survey {
+pub struct Survey {
     /// The reader; or the record that shows why there is none, and the complaint.
-    pub(crate) reader: Result<Reader, (usize, ParseError)>,
+    pub reader: Result<Reader, (usize, ParseError)>,
     /// Each record's position in the likeliest form, where it is legal.
-    pub(crate) positions: Vec<Option<Position>>,
+    pub positions: Vec<Option<Position>>,
     /// Whether each record is in that form, legal or not.
-    pub(crate) read: Vec<bool>,
+    pub read: Vec<bool>,
 }
 
 impl Survey {
     /// Takes each record with the mark that starts in it, where it has its own.
-    pub(crate) fn new(sample: &[(Written<'_>, Option<Mark>)], options: &Options) -> Self {
-        let (readers, complaint) = candidates(sample, options);
+    pub fn new(sample: &[(Written<'_>, Option<Mark>)], parser: &Parser) -> Self {
+        let (readers, complaint) = candidates(sample, parser);
         let trials: Vec<_> = readers
             .into_iter()
             .map(|reader| Trial::new(reader, sample))
@@ -275,7 +270,7 @@ impl Survey {
         let dispute = rivals
             .filter_map(|rival| best.dispute(rival))
             .next()
-            .or_else(|| miscounted(best, sample, options));
+            .or_else(|| miscounted(best, sample, parser));
         let position = |outcome: &Outcome| match outcome {
             Outcome::Legal(position) => Some(*position),
             Outcome::Refused { .. } => None,
@@ -293,16 +288,13 @@ impl Survey {
 fn miscounted(
     best: &Trial,
     sample: &[(Written<'_>, Option<Mark>)],
-    options: &Options,
+    parser: &Parser,
 ) -> Option<(usize, ParseError)> {
-    let (Form::Moves(style), None) = (best.reader.form, options.notation) else {
+    let (Form::Moves(style), None) = (best.reader.form, parser.notation) else {
         return None;
     };
     let other = Trial::new(
-        Reader::new(
-            best.reader.options.clone(),
-            Form::Moves(style.on_request()?),
-        ),
+        Reader::new(best.reader.parser.clone(), Form::Moves(style.on_request()?)),
         sample,
     );
     if other.lead(best) <= (MARGIN * best.lead(&other)).max(1) {
@@ -330,7 +322,7 @@ struct Complaint {
 /// A reader for each form and game that some record suggests, the commonest first.
 fn candidates(
     sample: &[(Written<'_>, Option<Mark>)],
-    options: &Options,
+    parser: &Parser,
 ) -> (Vec<Reader>, Option<Complaint>) {
     /// More than any real file suggests.
     const MAX_READERS: usize = 12;
@@ -339,7 +331,7 @@ fn candidates(
     let mut read = vec![false; sample.len()];
     for (index, (written, first)) in sample.iter().enumerate() {
         let task = Task {
-            options: &starting(options, *first),
+            parser: &starting(parser, *first),
             form: None,
             limits: None,
         };
@@ -353,17 +345,17 @@ fn candidates(
                             Stage::BadMove | Stage::AfterEnd | Stage::Illegal
                         ) =>
                     {
-                        options.rules.game
+                        parser.given.game
                     }
                     Err(_) => continue,
                 };
-                let key = (attempt.form, options.rules.switched(game));
+                let key = (attempt.form, parser.given.switched(game));
                 match seen.iter_mut().find(|entry| entry.0 == key) {
                     Some(entry) => entry.1 += 1,
                     None => seen.push((key, 1)),
                 }
             }
-            if let Err(fault) = form::choose(attempts, options.rules.game) {
+            if let Err(fault) = form::choose(attempts, parser.given.game) {
                 read[index] = fault.stage == Stage::OtherGame;
                 if complaint
                     .as_ref()
@@ -381,11 +373,11 @@ fn candidates(
     }
     seen.sort_by_key(|entry| std::cmp::Reverse(entry.1));
     let reader = |((form, game), _)| {
-        let rules = Rules::from(game);
+        let given = Given::from(game);
         Reader::new(
-            Options {
-                rules,
-                ..options.clone()
+            Parser {
+                given,
+                ..parser.clone()
             },
             form,
         )

@@ -5,12 +5,10 @@ use std::borrow::Cow;
 use super::board;
 
 /// The most bytes in one position or one record.
-pub(crate) const MAX_BYTES: usize = 1 << 20;
+pub(super) const MAX_BYTES: usize = 1 << 20;
 
 /// The most brackets that may be open at once.
-pub(crate) const MAX_NESTING: usize = 64;
-
-pub(crate) const UTF8_BOM: &[u8] = "\u{FEFF}".as_bytes();
+pub(super) const MAX_NESTING: usize = 64;
 
 /// What chats copy in place of an emoji.
 const SHORTCODES: [(&str, char); 9] = [
@@ -24,48 +22,6 @@ const SHORTCODES: [(&str, char); 9] = [
     (":white_circle:", '⚪'),
     (":black_circle:", '⚫'),
 ];
-
-/// How the two bytes of a UTF-16 unit are ordered, if `start` begins UTF-16 text. Without a
-/// byte-order mark, the zero halves of ASCII characters give it away.
-pub(crate) fn utf16_order(start: &[u8]) -> Option<fn([u8; 2]) -> u16> {
-    match start {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => Some(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, _, ..] => Some(u16::from_be_bytes),
-        _ => None,
-    }
-}
-
-/// Bytes that are neither UTF-8 nor UTF-16.
-#[derive(Debug, thiserror::Error)]
-#[error("the text is neither UTF-8 nor UTF-16")]
-pub(crate) struct NotText {
-    /// The text with U+FFFD for each part that could not be read.
-    pub(super) lossy: String,
-}
-
-/// Reads UTF-8 or UTF-16, and drops a byte-order mark.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, NotText> {
-    let Some(unit) = utf16_order(bytes) else {
-        let bytes = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes);
-        return str::from_utf8(bytes)
-            .map(str::to_owned)
-            .map_err(|_| NotText {
-                lossy: String::from_utf8_lossy(bytes).into_owned(),
-            });
-    };
-    let (pairs, odd_byte) = bytes.as_chunks();
-    // Half a unit at the end is made a lone surrogate, which is an error.
-    let units: Vec<_> = pairs
-        .iter()
-        .copied()
-        .map(unit)
-        .chain(odd_byte.iter().map(|_| 0xD800))
-        .collect();
-    let units = units.strip_prefix(&[0xFEFF]).unwrap_or(&units);
-    String::from_utf16(units).map_err(|_| NotText {
-        lossy: String::from_utf16_lossy(units),
-    })
-}
 
 /// Makes every line end `\n`, drops what is invisible, and spells look-alike punctuation in ASCII.
 pub(super) fn clean(text: &str) -> Cow<'_, str> {
@@ -165,7 +121,7 @@ pub(super) fn inside_quotes(text: &str) -> Option<&str> {
 }
 
 /// Whether the text has a letter that neither a board nor a player's tag would have.
-pub(crate) fn is_wordy(text: &str) -> bool {
+pub(super) fn is_wordy(text: &str) -> bool {
     text.chars()
         .any(|c| c.is_ascii_alphabetic() && !"xoabeXOABE".contains(c))
 }

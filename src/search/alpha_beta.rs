@@ -2,19 +2,17 @@
 //! player who makes it, so it is the engine for misère.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::frame::{Frame, Frames, Key};
+use super::open_lines::{FAR, OpenLines, Scores};
 use super::pruning::{Pruning, Rule};
-use super::table::{Table, Value};
-use super::tally::{FAR, Scores, Tally};
+use super::table::{Entry, ProofTable};
 use super::worker::{self, Worker};
-use super::{Engine, Evaluation, Proof};
-use crate::bits::Bits;
-use crate::geometry::Geometry;
-use crate::limits::{Budget, Stopped};
-use crate::position::Position;
-use crate::rules::{Cell, Game, Outcome, Player};
+use super::{Engine, Evaluation, Proved};
+use crate::game::{Bits, Game, Geometry, Goal, Outcome, Placement, Player, Position, Rules};
+use crate::runtime::{Budget, Stopped};
 
 /// Scores are the mover's: 0 for a draw, else one more than the cells left empty at the end,
 /// negated for a loss.
@@ -32,17 +30,19 @@ const WEIGHTS: [u16; FAR] = [81, 27, 9, 3, 1];
 pub(super) struct AlphaBeta<const N: usize> {
     geometry: Geometry<N>,
     frames: Frames,
-    table: Table<N, 3, 0>,
+    table: ProofTable<N, 3, 0, Bounds>,
     pruning: Pruning,
     nodes: AtomicU64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 struct Bounds {
     least: Score,
     most: Score,
-    /// The move that reached `least`. It is only a hint: it may be a dead cell of another position.
-    cell: Option<usize>,
+    /// The move that reached `least`, or −1. It is only a hint: it may be a dead cell of another
+    /// position.
+    cell: i16,
 }
 
 impl Default for Bounds {
@@ -50,26 +50,8 @@ impl Default for Bounds {
         Self {
             least: -Score::MAX,
             most: Score::MAX,
-            cell: None,
+            cell: -1,
         }
-    }
-}
-
-impl<const N: usize> From<Value<N, 0>> for Bounds {
-    fn from(Value { notes, .. }: Value<N, 0>) -> Self {
-        let [least, most, cell] =
-            [0, 2, 4].map(|at| i16::from_le_bytes([notes[at], notes[at + 1]]));
-        let cell = cell.try_into().ok();
-        Self { least, most, cell }
-    }
-}
-
-impl<const N: usize> From<Bounds> for Value<N, 0> {
-    fn from(Bounds { least, most, cell }: Bounds) -> Self {
-        let cell = cell.map_or(-1, |cell| cell as i16);
-        let [[a, b], [c, d], [e, f]] = [least, most, cell].map(i16::to_le_bytes);
-        let notes = [a, b, c, d, e, f, 0];
-        Self { sets: [], notes }
     }
 }
 
@@ -85,10 +67,13 @@ struct Plan<'a, const N: usize> {
 
 impl<const N: usize> AlphaBeta<N> {
     pub(super) fn new(game: Game, bytes: u64, pruning: Pruning) -> Self {
+        // The rules that the bounds and the keys below allow for.
+        let Rules(Placement::Free | Placement::Gravity, Goal::MakeLine | Goal::AvoidLine) =
+            game.rules();
         Self {
             geometry: Geometry::new(game),
             frames: Frames::new(game, pruning.has(Rule::Symmetry)),
-            table: Table::new(bytes),
+            table: ProofTable::new(bytes),
             pruning,
             nodes: AtomicU64::new(0),
         }
@@ -139,14 +124,17 @@ impl<const N: usize> AlphaBeta<N> {
         }
         self.table
             .update(&plan.key, worker.nodes() - before, |known| {
-                let mut bounds = known.map(Bounds::from).unwrap_or_default();
+                let mut bounds = known.map(|entry| entry.notes).unwrap_or_default();
                 if best.0 < target {
                     bounds.most = bounds.most.min(best.0);
                 } else {
                     bounds.least = bounds.least.max(best.0);
-                    bounds.cell = Some(plan.frame.store_cell(best.1));
+                    bounds.cell = plan.frame.store_cell(best.1) as i16;
                 }
-                bounds.into()
+                Entry {
+                    sets: [],
+                    notes: bounds,
+                }
             });
         Ok(best)
     }
@@ -159,25 +147,31 @@ impl<const N: usize> AlphaBeta<N> {
         target: Score,
         is_root: bool,
     ) -> ControlFlow<Found, Plan<'_, N>> {
-        let tally = Tally::new(&self.geometry, stones);
-        let left = tally.empty().len() as Score;
-        let cells = self.quiet_moves(&tally, left)?;
+        let lines = OpenLines::new(&self.geometry, stones);
+        let left = lines.empty().len() as Score;
+        let cells = self.quiet_moves(&lines, left)?;
         let cut = |least: Score, most: Score| match (least >= target, most < target) {
             (true, _) if !is_root => Break((least, 0)),
             (_, true) if !is_root => Break((most, 0)),
             _ => Continue(()),
         };
-        let (least, most) = self.range(&tally, left);
+        let (least, most) = self.range(&lines, left);
         cut(least, most)?;
-        let (key, cells) = self.forget_dead_cells(stones, &tally, cells);
+        let (key, cells) = self.forget_dead_cells(stones, &lines, cells);
         let (key, frame) = self.frames.file(key, (stones[MOVER] | stones[OTHER]).len());
         let key = [key[0], key[1], Bits([left as u64; N])];
-        let known = self.table.get(&key).map(Bounds::from).unwrap_or_default();
+        let known = self
+            .table
+            .get(&key)
+            .map(|entry| entry.notes)
+            .unwrap_or_default();
         cut(known.least, known.most)?;
-        let hint = known.cell.map(|cell| frame.load_cell(cell));
+        let hint = usize::try_from(known.cell)
+            .ok()
+            .map(|cell| frame.load_cell(cell));
         let mut scores = Scores::new();
-        tally.weigh(MOVER, &WEIGHTS, &mut scores);
-        tally.weigh(OTHER, &WEIGHTS, &mut scores);
+        lines.weigh(MOVER, &WEIGHTS, &mut scores);
+        lines.weigh(OTHER, &WEIGHTS, &mut scores);
         Continue(Plan {
             key,
             frame,
@@ -190,9 +184,9 @@ impl<const N: usize> AlphaBeta<N> {
     /// The moves that make no line, unless the game ends now. Making a line is the best possible
     /// move, or under misère the worst.
     #[inline(always)]
-    fn quiet_moves(&self, tally: &Tally<'_, N>, left: Score) -> ControlFlow<Found, Bits<N>> {
-        let playable = self.geometry.playable(self.geometry.full & !tally.empty());
-        let ending = tally.gaps(MOVER, 1..=1) & playable;
+    fn quiet_moves(&self, lines: &OpenLines<'_, N>, left: Score) -> ControlFlow<Found, Bits<N>> {
+        let playable = self.geometry.playable(self.geometry.full & !lines.empty());
+        let ending = lines.gaps(MOVER, 1..=1) & playable;
         let quiet = playable & !ending;
         match (ending.first(), self.geometry.game.misere()) {
             (Some(cell), false) => Break((left, cell)),
@@ -205,10 +199,10 @@ impl<const N: usize> AlphaBeta<N> {
     /// Bounds on the score of a mover who makes no line now. A player's line comes no sooner than
     /// their next move, and never if each open line lacks more stones than they have moves.
     #[inline(always)]
-    fn range(&self, tally: &Tally<'_, N>, left: Score) -> (Score, Score) {
+    fn range(&self, lines: &OpenLines<'_, N>, left: Score) -> (Score, Score) {
         let best_line = |side: usize, moves: Score, soonest: Score| {
             let lack = 1..=(moves as usize).clamp(1, FAR);
-            if self.pruning.has(Rule::OpenLines) && !tally.has(side, lack) {
+            if self.pruning.has(Rule::OpenLines) && !lines.has(side, lack) {
                 0
             } else {
                 soonest.max(0)
@@ -232,19 +226,19 @@ impl<const N: usize> AlphaBeta<N> {
     fn forget_dead_cells(
         &self,
         stones: [Bits<N>; 2],
-        tally: &Tally<'_, N>,
+        lines: &OpenLines<'_, N>,
         cells: Bits<N>,
     ) -> (Key<N>, Bits<N>) {
         if !self.pruning.has(Rule::DeadCells) {
-            return (stones.map(|own| own | tally.empty()), cells);
+            return (stones.map(|own| own | lines.empty()), cells);
         }
-        let reach = [tally.reach(MOVER), tally.reach(OTHER)];
+        let reach = [lines.reach(MOVER), lines.reach(OTHER)];
         let dead = if self.geometry.game.gravity() {
             Bits::EMPTY
         } else {
-            tally.empty() & !(reach[MOVER] | reach[OTHER])
+            lines.empty() & !(reach[MOVER] | reach[OTHER])
         };
-        let key = reach.map(|cells| cells | tally.empty() & !dead);
+        let key = reach.map(|cells| cells | lines.empty() & !dead);
         (
             key,
             dead.first().map_or(cells, |one| (cells & !dead).with(one)),
@@ -270,24 +264,14 @@ impl<const N: usize> AlphaBeta<N> {
 }
 
 impl<const N: usize> Engine for AlphaBeta<N> {
-    fn solve(&self, position: &Position, budget: &Budget<'_>) -> Result<(Outcome, Cell), Stopped> {
-        match self.prove(position, budget).solved {
-            Some((value, Some(cell))) => Ok((value, cell)),
-            _ => Err(Stopped),
-        }
-    }
-
-    fn prove(&self, position: &Position, budget: &Budget<'_>) -> Proof {
+    fn prove(&self, position: &Position, budget: &Budget<'_>) -> Proved {
         let mover = Player::at_ply(position.ply());
-        let solved = |value: Outcome, cell| Proof::of(Ok((value, position.game().cell(cell))));
+        let solved = |value: Outcome, cell| Proved::solved(value, position.game().cell(cell));
         match self.test(position, 1, budget) {
-            Err(Stopped) => Proof::default(),
+            Err(Stopped) => Proved::default(),
             Ok((1.., cell)) => solved(mover.into(), cell),
             Ok(_) => match self.test(position, 0, budget) {
-                Err(Stopped) => Proof {
-                    ruled_out: vec![mover.into()],
-                    solved: None,
-                },
+                Err(Stopped) => Proved::ruling_out([mover]),
                 Ok((0.., cell)) => solved(Outcome::Draw, cell),
                 Ok((_, cell)) => solved(mover.opponent().into(), cell),
             },
@@ -295,7 +279,7 @@ impl<const N: usize> Engine for AlphaBeta<N> {
     }
 
     fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {
-        let Ok(value) = self.value(position, budget) else {
+        let Some((value, _)) = self.prove(position, budget).solved else {
             return Evaluation::default();
         };
         let left = position.empty_cells() as Score;
@@ -309,15 +293,6 @@ impl<const N: usize> Engine for AlphaBeta<N> {
             value: Some(value),
             plies: score.map(|score| (left + 1 - score.abs().max(1)) as usize),
         }
-    }
-
-    fn wins(
-        &self,
-        position: &Position,
-        player: Player,
-        budget: &Budget<'_>,
-    ) -> Result<bool, Stopped> {
-        self.wins_within(position, player, position.empty_cells(), budget)
     }
 
     fn wins_within(

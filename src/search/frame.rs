@@ -1,8 +1,6 @@
-//! Table keys, turned so that symmetric positions share an entry.
+//! ProofTable keys, turned so that symmetric positions share an entry.
 
-use crate::bits::Bits;
-use crate::geometry::Symmetry;
-use crate::rules::Game;
+use crate::game::{Bits, Game, Symmetry};
 
 /// Two sets of cells that fix a node's result.
 pub(super) type Key<const N: usize> = [Bits<N>; 2];
@@ -24,13 +22,13 @@ impl Frames {
         } else {
             Vec::new()
         };
-        let with_inverse = |turn: &Symmetry| {
-            let undoes = |back: &&Symmetry| {
-                (0..game.cells()).all(|cell| back.map_cell(turn.map_cell(cell)) == cell)
-            };
-            Some([turn.clone(), group.iter().find(undoes)?.clone()])
-        };
-        Self(group.iter().skip(1).filter_map(with_inverse).collect())
+        Self(
+            group
+                .iter()
+                .skip(1)
+                .map(|turn| [turn.clone(), turn.inverse()])
+                .collect(),
+        )
     }
 
     /// The key to file a node under. Any image of `key` is sound, since each is a position with

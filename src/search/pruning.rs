@@ -1,4 +1,4 @@
-//! The pruning rules by name, so that tests can switch each one off.
+//! The pruning rules by name, so that tests can switch each one off, and the fitted weights.
 //!
 //! The argument for each rule stands where it is applied.
 
@@ -21,54 +21,44 @@ pub(super) enum Rule {
     Potential,
     Horizon,
     OpenLines,
+    SafeMoves,
+    FollowUp,
+    OddThreat,
+    Table,
 }
 
-#[cfg(test)]
-impl Rule {
-    pub(super) const ALL: [Self; 17] = [
-        Self::ForcedReplies,
-        Self::Forks,
-        Self::DeadCells,
-        Self::Symmetry,
-        Self::Stealing,
-        Self::ThreatSequences,
-        Self::WeakGame,
-        Self::WinZones,
-        Self::HoldZones,
-        Self::Supersets,
-        Self::PartialPairing,
-        Self::FreeThreats,
-        Self::Domination,
-        Self::TrialPairing,
-        Self::Potential,
-        Self::Horizon,
-        Self::OpenLines,
-    ];
-}
-
-/// The rules in force. The default is all of them.
+/// The rules in force. Outside tests this is nothing: every rule is on.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pruning {
     #[cfg(test)]
     off: u32,
+    /// Weights that the fitter is trying.
+    #[cfg(test)]
+    pub(super) trial: Option<&'static [f32]>,
 }
 
 impl Pruning {
-    #[cfg(not(test))]
     #[inline(always)]
-    pub(super) fn has(self, _: Rule) -> bool {
-        true
+    pub(super) fn has(self, _rule: Rule) -> bool {
+        cfg_select! {
+            test => self.off >> _rule as u32 & 1 == 0,
+            _ => true,
+        }
     }
 
-    #[cfg(test)]
-    pub(super) fn has(self, rule: Rule) -> bool {
-        self.off >> rule as u32 & 1 == 0
+    #[inline(always)]
+    pub(super) fn weights(self, fitted: &'static [f32]) -> &'static [f32] {
+        cfg_select! {
+            test => self.trial.unwrap_or(fitted),
+            _ => fitted,
+        }
     }
 
     #[cfg(test)]
     pub(super) fn without(rules: &[Rule]) -> Self {
         Self {
             off: rules.iter().fold(0, |off, &rule| off | 1 << rule as u32),
+            trial: None,
         }
     }
 }

@@ -14,15 +14,17 @@
 //! The cost is the number of binary digits in the nodes that the proof took, or 0 if unused.
 
 use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
 use std::slice::ChunksExact;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, OnceLock};
 
+use bytemuck::Pod;
 use rustc_hash::FxBuildHasher;
 
-use crate::bits::Bits;
-use crate::kernel::search::{ZeroedWords, prefetch};
+use crate::game::Bits;
+use crate::runtime::{Zeroed, prefetch, zeroed};
 
 const WAYS: usize = 4;
 /// Buckets split at each overflow.
@@ -32,18 +34,20 @@ const FIRST_SEGMENT: usize = 256;
 const LOCK: u64 = 1 << 63;
 const NOTE_BITS: u32 = 56;
 
-/// Keys are `K` sets of cells, and values hold `V`.
-pub(super) struct Table<const N: usize, const K: usize, const V: usize> {
-    segments: [OnceLock<Option<ZeroedWords>>; 40],
+/// Keys are `K` sets of cells. An entry holds `V` more, and notes of type `T`.
+pub(super) struct ProofTable<const N: usize, const K: usize, const V: usize, T: Pod> {
+    segments: [OnceLock<Option<Zeroed<AtomicU64>>>; 40],
     buckets: AtomicUsize,
     max_buckets: usize,
     growing: Mutex<()>,
+    notes: PhantomData<T>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Value<const N: usize, const V: usize> {
+pub(super) struct Entry<const N: usize, const V: usize, T> {
     pub(super) sets: [Bits<N>; V],
-    pub(super) notes: [u8; 7],
+    /// At most seven bytes.
+    pub(super) notes: T,
 }
 
 /// A locked bucket.
@@ -57,7 +61,7 @@ pub(super) fn hash(key: &impl Hash) -> u64 {
     mixed ^ mixed >> 32
 }
 
-impl<const N: usize, const K: usize, const V: usize> Table<N, K, V> {
+impl<const N: usize, const K: usize, const V: usize, T: Pod> ProofTable<N, K, V, T> {
     const ENTRY_WORDS: usize = 1 + (K + V) * N;
     const BUCKET_WORDS: usize = WAYS * Self::ENTRY_WORDS;
 
@@ -68,6 +72,7 @@ impl<const N: usize, const K: usize, const V: usize> Table<N, K, V> {
             buckets: AtomicUsize::new(1),
             max_buckets: usize::try_from(buckets).unwrap_or(usize::MAX).max(1),
             growing: Mutex::new(()),
+            notes: PhantomData,
         }
     }
 
@@ -78,7 +83,7 @@ impl<const N: usize, const K: usize, const V: usize> Table<N, K, V> {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, key: &[Bits<N>; K]) -> Option<Value<N, V>> {
+    pub(super) fn get(&self, key: &[Bits<N>; K]) -> Option<Entry<N, V, T>> {
         let words = self.words(self.home(key))?;
         // Most looks miss, and a miss needs no lock.
         let entry = (words.chunks_exact(Self::ENTRY_WORDS)).find(|entry| holds(entry, key))?;
@@ -93,7 +98,7 @@ impl<const N: usize, const K: usize, const V: usize> Table<N, K, V> {
         &self,
         key: &[Bits<N>; K],
         nodes: u64,
-        change: impl FnOnce(Option<Value<N, V>>) -> Value<N, V>,
+        change: impl FnOnce(Option<Entry<N, V, T>>) -> Entry<N, V, T>,
     ) {
         let Some(bucket) = self.words(self.home(key)).and_then(Bucket::lock) else {
             return;
@@ -105,7 +110,8 @@ impl<const N: usize, const K: usize, const V: usize> Table<N, K, V> {
         let overflows = known.is_none() && cost(entry) != 0;
         let value = change(known.map(Self::value));
         let mut head = [0; 8];
-        head[..7].copy_from_slice(&value.notes);
+        const { assert!(size_of::<T>() <= 7) };
+        head[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value.notes));
         head[7] = known.map_or(0, cost).max(nodes.max(1).ilog2() as u8 + 1);
         set_head(entry, u64::from_le_bytes(head));
         let (key_words, value_words) = entry[1..].split_at(K * N);
@@ -118,10 +124,11 @@ impl<const N: usize, const K: usize, const V: usize> Table<N, K, V> {
     }
 
     #[inline(always)]
-    fn value(entry: &[AtomicU64]) -> Value<N, V> {
-        let [notes @ .., _] = entry[0].load(Relaxed).to_le_bytes();
+    fn value(entry: &[AtomicU64]) -> Entry<N, V, T> {
+        let notes =
+            bytemuck::pod_read_unaligned(&entry[0].load(Relaxed).to_le_bytes()[..size_of::<T>()]);
         let sets = read(&entry[1 + K * N..]);
-        Value { sets, notes }
+        Entry { sets, notes }
     }
 
     #[inline(always)]
@@ -139,7 +146,7 @@ impl<const N: usize, const K: usize, const V: usize> Table<N, K, V> {
         let start = (1 << segment >> 1) * FIRST_SEGMENT;
         let map = || {
             let end = self.max_buckets.min(FIRST_SEGMENT << segment);
-            ZeroedWords::new((end - start) * Self::BUCKET_WORDS)
+            zeroed((end - start) * Self::BUCKET_WORDS)
         };
         let words = self.segments.get(segment)?.get_or_init(map).as_ref()?;
         Some(&words[(bucket - start) * Self::BUCKET_WORDS..][..Self::BUCKET_WORDS])
@@ -222,10 +229,10 @@ fn write<const N: usize, const SETS: usize>(words: &[AtomicU64], sets: &[Bits<N>
 mod tests {
     use super::*;
 
-    type Small = Table<2, 1, 1>;
+    type Small = ProofTable<2, 1, 1, [u8; 7]>;
 
-    fn value(key: u64) -> Value<2, 1> {
-        Value {
+    fn value(key: u64) -> Entry<2, 1, [u8; 7]> {
+        Entry {
             sets: [Bits([3 * key, !key])],
             notes: [key as u8; 7],
         }

@@ -1,35 +1,26 @@
-//! One thread's part in a search: counting nodes, stopping, and sharing out moves.
-//!
-//! Every thread searches the whole tree with the same table. A thread puts off a move that another
-//! is inside, and when it comes back the table usually has the answer.
+//! One thread's part in a search on [`Bits`]: counting nodes, stopping, and sharing out moves.
 
 use std::hash::Hash;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::thread;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::table::hash;
-use crate::bits::Bits;
-use crate::limits::{Budget, Stopped};
+use super::team::Team;
+use crate::game::Bits;
+use crate::runtime::{Budget, Stopped};
 
 /// Nodes between looks at the clock.
 const CHECK_EVERY: u64 = 128;
 const REPORT_EVERY: u64 = 1 << 14;
 /// A job gets more threads only once it has outlasted this many nodes.
 pub(super) const ALONE: u64 = 1 << 12;
-/// With room for a game of 400 plies.
-const STACK_BYTES: usize = 8 << 20;
 
 pub(super) struct Worker<'a> {
     budget: &'a Budget<'a>,
-    crew: Option<&'a Crew>,
+    team: Option<&'a Team>,
     nodes: u64,
     quota: u64,
-}
-
-struct Crew {
-    finished: AtomicBool,
-    /// Hashes of the moves that threads are inside. A false hit only changes the order of moves.
-    claims: Vec<AtomicU64>,
 }
 
 /// Runs `job` for about `quota` nodes on each thread, and adds them to `nodes`.
@@ -41,50 +32,23 @@ pub(super) fn run<T: Send>(
     nodes: &AtomicU64,
     job: &(dyn Fn(&mut Worker<'_>) -> Result<T, Stopped> + Sync),
 ) -> Result<T, Stopped> {
-    let work = |crew: Option<&Crew>, quota| {
+    let work = |quota: &mut u64, team: Option<Arc<Team>>| {
         let mut worker = Worker {
             budget,
-            crew,
+            team: team.as_deref(),
             nodes: 0,
-            quota,
+            quota: *quota,
         };
         let answer = job(&mut worker);
         nodes.fetch_add(worker.nodes, Relaxed);
-        if let Some(crew) = crew {
-            crew.finished.store(true, Relaxed);
-        }
         answer
     };
-    let alone = work(None, quota.min(ALONE));
+    let alone = work(&mut quota.min(ALONE), None);
     if alone.is_ok() || quota <= ALONE {
         return alone;
     }
     budget.check()?;
-    let threads = budget.limits.threads();
-    if threads == 1 {
-        return work(None, quota);
-    }
-    let crew = Crew {
-        finished: AtomicBool::new(false),
-        claims: (0..1 << 12).map(|_| AtomicU64::new(0)).collect(),
-    };
-    thread::scope(|scope| {
-        // If the system refuses a thread, the others do its share.
-        let spawn = |_| {
-            thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, || work(Some(&crew), quota))
-                .ok()
-        };
-        let others: Vec<_> = (1..threads).map_while(spawn).collect();
-        others
-            .into_iter()
-            .fold(work(Some(&crew), quota), |answer, other| {
-                answer.or(other
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            })
-    })
+    Team::run(&mut vec![quota; budget.limits.threads()], work)
 }
 
 impl<'a> Worker<'a> {
@@ -109,7 +73,7 @@ impl<'a> Worker<'a> {
         if self.nodes.is_multiple_of(REPORT_EVERY) {
             self.budget.limits.progress().advance(REPORT_EVERY);
         }
-        if self.nodes >= self.quota || self.crew.is_some_and(|crew| crew.finished.load(Relaxed)) {
+        if self.nodes >= self.quota || self.team.is_some_and(Team::is_done) {
             return Err(Stopped);
         }
         self.budget.check()
@@ -121,7 +85,7 @@ impl<'a> Worker<'a> {
         Moves {
             fresh: cells,
             put_off: Bits::EMPTY,
-            sharing: self.crew.map(|crew| (crew, hash(node))),
+            sharing: self.team.map(|team| (team, hash(node))),
             claim: None,
             started: false,
         }
@@ -132,8 +96,8 @@ impl<'a> Worker<'a> {
 pub(super) struct Moves<'a, const N: usize> {
     fresh: Bits<N>,
     put_off: Bits<N>,
-    sharing: Option<(&'a Crew, u64)>,
-    claim: Option<&'a AtomicU64>,
+    sharing: Option<(&'a Team, u64)>,
+    claim: Option<u64>,
     started: bool,
 }
 
@@ -161,23 +125,22 @@ impl<const N: usize> Moves<'_, N> {
 
     #[inline]
     fn try_claim(&mut self, cell: usize) -> bool {
-        let Some((crew, node)) = self.sharing else {
+        let Some((team, node)) = self.sharing else {
             return true;
         };
         let name = hash(&(node, cell));
-        let slot = &crew.claims[name as usize % crew.claims.len()];
-        if slot.load(Relaxed) == name {
+        if team.is_busy(name) {
             return false;
         }
-        slot.store(name, Relaxed);
-        self.claim = Some(slot);
+        team.enter(name);
+        self.claim = Some(name);
         true
     }
 
     #[inline]
     fn release(&mut self) {
-        if let Some(slot) = self.claim.take() {
-            slot.store(0, Relaxed);
+        if let Some((name, (team, _))) = self.claim.take().zip(self.sharing) {
+            team.leave(name);
         }
     }
 }

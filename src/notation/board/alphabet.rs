@@ -1,8 +1,8 @@
 //! What the marks on a board mean.
 
-use crate::notation::error::{Fault, excerpt};
-use crate::notation::options::Marks;
-use crate::rules::{Game, Mark, Player};
+use crate::game::{Game, Mark, Player};
+use crate::notation::error::{Fault, Setting, excerpt};
+use crate::notation::parser::Marks;
 
 const CROSSES: &str = "xX×✕✖✗✘❌❎╳☓⨯χΧхХ🇽";
 const NOUGHTS: &str = "oO○◯⭕〇◦οΟоО🅾🇴";
@@ -41,7 +41,7 @@ pub(in crate::notation) enum Alphabet {
     Numbers,
     /// The first player's colour and the second's.
     Colours([char; 2]),
-    /// Those of `--marks`.
+    /// The [`Marks`] given.
     Own,
 }
 
@@ -194,10 +194,8 @@ impl Alphabet {
             .then(|| find(-1).and(find(2)))
             .flatten()
         {
-            Some(two) => Err(Fault::unreadable(
-                two,
-                "the board holds 1, 2 and -1: say what they mean with --marks FIRST,SECOND,EMPTY",
-            )),
+            Some(two) => Err(Fault::unreadable(two, "the board holds 1, 2 and -1")
+                .recommend("say what they mean with", Setting::Marks(None))),
             None => Ok(symbols),
         }
     }
@@ -205,8 +203,8 @@ impl Alphabet {
     fn not_a_mark(self, cell: &str) -> Fault {
         let fault = Fault::unreadable(cell, format_args!("'{}' is not a mark", excerpt(cell)));
         match self {
-            Self::Own => fault.advise("it is not among those of --marks"),
-            _ => fault.advise("other marks need --marks FIRST,SECOND,EMPTY"),
+            Self::Own => fault.advise("it is not among the marks given"),
+            _ => fault.recommend("other marks need", Setting::Marks(None)),
         }
     }
 
@@ -227,13 +225,13 @@ impl Alphabet {
                     excerpt(second)
                 );
                 Fault::unreadable(second, message)
-                    .advise("other marks need --marks FIRST,SECOND,EMPTY")
+                    .recommend("other marks need", Setting::Marks(None))
             }
         }
     }
 
-    /// The value of `--marks` that asks for this alphabet.
-    pub(in crate::notation) fn flag(self, game: Game) -> Option<String> {
+    /// The [`Marks`] that ask for this alphabet.
+    pub(in crate::notation) fn marks(self, game: Game) -> Option<String> {
         let [a, b] = Player::BOTH.map(|player| game.mark(player));
         match self {
             Self::Letters => Some(format!("{a},{b},.").replace('O', "0")),

@@ -2,8 +2,8 @@
 
 use super::alphabet::{is_one_cell, shows_blanks};
 use super::frame::is_bar;
-use super::{Table, spaces};
-use crate::notation::options::Options;
+use super::{CellRows, spaces};
+use crate::notation::parser::Parser;
 use crate::notation::text::inside_quotes;
 
 /// What the drawing around the rows says about them.
@@ -70,18 +70,18 @@ fn unadorned(field: &str) -> &str {
 }
 
 /// Each way of splitting `rows` into cells.
-pub(super) fn split<'a>(rows: &[&'a str], edges: Edges, options: &Options) -> Vec<Table<'a>> {
+pub(super) fn split<'a>(rows: &[&'a str], edges: Edges, parser: &Parser) -> Vec<CellRows<'a>> {
     let visible = || rows.iter().copied().filter(|row| !row.trim().is_empty());
     let unquoted = visible().map(|row| inside_quotes(row.trim().trim_end_matches(',')));
     if let Some(rows) = unquoted
         .collect::<Option<Vec<_>>>()
         .filter(|rows| !rows.is_empty())
     {
-        return split(&rows, Edges::CLOSED, options);
+        return split(&rows, Edges::CLOSED, parser);
     }
     let has = |wanted: fn(char) -> bool| rows.iter().any(|row| row.contains(wanted));
     let is_tabbed = || {
-        let is_cell = |row: &str| is_one_cell(row.trim(), options.marks.as_ref());
+        let is_cell = |row: &str| is_one_cell(row.trim(), parser.marks.as_ref());
         has(|c| c == '\t')
             && (visible().any(|row| row.trim_start().contains('\t')) || visible().all(is_cell))
     };
@@ -89,7 +89,7 @@ pub(super) fn split<'a>(rows: &[&'a str], edges: Edges, options: &Options) -> Ve
         between_bars(
             visible().map(|row| fields(row, is_bar)).collect(),
             edges,
-            options,
+            parser,
         )
     } else if let Some(separator) = [',', ';']
         .into_iter()
@@ -101,10 +101,10 @@ pub(super) fn split<'a>(rows: &[&'a str], edges: Edges, options: &Options) -> Ve
         });
         vec![separated(
             rows.map(|row| fields(row, |c| c == separator)).collect(),
-            options,
+            parser,
         )]
     } else if is_tabbed() {
-        let mut table: Table<'a> = rows
+        let mut table: CellRows<'a> = rows
             .iter()
             .filter(|row| !row.is_empty())
             .map(|row| row.split('\t').collect())
@@ -112,13 +112,13 @@ pub(super) fn split<'a>(rows: &[&'a str], edges: Edges, options: &Options) -> Ve
         // Editors trim the tabs of empty cells from the end of a line.
         let width = table.iter().map(Vec::len).max().unwrap_or(0);
         table.iter_mut().for_each(|row| row.resize(width, ""));
-        vec![separated(table, options)]
+        vec![separated(table, parser)]
     } else {
-        unseparated(rows, edges, options)
+        unseparated(rows, edges, parser)
     }
 }
 
-fn all_bare(mut table: Table<'_>) -> Table<'_> {
+fn all_bare(mut table: CellRows<'_>) -> CellRows<'_> {
     table
         .iter_mut()
         .flatten()
@@ -127,7 +127,7 @@ fn all_bare(mut table: Table<'_>) -> Table<'_> {
 }
 
 /// Drops the separator that ends a row of code, and tabs that only indent.
-fn separated<'a>(mut table: Table<'a>, options: &Options) -> Table<'a> {
+fn separated<'a>(mut table: CellRows<'a>, parser: &Parser) -> CellRows<'a> {
     let is_gap = |field: &&str| field.trim().is_empty();
     let has_inner_gap = table
         .iter()
@@ -137,8 +137,8 @@ fn separated<'a>(mut table: Table<'a>, options: &Options) -> Table<'a> {
         && table.iter().flatten().any(|field| {
             field.contains(['"', '\'']) || shows_blanks(field.trim(), None) || field.trim() == "0"
         });
-    let cols = options
-        .rules
+    let cols = parser
+        .given
         .shape()
         .map_or(shortest - usize::from(is_code), |shape| shape.1);
     for row in &mut table {
@@ -150,7 +150,7 @@ fn separated<'a>(mut table: Table<'a>, options: &Options) -> Table<'a> {
             row.pop();
         }
     }
-    while options.rules.shape().is_some()
+    while parser.given.shape().is_some()
         && table
             .iter()
             .all(|row| row.len() > cols && row[0].is_empty())
@@ -162,7 +162,7 @@ fn separated<'a>(mut table: Table<'a>, options: &Options) -> Table<'a> {
 }
 
 /// The outermost bars are a border or have cells beyond them, which may all be blank.
-fn between_bars<'a>(table: Table<'a>, edges: Edges, options: &Options) -> Vec<Table<'a>> {
+fn between_bars<'a>(table: CellRows<'a>, edges: Edges, parser: &Parser) -> Vec<CellRows<'a>> {
     let outer = |pick: fn(&[&'a str]) -> &'a str| {
         (
             table
@@ -191,16 +191,16 @@ fn between_bars<'a>(table: Table<'a>, edges: Edges, options: &Options) -> Vec<Ta
     let holds_rows = table
         .iter()
         .flatten()
-        .any(|field| !is_one_cell(unadorned(field), options.marks.as_ref()) || field.len() > 5);
-    let cols = options.rules.shape().map_or(3, |shape| shape.1);
+        .any(|field| !is_one_cell(unadorned(field), parser.marks.as_ref()) || field.len() > 5);
+    let cols = parser.given.shape().map_or(3, |shape| shape.1);
     let fits = |&&(left, right): &&(usize, usize)| {
-        width == cols + left + right && (options.rules.shape().is_some() || width == 3)
+        width == cols + left + right && (parser.given.shape().is_some() || width == 3)
     };
     let (left, right) = match borders.iter().find(fits) {
         Some(&fitting) if !(holds_rows && width <= 3 && left_bare) => fitting,
         _ => borders[0],
     };
-    let inner: Table<'a> = table
+    let inner: CellRows<'a> = table
         .iter()
         .map(|row| {
             row.get(left..row.len() - right)
@@ -215,7 +215,7 @@ fn between_bars<'a>(table: Table<'a>, edges: Edges, options: &Options) -> Vec<Ta
                 closed: right == 1,
                 ..edges
             },
-            options,
+            parser,
         );
     }
     vec![
@@ -227,9 +227,9 @@ fn between_bars<'a>(table: Table<'a>, edges: Edges, options: &Options) -> Vec<Ta
 }
 
 /// Rows whose cells are spaced or run together. Spaces may themselves be empty cells.
-fn unseparated<'a>(rows: &[&'a str], edges: Edges, options: &Options) -> Vec<Table<'a>> {
-    let marks = options.marks.as_ref();
-    let mut table: Table<'a> = rows.iter().map(|row| words(row)).collect();
+fn unseparated<'a>(rows: &[&'a str], edges: Edges, parser: &Parser) -> Vec<CellRows<'a>> {
+    let marks = parser.marks.as_ref();
+    let mut table: CellRows<'a> = rows.iter().map(|row| words(row)).collect();
     table.retain(|row| edges.closed || !row.is_empty());
     let is_cell = |row: &Vec<&str>| row.iter().all(|word| is_one_cell(bare(word), marks));
     if table.iter().all(|row| row.len() <= 1) && !table.iter().all(is_cell) {
@@ -240,7 +240,7 @@ fn unseparated<'a>(rows: &[&'a str], edges: Edges, options: &Options) -> Vec<Tab
     }
     let mut tables = vec![all_bare(table)];
     if !rows.iter().any(|row| shows_blanks(row, marks)) {
-        let spaced = spaces::tables(rows, edges.closed, options.rules.shape());
+        let spaced = spaces::tables(rows, edges.closed, parser.given.shape());
         let is_rectangle = tables[0]
             .iter()
             .all(|row| row.len() > 1 && row.len() == tables[0][0].len());

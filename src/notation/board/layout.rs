@@ -3,12 +3,12 @@
 use super::alphabet::{is_one_cell, shows_blanks};
 use super::cells::{self, Edges, bare, chars, fields, words};
 use super::frame::{self, is_bar};
-use super::{Grid, Table, margins};
+use super::{CellRows, Grid, margins};
+use crate::game::{Game, GameError};
 use crate::notation::error::{Fault, Stage};
 use crate::notation::moves::Style;
-use crate::notation::options::Options;
+use crate::notation::parser::Parser;
 use crate::notation::text::inside_quotes;
-use crate::rules::{Game, GameError};
 
 /// Enough for the largest board with a rule and two spacers to each row, and wide cells.
 const MAX_LINES: usize = 8 * Game::MAX_SIDE;
@@ -16,12 +16,12 @@ const MAX_INK: usize = 256 * Game::MAX_CELLS;
 
 /// The ways of laying out `text`, in rounds. A later round takes more of it to be coordinates, and
 /// counts only if the earlier ones give no board.
-pub(super) fn rounds<'a>(text: &'a str, options: &Options) -> Result<Vec<Vec<Grid<'a>>>, Fault> {
+pub(super) fn rounds<'a>(text: &'a str, parser: &Parser) -> Result<Vec<Vec<Grid<'a>>>, Fault> {
     let too_large = || Fault::new(Stage::Unreadable, GameError::TooLarge);
     if text.len() > MAX_INK {
         return Err(too_large());
     }
-    if let Some(grids) = array(text, options) {
+    if let Some(grids) = array(text, parser) {
         return Ok(vec![
             grids
                 .into_iter()
@@ -55,11 +55,11 @@ pub(super) fn rounds<'a>(text: &'a str, options: &Options) -> Result<Vec<Vec<Gri
     }
     let filled: Vec<_> = lines.iter().filter(|line| !line.is_empty()).collect();
     if let [line] = filled[..] {
-        return Ok(vec![one_line(line, options)]);
+        return Ok(vec![one_line(line, parser)]);
     }
     let mut rounds = vec![Vec::new()];
     if let [line] = visible[..] {
-        rounds[0] = one_line(line, options);
+        rounds[0] = one_line(line, parser);
     }
     for rows in frame::rows(lines) {
         let edges = Edges {
@@ -67,7 +67,7 @@ pub(super) fn rounds<'a>(text: &'a str, options: &Options) -> Result<Vec<Vec<Gri
             ..Edges::default()
         };
         rounds[0].extend(
-            drawn(&rows.lines, edges, options)
+            drawn(&rows.lines, edges, parser)
                 .into_iter()
                 .map(Grid::of_rows),
         );
@@ -78,7 +78,7 @@ pub(super) fn rounds<'a>(text: &'a str, options: &Options) -> Result<Vec<Vec<Gri
                     labelled: inner.trimmed,
                     ..edges
                 },
-                options,
+                parser,
             );
             tables.retain(|table| {
                 inner
@@ -122,10 +122,10 @@ fn groups(text: &str) -> Option<(Vec<&str>, usize)> {
     (open.is_empty() && !groups.is_empty()).then_some((groups, deepest))
 }
 
-fn array<'a>(text: &'a str, options: &Options) -> Option<Vec<Grid<'a>>> {
+fn array<'a>(text: &'a str, parser: &Parser) -> Option<Vec<Grid<'a>>> {
     let (groups, depth) = groups(text)?;
     let of_rows = |rows: &[&'a str], edges| {
-        cells::split(rows, edges, options)
+        cells::split(rows, edges, parser)
             .into_iter()
             .map(Grid::of_rows)
             .collect::<Vec<_>>()
@@ -133,11 +133,11 @@ fn array<'a>(text: &'a str, options: &Options) -> Option<Vec<Grid<'a>>> {
     let are_cells = || {
         groups
             .iter()
-            .all(|group| is_one_cell(bare(group), options.marks.as_ref()))
+            .all(|group| is_one_cell(bare(group), parser.marks.as_ref()))
     };
     match groups[..] {
         _ if groups.len() > Game::MAX_CELLS => None,
-        [flat] if depth > 1 && options.rules.shape().is_none_or(|shape| shape.0 == 1) => {
+        [flat] if depth > 1 && parser.given.shape().is_none_or(|shape| shape.0 == 1) => {
             Some(of_rows(&[flat], Edges::CLOSED))
         }
         [flat] => {
@@ -148,10 +148,10 @@ fn array<'a>(text: &'a str, options: &Options) -> Option<Vec<Grid<'a>>> {
                 Vec::new()
             };
             grids.retain(|grid| {
-                grid.cols().is_ok_and(|cols| cols > Some(1)) && options.rules.shape().is_none()
+                grid.cols().is_ok_and(|cols| cols > Some(1)) && parser.given.shape().is_none()
             });
             Some(if grids.is_empty() {
-                one_line(flat, options)
+                one_line(flat, parser)
             } else {
                 grids
             })
@@ -165,15 +165,15 @@ fn array<'a>(text: &'a str, options: &Options) -> Option<Vec<Grid<'a>>> {
 }
 
 /// The rows of a drawing, which may have brackets around each row or around each cell.
-fn drawn<'a>(lines: &[&'a str], edges: Edges, options: &Options) -> Vec<Table<'a>> {
+fn drawn<'a>(lines: &[&'a str], edges: Edges, parser: &Parser) -> Vec<CellRows<'a>> {
     let visible = lines.iter().filter(|line| !line.trim().is_empty());
     match visible
         .map(|line| Some(groups(line)?.0))
-        .collect::<Option<Table<'a>>>()
+        .collect::<Option<CellRows<'a>>>()
     {
-        Some(table) if table.is_empty() => cells::split(lines, edges, options),
+        Some(table) if table.is_empty() => cells::split(lines, edges, parser),
         Some(table) if table.iter().all(|row| row.len() == 1) => {
-            cells::split(&table.concat(), Edges::CLOSED, options)
+            cells::split(&table.concat(), Edges::CLOSED, parser)
         }
         Some(table) => vec![
             table
@@ -181,16 +181,16 @@ fn drawn<'a>(lines: &[&'a str], edges: Edges, options: &Options) -> Vec<Table<'a
                 .map(|row| row.iter().map(|cell| bare(cell)).collect())
                 .collect(),
         ],
-        None => cells::split(lines, edges, options),
+        None => cells::split(lines, edges, parser),
     }
 }
 
 /// The strongest separator in a line parts its rows, or else its cells.
-fn one_line<'a>(line: &'a str, options: &Options) -> Vec<Grid<'a>> {
-    let (marks, shape) = (options.marks.as_ref(), options.rules.shape());
+fn one_line<'a>(line: &'a str, parser: &Parser) -> Vec<Grid<'a>> {
+    let (marks, shape) = (parser.marks.as_ref(), parser.given.shape());
     let size = shape.map(|(rows, cols)| rows * cols);
     let of_rows = |rows: &[&'a str]| {
-        cells::split(rows, Edges::CLOSED, options)
+        cells::split(rows, Edges::CLOSED, parser)
             .into_iter()
             .map(Grid::of_rows)
             .collect()
@@ -210,14 +210,14 @@ fn one_line<'a>(line: &'a str, options: &Options) -> Vec<Grid<'a>> {
         pieces.len() > 1
             && (*strength < 4 || line.trim().contains('\t') || Some(pieces.len()) == size)
     }) else {
-        return unseparated_line(line, options);
+        return unseparated_line(line, parser);
     };
     let is_gap = |piece: &&str| piece.trim().is_empty();
     let are_cells = strength > 0
         && pieces
             .iter()
             .filter(|piece| !is_gap(piece))
-            .any(|piece| is_cell(piece, pieces.len(), options));
+            .any(|piece| is_cell(piece, pieces.len(), parser));
     if Some(pieces.len()) != size || !are_cells {
         // A separator may also open and close the line.
         let has_inner_gap = pieces[1..pieces.len() - 1].iter().any(is_gap);
@@ -254,13 +254,13 @@ fn one_line<'a>(line: &'a str, options: &Options) -> Vec<Grid<'a>> {
 }
 
 /// Whether one of a line's `count` pieces is a cell. Too many pieces cannot be rows.
-fn is_cell(piece: &str, count: usize, options: &Options) -> bool {
+fn is_cell(piece: &str, count: usize, parser: &Parser) -> bool {
     let is_row = inside_quotes(piece.trim()).is_some_and(|row| row.len() > 1 && row.contains(' '));
-    count > Game::MAX_SIDE || (!is_row && is_one_cell(bare(piece), options.marks.as_ref()))
+    count > Game::MAX_SIDE || (!is_row && is_one_cell(bare(piece), parser.marks.as_ref()))
 }
 
-fn unseparated_line<'a>(line: &'a str, options: &Options) -> Vec<Grid<'a>> {
-    let marks = options.marks.as_ref();
+fn unseparated_line<'a>(line: &'a str, parser: &Parser) -> Vec<Grid<'a>> {
+    let marks = parser.marks.as_ref();
     let words = words(line);
     let mut grids = vec![match words[..] {
         [word] if !is_one_cell(bare(word), marks) => Grid::flat(
@@ -269,31 +269,31 @@ fn unseparated_line<'a>(line: &'a str, options: &Options) -> Vec<Grid<'a>> {
                 .map(str::trim)
                 .collect(),
         ),
-        _ if words.iter().any(|word| is_cell(word, words.len(), options)) => {
+        _ if words.iter().any(|word| is_cell(word, words.len(), parser)) => {
             Grid::flat(words.iter().map(|word| bare(word)).collect())
         }
         _ => {
-            return spaced_line(line, options)
+            return spaced_line(line, parser)
                 .into_iter()
                 .chain(
-                    cells::split(&words, Edges::CLOSED, options)
+                    cells::split(&words, Edges::CLOSED, parser)
                         .into_iter()
                         .map(Grid::of_rows),
                 )
                 .collect();
         }
     }];
-    grids.extend(spaced_line(line, options));
+    grids.extend(spaced_line(line, parser));
     grids
 }
 
 /// A line with a character for each cell, some of them spaces.
-fn spaced_line<'a>(line: &'a str, options: &Options) -> Option<Grid<'a>> {
+fn spaced_line<'a>(line: &'a str, parser: &Parser) -> Option<Grid<'a>> {
     let cells: Vec<_> = chars(line).into_iter().map(str::trim).collect();
     let side = cells.len().isqrt();
-    let (rows, cols) = options.rules.shape().unwrap_or((side, side));
+    let (rows, cols) = parser.given.shape().unwrap_or((side, side));
     let fits = cells.len() == rows * cols
         && line.contains(' ')
-        && !shows_blanks(line, options.marks.as_ref());
+        && !shows_blanks(line, parser.marks.as_ref());
     fits.then(|| Grid::flat(cells))
 }

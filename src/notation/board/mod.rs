@@ -11,16 +11,15 @@ pub(super) use alphabet::{Alphabet, Symbol, is_one_cell};
 pub(super) use cells::bare;
 pub(super) use frame::redrawn;
 
-use super::error::{Fault, Stage, Unproved, excerpt};
+use super::error::{Fault, Setting, Stage, Unproved, excerpt};
 use super::form::{Attempt, Form, Task};
 use super::moves::Style;
-use super::options::Rules;
+use super::parser::Given;
 use super::reading::Reading;
-use crate::position::{BoardError, Position};
-use crate::rules::{Game, Player};
+use crate::game::{BoardError, Game, Player, Position};
 
 /// The text of each cell of each row.
-type Table<'a> = Vec<Vec<&'a str>>;
+type CellRows<'a> = Vec<Vec<&'a str>>;
 
 /// One way of laying out a text as cells.
 pub(super) struct Grid<'a> {
@@ -40,7 +39,7 @@ impl<'a> Grid<'a> {
         }
     }
 
-    pub(super) fn of_rows(table: Table<'a>) -> Self {
+    pub(super) fn of_rows(table: CellRows<'a>) -> Self {
         Self {
             cells: table.concat(),
             rows: Some(table.iter().map(Vec::len).collect()),
@@ -77,13 +76,13 @@ impl<'a> Grid<'a> {
         Err(fault.at(self.cells.get(start).copied().unwrap_or_default()))
     }
 
-    fn shape(&self, rules: Rules) -> Result<(usize, usize), Fault> {
-        let (count, game) = (self.cells.len(), rules.game);
+    fn shape(&self, given: Given) -> Result<(usize, usize), Fault> {
+        let (count, game) = (self.cells.len(), given.game);
         let side = count.isqrt();
         match self.cols()? {
             Some(cols) => Ok((count / cols, cols)),
             None if count == game.cells() => Ok((game.rows(), game.cols())),
-            None if !rules.shape_given && side * side == count && side > 1 => Ok((side, side)),
+            None if !given.shape_given && side * side == count && side > 1 => Ok((side, side)),
             None => {
                 let fault = Fault::new(
                     Stage::Ragged,
@@ -92,10 +91,10 @@ impl<'a> Grid<'a> {
                         expected: game.cells(),
                     },
                 );
-                Err(if rules.shape_given {
+                Err(if given.shape_given {
                     fault
                 } else {
-                    fault.advise("for another board, use --game")
+                    fault.recommend("for another board, use", Setting::Game)
                 })
             }
         }
@@ -109,15 +108,15 @@ impl<'a> Grid<'a> {
         alphabet: Alphabet,
         task: &Task<'_>,
     ) -> Result<(Game, Option<Style>), Fault> {
-        let rules = task.options.rules;
+        let given = task.parser.given;
         let is_numbered = symbols
             .iter()
             .any(|symbol| matches!(symbol, Symbol::Numbered(_)));
         let are_numbers = self.cells.iter().all(|cell| cell.parse::<i16>().is_ok());
-        let shape = self.shape(rules);
+        let shape = self.shape(given);
         let is_expected = shape
             .as_ref()
-            .is_ok_and(|&shape| shape == (rules.game.rows(), rules.game.cols()));
+            .is_ok_and(|&shape| shape == (given.game.rows(), given.game.cols()));
         if task.may_be_moves() && (is_numbered || are_numbers) {
             let is_wide = match &self.rows {
                 Some(rows) => rows.len() > 1 && rows[0] > 2,
@@ -141,7 +140,7 @@ impl<'a> Grid<'a> {
             })?,
             Err(_) => None,
         };
-        let game = rules.game_on(rows, cols).map_err(|mut fault| {
+        let game = given.game_on(rows, cols).map_err(|mut fault| {
             if are_numbers && self.rows.is_none() {
                 fault.stage = Stage::Ragged;
             }
@@ -183,14 +182,14 @@ impl<'a> Grid<'a> {
                 excerpt(cell)
             ),
         );
-        Err(fault.advise("other marks need --marks FIRST,SECOND,EMPTY"))
+        Err(fault.recommend("other marks need", Setting::Marks(None)))
     }
 
     fn read(&self, alphabet: Alphabet, task: &Task<'_>) -> Result<Reading, Fault> {
         let symbols = alphabet.symbols(
             &self.cells,
-            task.options.rules.game,
-            task.options.marks.as_ref(),
+            task.parser.given.game,
+            task.parser.marks.as_ref(),
         )?;
         let (game, numbering) = self.game(&symbols, alphabet, task)?;
         let stone = |symbol: &Symbol| match symbol {
@@ -236,12 +235,12 @@ impl<'a> Grid<'a> {
                 fault = match alphabet {
                     Alphabet::Letters | Alphabet::LettersAndZeros => {
                         let other = first.other();
-                        fault.advise(format_args!(
-                            "if {other} starts, use --first {}",
-                            other.as_char().to_ascii_lowercase()
-                        ))
+                        fault.recommend(
+                            format_args!("if {other} starts, use"),
+                            Setting::First(other),
+                        )
                     }
-                    _ => fault.advise("to say who starts, use --marks FIRST,SECOND,EMPTY"),
+                    _ => fault.recommend("to say who starts, use", Setting::Marks(None)),
                 };
             }
             BoardError::Unknown => {
@@ -268,8 +267,8 @@ impl<'a> Grid<'a> {
             Some(Form::Board(alphabet)) => vec![alphabet],
             _ => Alphabet::candidates(
                 &self.cells,
-                task.options.rules.game,
-                task.options.marks.as_ref(),
+                task.parser.given.game,
+                task.parser.marks.as_ref(),
             ),
         };
         let attempt = |alphabet| Attempt {
@@ -289,7 +288,7 @@ fn floating(game: Game, stones: &[Option<Player>]) -> Option<usize> {
 
 /// Reads `text` as a board in each way that it may be one.
 pub(super) fn attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
-    let rounds = match layout::rounds(text, task.options) {
+    let rounds = match layout::rounds(text, task.parser) {
         Ok(rounds) => rounds,
         Err(fault) => {
             return vec![Attempt {

@@ -1,6 +1,6 @@
 //! Boards whose empty cells are spaces, so that only its place tells which cell a mark is in.
 
-use super::Table;
+use super::CellRows;
 use super::cells::chars;
 
 /// The most characters from one cell to the next.
@@ -12,13 +12,13 @@ pub(super) fn tables<'a>(
     lines: &[&'a str],
     closed: bool,
     shape: Option<(usize, usize)>,
-) -> Vec<Table<'a>> {
+) -> Vec<CellRows<'a>> {
     let lines = if closed {
         lines
     } else {
         rows(lines, shape.map(|shape| shape.0))
     };
-    let lines: Table<'a> = lines.iter().map(|line| chars(line)).collect();
+    let lines: CellRows<'a> = lines.iter().map(|line| chars(line)).collect();
     let widest = lines.iter().map(Vec::len).max().unwrap_or(0);
     let width = lines
         .iter()
@@ -68,7 +68,7 @@ pub(super) fn tables<'a>(
 }
 
 /// Whether every other column is blank and the rest are full.
-fn is_only_spacing(table: &Table<'_>) -> bool {
+fn is_only_spacing(table: &CellRows<'_>) -> bool {
     table.iter().all(|row| {
         row.len() > 1
             && row
@@ -78,7 +78,7 @@ fn is_only_spacing(table: &Table<'_>) -> bool {
     })
 }
 
-fn is_full_rectangle(lines: &Table<'_>) -> bool {
+fn is_full_rectangle(lines: &CellRows<'_>) -> bool {
     let marks = |line: &Vec<&str>| line.iter().filter(|&&c| c != " ").count();
     lines.iter().all(|line| marks(line) == marks(&lines[0]))
 }
@@ -104,7 +104,7 @@ fn rows<'a, 'b>(lines: &'b [&'a str], count: Option<usize>) -> &'b [&'a str] {
         .unwrap_or(choices[0])
 }
 
-fn lay<'a>(lines: &Table<'a>, offset: usize, pitch: usize, cols: usize) -> Option<Table<'a>> {
+fn lay<'a>(lines: &CellRows<'a>, offset: usize, pitch: usize, cols: usize) -> Option<CellRows<'a>> {
     let is_cell = |at: usize| {
         at.checked_sub(offset)
             .is_some_and(|at| at.is_multiple_of(pitch) && at / pitch < cols)

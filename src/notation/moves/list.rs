@@ -2,8 +2,8 @@
 
 use super::tokens::{self, Gap, Token, Tokens};
 use super::{Step, Style};
-use crate::notation::error::{Fault, Stage, excerpt};
-use crate::rules::{Game, Mark, Player};
+use crate::game::{Game, Mark, Player};
+use crate::notation::error::{Fault, Setting, Stage, excerpt};
 
 pub(in crate::notation) struct List<'a> {
     text: &'a str,
@@ -202,8 +202,8 @@ impl<'a> List<'a> {
         }
         for (ply, tag) in self.tags.iter().enumerate() {
             let (player, mark) = match tag.to_ascii_uppercase().as_str() {
-                "X" => (self.game.player(Mark::X), Some('x')),
-                "O" => (self.game.player(Mark::O), Some('o')),
+                "X" => (self.game.player(Mark::X), Some(Mark::X)),
+                "O" => (self.game.player(Mark::O), Some(Mark::O)),
                 "A" => (Player::A, None),
                 _ => (Player::B, None),
             };
@@ -214,7 +214,9 @@ impl<'a> List<'a> {
                 )
                 .at(tag);
                 return Err(match mark.filter(|_| ply == 0) {
-                    Some(mark) => fault.advise(format_args!("if {tag} starts, use --first {mark}")),
+                    Some(mark) => {
+                        fault.recommend(format_args!("if {tag} starts, use"), Setting::First(mark))
+                    }
                     None => fault,
                 });
             }

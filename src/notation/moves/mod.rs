@@ -9,9 +9,8 @@ mod tokens;
 pub(super) use list::List;
 pub(super) use style::Style;
 
-use super::error::{Fault, Stage, excerpt};
-use crate::position::{MoveFault, Position};
-use crate::rules::{Cell, Game};
+use super::error::{Fault, SLOT, Setting, Stage, excerpt};
+use crate::game::{Cell, Game, MoveFault, Position};
 
 /// One move as written.
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +31,9 @@ pub(super) fn play(
     if drops && !game.gravity() {
         return Err(Fault::new(
             Stage::OtherGame,
-            "a column is a move only under gravity: add --gravity",
-        ));
+            format_args!("a column is a move only under gravity: add {SLOT}"),
+        )
+        .about(Setting::Gravity));
     }
     let mut cells = Vec::with_capacity(steps.len().min(game.cells()));
     for step in steps {

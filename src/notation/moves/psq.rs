@@ -2,9 +2,9 @@
 //! the players' names.
 
 use super::Step;
+use crate::game::Game;
 use crate::notation::error::{Fault, Stage, excerpt};
-use crate::notation::options::Rules;
-use crate::rules::Game;
+use crate::notation::parser::Given;
 
 const TITLE: &str = "Piskvorky";
 const LINE_LENGTH: usize = 5;
@@ -15,14 +15,14 @@ pub(in crate::notation) fn is_record(text: &str) -> bool {
 
 pub(in crate::notation) fn read<'a>(
     text: &'a str,
-    rules: Rules,
+    given: Given,
 ) -> Result<(Game, Vec<Step<'a>>), Fault> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let title = lines.next().unwrap_or_default();
     let (rows, cols) = shape(title).ok_or_else(|| {
         Fault::new(Stage::OtherGame, "the title gives no size, such as 20x20").at(title)
     })?;
-    let game = rules
+    let game = given
         .or_k(LINE_LENGTH)
         .game_on(rows, cols)
         .map_err(|fault| fault.at(title))?;

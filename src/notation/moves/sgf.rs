@@ -1,9 +1,9 @@
 //! The main line of a game in Smart Game Format: the first variation at every fork.
 
 use super::Step;
+use crate::game::Game;
 use crate::notation::error::{Fault, Stage, excerpt};
-use crate::notation::options::Rules;
-use crate::rules::Game;
+use crate::notation::parser::Given;
 
 pub(in crate::notation) fn is_record(text: &str) -> bool {
     text.trim_start()
@@ -13,9 +13,9 @@ pub(in crate::notation) fn is_record(text: &str) -> bool {
 
 pub(in crate::notation) fn read<'a>(
     text: &'a str,
-    rules: Rules,
+    given: Given,
 ) -> Result<(Game, Vec<Step<'a>>), Fault> {
-    let (mut game, mut steps, mut last_mover) = (rules.game, Vec::new(), None);
+    let (mut game, mut steps, mut last_mover) = (given.game, Vec::new(), None);
     for (name, value) in main_line(text)? {
         match name {
             "SZ" => {
@@ -23,7 +23,7 @@ pub(in crate::notation) fn read<'a>(
                 let (Ok(rows), Ok(cols)) = (rows.trim().parse(), cols.trim().parse()) else {
                     return Err(broken(value, "SZ does not hold a size"));
                 };
-                game = rules.game_on(rows, cols).map_err(|fault| fault.at(value))?;
+                game = given.game_on(rows, cols).map_err(|fault| fault.at(value))?;
             }
             "B" | "W" if last_mover.replace(name) == Some(name) => {
                 return Err(broken(

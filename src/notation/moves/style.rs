@@ -1,8 +1,7 @@
 //! The ways of writing one move.
 
+use crate::game::{Cell, Game, Position};
 use crate::notation::Notation;
-use crate::position::Position;
-use crate::rules::{Cell, Game};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::notation) enum Style {

@@ -3,14 +3,14 @@
 //! The loops over lanes have no branch that depends on the lane, so they compile to vector code.
 //! A lane whose column has no move holds nonsense.
 
+use super::columns::Columns;
 use super::follow_up::{FollowUp, NOTHING};
-use super::layout::Layout;
 use super::node::{Node, safe_moves};
 use super::order::{self, History};
-use super::rule::{Rule, Rules};
 use super::score::{Score, win};
 use super::table::Key;
-use crate::kernel::{Cpu, CpuPath};
+use crate::runtime::{Cpu, CpuPath};
+use crate::search::pruning::{Pruning, Rule};
 
 /// Later positions seldom meet their mirror images.
 const MIRROR_PLIES: i32 = 12;
@@ -28,15 +28,15 @@ impl<W: Key> Child<W> {
     /// Also gives a score that the move is sure of.
     #[inline(always)]
     pub(super) fn new(
-        layout: &Layout<W>,
+        layout: &Columns<W>,
         parent: &Node<W>,
         stone: W,
-        rules: Rules,
+        pruning: Pruning,
     ) -> (Self, Score) {
         let (follower, leader) = (parent.mover | stone, parent.waiter);
         let playable = layout.playable(follower | leader);
         let threats = layout.threats(follower, layout.cells & !(follower | leader));
-        let replies = safe_moves(playable, threats, rules);
+        let replies = safe_moves(playable, threats, pruning);
         let odd = parent.empty & 1 == 0;
         let follow_up = FollowUp {
             leader,
@@ -46,7 +46,7 @@ impl<W: Key> Child<W> {
             odd,
         }
         .floor(layout);
-        let follows = rules.has(Rule::FollowUp) && (rules.has(Rule::OddThreat) || !odd);
+        let follows = pruning.has(Rule::FollowUp) && (pruning.has(Rule::OddThreat) || !odd);
         let floor = if follows { follow_up } else { NOTHING };
         // With no reply, the opponent loses next move, or the board is full and this is 0.
         let floor = if replies.any() {
@@ -77,7 +77,12 @@ impl<W: Key> Child<W> {
 
 /// The scrambled key of the position after `stone`.
 #[inline(always)]
-pub(super) fn key_after<W: Key>(layout: &Layout<W>, parent: &Node<W>, stone: W, mirror: bool) -> W {
+pub(super) fn key_after<W: Key>(
+    layout: &Columns<W>,
+    parent: &Node<W>,
+    stone: W,
+    mirror: bool,
+) -> W {
     let key = layout.key(parent.waiter, parent.mover | parent.waiter | stone);
     let key = if mirror {
         key.min(layout.mirror(key))
@@ -89,15 +94,15 @@ pub(super) fn key_after<W: Key>(layout: &Layout<W>, parent: &Node<W>, stone: W, 
 
 /// Whether the children of `parent` share keys with their mirror images, which have their scores.
 #[inline(always)]
-pub(super) fn mirrors<W: Key>(layout: &Layout<W>, parent: &Node<W>, rules: Rules) -> bool {
-    rules.has(Rule::Mirror) && (layout.rows * layout.cols) as i32 - parent.empty < MIRROR_PLIES
+pub(super) fn mirrors<W: Key>(layout: &Columns<W>, parent: &Node<W>, pruning: Pruning) -> bool {
+    pruning.has(Rule::Symmetry) && (layout.rows * layout.cols) as i32 - parent.empty < MIRROR_PLIES
 }
 
 /// A set of lanes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Lanes(u32);
+pub(super) struct LaneSet(u32);
 
-impl Lanes {
+impl LaneSet {
     #[inline(always)]
     fn has(self, lane: usize) -> bool {
         self.0 >> lane & 1 == 1
@@ -115,7 +120,7 @@ impl Lanes {
     }
 }
 
-impl Iterator for Lanes {
+impl Iterator for LaneSet {
     type Item = usize;
 
     #[inline(always)]
@@ -160,7 +165,7 @@ impl Ranked {
 
 pub(super) struct Children<W, const LANES: usize> {
     /// The lanes that have a move.
-    pub(super) lanes: Lanes,
+    pub(super) lanes: LaneSet,
     pub(super) stones: [W; LANES],
     pub(super) keys: [W; LANES],
     threats: [W; LANES],
@@ -185,20 +190,20 @@ impl<W: Key, const LANES: usize> Children<W, LANES> {
     /// Finds only the stones and keys, so that the table can be fetched during the rest.
     #[inline(always)]
     pub(super) fn new<C: Cpu>(
-        layout: &Layout<W>,
+        layout: &Columns<W>,
         columns: &[W; LANES],
         parent: &Node<W>,
-        rules: Rules,
+        pruning: Pruning,
     ) -> Self {
         let (mut stones, mut keys) = (*columns, [W::ZERO; LANES]);
         for stone in &mut stones {
             *stone = *stone & parent.moves;
         }
-        let mut lanes = Lanes::default();
+        let mut lanes = LaneSet::default();
         for col in 0..layout.cols {
             lanes.toggle(col as usize, (parent.moves & layout.column(col)).any());
         }
-        if mirrors(layout, parent, rules) {
+        if mirrors(layout, parent, pruning) {
             for lane in lanes {
                 keys[lane] = key_after(layout, parent, stones[lane], true);
             }
@@ -221,13 +226,13 @@ impl<W: Key, const LANES: usize> Children<W, LANES> {
     #[inline(always)]
     pub(super) fn examine<C: Cpu>(
         &mut self,
-        layout: &Layout<W>,
+        layout: &Columns<W>,
         parent: &Node<W>,
-        rules: Rules,
+        pruning: Pruning,
     ) -> Ranked {
         let mut floors = [Ranked::LAST; LANES];
         for_lanes!(C, lane in self.lanes => {
-            let (child, floor) = Child::new(layout, parent, self.stones[lane], rules);
+            let (child, floor) = Child::new(layout, parent, self.stones[lane], pruning);
             self.threats[lane] = child.threats;
             self.replies[lane] = child.replies;
             floors[lane] = Ranked::new(if child.stone.any() { floor } else { NOTHING }, lane);
@@ -239,13 +244,12 @@ impl<W: Key, const LANES: usize> Children<W, LANES> {
     #[inline(always)]
     pub(super) fn rank<C: Cpu>(
         &mut self,
-        layout: &Layout<W>,
+        layout: &Columns<W>,
         columns: &[W; LANES],
         parent: &Node<W>,
-        target: Score,
+        weights: &[f32; order::FEATURES],
         history: &History,
     ) {
-        let weights = order::weights(parent.empty, target);
         let mut past = [0.0; LANES];
         for_lanes!(C, lane in self.lanes => {
             past[lane] = history.of(self.stones[lane]);
@@ -260,7 +264,7 @@ impl<W: Key, const LANES: usize> Children<W, LANES> {
 
     /// `among` must not be empty.
     #[inline(always)]
-    pub(super) fn most_promising(&self, among: Lanes) -> usize {
+    pub(super) fn most_promising(&self, among: LaneSet) -> usize {
         // Merits are positive, so a mask that clears one rules it out.
         let mut merits = self.merits;
         for (lane, merit) in merits.iter_mut().enumerate() {

@@ -12,7 +12,7 @@
 //! from the threat down, which leaves out an odd number of cells. That is the remedy when the
 //! number of empty cells is odd.
 
-use super::layout::Layout;
+use super::columns::Columns;
 use super::score::{Score, win};
 use super::word::Word;
 
@@ -34,7 +34,7 @@ pub(super) const NOTHING: Score = -100;
 impl<W: Word> FollowUp<W> {
     /// A score that the follower is sure of, or [`NOTHING`].
     #[inline(always)]
-    pub(super) fn floor(self, layout: &Layout<W>) -> Score {
+    pub(super) fn floor(self, layout: &Columns<W>) -> Score {
         let shifted = if self.odd {
             self.odd_threat_column(layout)
         } else {
@@ -53,7 +53,7 @@ impl<W: Word> FollowUp<W> {
 
     /// A column whose lowest threat, playable ones aside, is in a lower cell; or nothing.
     #[inline(always)]
-    fn odd_threat_column(self, layout: &Layout<W>) -> W {
+    fn odd_threat_column(self, layout: &Columns<W>) -> W {
         let threats = self.threats & !self.playable;
         let threat = (threats & !layout.upper & !layout.above(threats)).lowest();
         // A carry runs from the threat up to the spare bit of its column.

@@ -1,11 +1,12 @@
 //! An engine's tables: a shared one that starts small and grows with the work done, up to the
 //! memory limit, and a small one on loan to each thread.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use super::table::{Key, Table};
-use crate::limits::Budget;
+use super::table::{Key, ScoreTable};
+use crate::runtime::Budget;
 
 /// Bits of bucket number in the first table.
 const FIRST_BITS: u32 = 12;
@@ -19,21 +20,21 @@ const NODES_PER_BUCKET: u64 = 4;
 const PRIVATE_BYTES: u64 = 512 << 10;
 
 pub(super) struct Memory<K> {
-    table: RwLock<Arc<Table<K>>>,
+    table: RwLock<Arc<ScoreTable<K>>>,
     key_bits: u32,
     /// The most bits of bucket number. Whoever holds the lock may grow the table.
     max_bits: Mutex<u32>,
     private_bits: u32,
     /// Private tables that are not on loan, and how many more may be made.
-    private: Mutex<(Vec<Table<K>>, u64)>,
+    private: Mutex<(Vec<ScoreTable<K>>, u64)>,
     nodes: AtomicU64,
 }
 
 impl<K: Key> Memory<K> {
     /// `None` if keys of `key_bits` need a larger table than `bytes`, or the system refuses one.
     pub(super) fn new(key_bits: u32, bytes: u64) -> Option<Self> {
-        let bucket = Table::<K>::BUCKET_BYTES;
-        let min_bits = Table::<K>::min_index_bits(key_bits);
+        let bucket = ScoreTable::<K>::BUCKET_BYTES;
+        let min_bits = ScoreTable::<K>::min_index_bits(key_bits);
         let private_bits = (PRIVATE_BYTES / bucket).ilog2().clamp(min_bits, key_bits);
         let private_count = bytes / 16 / (bucket << private_bits);
         // A table and the one before it exist together while entries are copied.
@@ -45,7 +46,10 @@ impl<K: Key> Memory<K> {
             .min(max_bits.saturating_sub(FIRST_BITS))
             / GROWTH;
         Some(Self {
-            table: RwLock::new(Arc::new(Table::new(key_bits, max_bits - steps * GROWTH)?)),
+            table: RwLock::new(Arc::new(ScoreTable::new(
+                key_bits,
+                max_bits - steps * GROWTH,
+            )?)),
             key_bits,
             max_bits: Mutex::new(max_bits),
             private_bits,
@@ -55,20 +59,20 @@ impl<K: Key> Memory<K> {
     }
 
     /// The newest table. One that it has replaced stays true, and so safe to use.
-    pub(super) fn table(&self) -> Arc<Table<K>> {
+    pub(super) fn table(&self) -> Arc<ScoreTable<K>> {
         (self.table.read().unwrap_or_else(PoisonError::into_inner)).clone()
     }
 
     /// A table for one thread alone, if there is room for it.
-    pub(super) fn lend(&self) -> Option<Table<K>> {
+    pub(super) fn lend(&self) -> Option<ScoreTable<K>> {
         let (spare, unmade) = &mut *self.private.lock().unwrap_or_else(PoisonError::into_inner);
         spare.pop().or_else(|| {
             *unmade = unmade.checked_sub(1)?;
-            Table::new(self.key_bits, self.private_bits)
+            ScoreTable::new(self.key_bits, self.private_bits)
         })
     }
 
-    pub(super) fn take_back(&self, table: Option<Table<K>>) {
+    pub(super) fn take_back(&self, table: Option<ScoreTable<K>>) {
         let mut private = self.private.lock().unwrap_or_else(PoisonError::into_inner);
         private.0.extend(table);
     }
@@ -91,7 +95,7 @@ impl<K: Key> Memory<K> {
         if bits == *max_bits || self.nodes() < NODES_PER_BUCKET << bits {
             return;
         }
-        let Some(new) = Table::new(self.key_bits, bits + GROWTH) else {
+        let Some(new) = ScoreTable::new(self.key_bits, bits + GROWTH) else {
             *max_bits = bits;
             return;
         };

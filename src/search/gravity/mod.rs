@@ -1,34 +1,30 @@
-//! Normal play with gravity, on boards of up to 128 bits. `docs/search-gravity.md` has the outline.
+//! Normal play with gravity, on boards of up to 128 bits. `docs/internals/search-gravity.md` has the outline.
 
 mod children;
+mod columns;
 mod follow_up;
-mod layout;
 mod memory;
 mod node;
-mod order;
-mod prover;
+pub(super) mod order;
 mod query;
-mod rule;
 mod score;
 mod shape;
 mod table;
-mod team;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod word;
+mod worker;
 
-use self::layout::Layout;
+use self::columns::Columns;
 use self::memory::Memory;
 use self::query::{Answer, Query};
-use self::rule::Rules;
 use self::score::{Bounds, Score, win};
 use self::shape::{ConnectFour, Fours, Shape};
 use self::word::Word;
-use super::{Engine, Evaluation, Proof};
-use crate::kernel::CpuPath;
-use crate::limits::{Budget, Limits, Stopped};
-use crate::position::Position;
-use crate::rules::{Cell, Game, Outcome, Player};
+use super::pruning::Pruning;
+use super::{Engine, Evaluation, Proved};
+use crate::game::{Game, Goal, Outcome, Placement, Player, Position, Rules};
+use crate::runtime::{Budget, CpuPath, Limits, Stopped};
 
 /// Scores clamped to this tell only who wins.
 const VALUES: Bounds = Bounds { least: -1, most: 1 };
@@ -41,48 +37,53 @@ const SCORES: Bounds = Bounds {
 #[derive(Clone, Copy)]
 struct Setup {
     cpu: CpuPath,
-    rules: Rules,
-}
-
-impl Default for Setup {
-    fn default() -> Self {
-        Self {
-            cpu: CpuPath::best(),
-            rules: Rules::default(),
-        }
-    }
+    pruning: Pruning,
 }
 
 /// The engine for `game`, unless it has no gravity, is misère, or is too large.
-pub(super) fn engine(game: Game, limits: &Limits) -> Option<Box<dyn Engine>> {
-    engine_with(game, limits, Setup::default())
+pub(super) fn engine(game: Game, limits: &Limits, pruning: Pruning) -> Option<Box<dyn Engine>> {
+    engine_with(
+        game,
+        limits,
+        Setup {
+            cpu: CpuPath::best(),
+            pruning,
+        },
+    )
 }
 
 fn engine_with(game: Game, limits: &Limits, setup: Setup) -> Option<Box<dyn Engine>> {
     const WIDEST: usize = Game::MAX_SIDE;
-    let (rows, cols, bits) = (game.rows(), game.cols(), layout::bits(game));
-    if !game.gravity() || game.misere() || bits > 128 {
-        return None;
+    let (rows, cols, bits) = (game.rows(), game.cols(), columns::bits(game));
+    match game.rules() {
+        Rules(Placement::Gravity, Goal::MakeLine) if bits <= 128 => {}
+        Rules(Placement::Gravity | Placement::Free, Goal::MakeLine | Goal::AvoidLine) => {
+            return None;
+        }
     }
     let fours = game.k() == 4 && rows >= 4 && cols >= 4;
     let narrow = match (rows, cols) {
         _ if bits > 64 => None,
-        (6, 7) if fours => Solver::<_, 8>::boxed(ConnectFour, limits, setup),
-        (_, ..=8) if fours => Solver::<_, 8>::boxed(Fours::<u64>(Layout::new(game)), limits, setup),
-        (_, ..=12) if fours => {
-            Solver::<_, 12>::boxed(Fours::<u64>(Layout::new(game)), limits, setup)
+        (6, 7) if fours => GravityEngine::<_, 8>::boxed(ConnectFour, limits, setup),
+        (_, ..=8) if fours => {
+            GravityEngine::<_, 8>::boxed(Fours::<u64>(Columns::new(game)), limits, setup)
         }
-        _ => Solver::<_, WIDEST>::boxed(Layout::<u64>::new(game), limits, setup),
+        (_, ..=12) if fours => {
+            GravityEngine::<_, 12>::boxed(Fours::<u64>(Columns::new(game)), limits, setup)
+        }
+        _ => GravityEngine::<_, WIDEST>::boxed(Columns::<u64>::new(game), limits, setup),
     };
     // Wide slots also serve a narrow board whose table is too small to imply part of the key.
     narrow.or_else(|| match cols {
-        ..=12 if fours => Solver::<_, 12>::boxed(Fours::<u128>(Layout::new(game)), limits, setup),
-        _ => Solver::<_, WIDEST>::boxed(Layout::<u128>::new(game), limits, setup),
+        ..=12 if fours => {
+            GravityEngine::<_, 12>::boxed(Fours::<u128>(Columns::new(game)), limits, setup)
+        }
+        _ => GravityEngine::<_, WIDEST>::boxed(Columns::<u128>::new(game), limits, setup),
     })
 }
 
 /// The board has at most `LANES` columns.
-struct Solver<S: Shape, const LANES: usize> {
+struct GravityEngine<S: Shape, const LANES: usize> {
     shape: S,
     setup: Setup,
     /// The cells of each lane's column.
@@ -90,7 +91,7 @@ struct Solver<S: Shape, const LANES: usize> {
     memory: Memory<S::Word>,
 }
 
-impl<S: Shape, const LANES: usize> Solver<S, LANES> {
+impl<S: Shape, const LANES: usize> GravityEngine<S, LANES> {
     fn boxed(shape: S, limits: &Limits, setup: Setup) -> Option<Box<dyn Engine>> {
         let layout = shape.layout();
         let memory = Memory::new(layout.key_bits(), limits.table_memory())?;
@@ -142,12 +143,7 @@ fn value(position: &Position, bounds: Bounds) -> Option<Outcome> {
     Some(outcome(position, bounds.within(VALUES).exact()?))
 }
 
-impl<S: Shape, const LANES: usize> Engine for Solver<S, LANES> {
-    fn solve(&self, position: &Position, budget: &Budget<'_>) -> Result<(Outcome, Cell), Stopped> {
-        let answer = self.narrow(position, VALUES, budget);
-        Ok((value(position, answer.bounds).ok_or(Stopped)?, answer.best))
-    }
-
+impl<S: Shape, const LANES: usize> Engine for GravityEngine<S, LANES> {
     fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {
         let bounds = self.narrow(position, SCORES, budget).bounds;
         let plies = |score| score::plies(score, position.empty_cells() as i32) as usize;
@@ -157,28 +153,16 @@ impl<S: Shape, const LANES: usize> Engine for Solver<S, LANES> {
         }
     }
 
-    fn prove(&self, position: &Position, budget: &Budget<'_>) -> Proof {
+    fn prove(&self, position: &Position, budget: &Budget<'_>) -> Proved {
         let answer = self.narrow(position, VALUES, budget);
         if let Some(value) = value(position, answer.bounds) {
-            return Proof::of(Ok((value, answer.best)));
+            return Proved::solved(value, answer.best);
         }
         let possible = answer.bounds.least..=answer.bounds.most;
         let impossible = [1, -1]
             .into_iter()
             .filter(|score| !possible.contains(score));
-        Proof {
-            ruled_out: impossible.map(|score| outcome(position, score)).collect(),
-            solved: None,
-        }
-    }
-
-    fn wins(
-        &self,
-        position: &Position,
-        player: Player,
-        budget: &Budget<'_>,
-    ) -> Result<bool, Stopped> {
-        self.reaches(position, player, 1, budget)
+        Proved::ruling_out(impossible.filter_map(|score| outcome(position, score).winner()))
     }
 
     fn wins_within(

@@ -1,9 +1,9 @@
 //! A position inside the search.
 
-use super::layout::Layout;
-use super::rule::{Rule, Rules};
+use super::columns::Columns;
 use super::score::{Bounds, win};
 use super::word::Word;
+use crate::search::pruning::{Pruning, Rule};
 
 /// An unfinished position in which the mover cannot win at once.
 #[derive(Clone, Copy, Debug)]
@@ -20,8 +20,8 @@ pub(super) struct Node<W> {
 /// For a mover who cannot win at once, any other move gets the worst score there is. So a playable
 /// threat must be blocked, two cannot be, and the cell under a threat must be left alone.
 #[inline(always)]
-pub(super) fn safe_moves<W: Word>(playable: W, threats: W, rules: Rules) -> W {
-    if !rules.has(Rule::SafeMoves) {
+pub(super) fn safe_moves<W: Word>(playable: W, threats: W, pruning: Pruning) -> W {
+    if !pruning.has(Rule::SafeMoves) {
         return playable;
     }
     let blocks = playable & threats;
@@ -34,20 +34,20 @@ pub(super) fn safe_moves<W: Word>(playable: W, threats: W, rules: Rules) -> W {
 }
 
 impl<W: Word> Node<W> {
-    pub(super) fn new(layout: &Layout<W>, mover: W, waiter: W, rules: Rules) -> Self {
+    pub(super) fn new(layout: &Columns<W>, mover: W, waiter: W, pruning: Pruning) -> Self {
         let empty = layout.cells & !(mover | waiter);
         let threats = layout.threats(waiter, empty);
         Self {
             mover,
             waiter,
-            moves: safe_moves(layout.playable(mover | waiter), threats, rules),
+            moves: safe_moves(layout.playable(mover | waiter), threats, pruning),
             empty: empty.count(),
         }
     }
 
     /// The moves that make a line. Only a root has any, unless unsafe moves are being tried.
     #[inline(always)]
-    pub(super) fn winning_moves(&self, layout: &Layout<W>) -> W {
+    pub(super) fn winning_moves(&self, layout: &Columns<W>) -> W {
         layout.threats(self.mover, layout.playable(self.mover | self.waiter))
     }
 
@@ -61,8 +61,8 @@ impl<W: Word> Node<W> {
 /// The scores open to a node that has a move and `empty` cells: its mover wins on the third ply at
 /// the earliest, and after a safe move loses on the fourth.
 #[inline(always)]
-pub(super) fn horizon(empty: i32, rules: Rules) -> Bounds {
-    let first_loss = if rules.has(Rule::SafeMoves) { 3 } else { 1 };
+pub(super) fn horizon(empty: i32, pruning: Pruning) -> Bounds {
+    let first_loss = if pruning.has(Rule::SafeMoves) { 3 } else { 1 };
     Bounds {
         least: -win(empty - first_loss),
         most: win(empty - 2),

@@ -4,19 +4,15 @@
 //! there is a quick win, asking for exactly that is far cheaper. So the two kinds take turns, in
 //! rounds that double in length; the table carries an unfinished search over to the next round.
 
-use std::sync::Arc;
-use std::thread;
-
-use super::Solver;
+use super::GravityEngine;
 use super::node::{Node, horizon};
-use super::prover::Prover;
 use super::score::{Bounds, Score, win};
 use super::shape::Shape;
-use super::team::Team;
 use super::word::Word;
-use crate::limits::{Budget, Stopped};
-use crate::position::Position;
-use crate::rules::{Cell, Player};
+use super::worker::Worker;
+use crate::game::{Cell, Player, Position};
+use crate::runtime::{Budget, Stopped};
+use crate::search::team::Team;
 
 /// The nodes in the first round's search for quick wins.
 const FIRST_ROUND: u64 = 256;
@@ -26,13 +22,13 @@ const MAIN_SHARE: u64 = 32;
 const TEAM_NODES: u64 = 1 << 14;
 
 pub(super) struct Query<'a, S: Shape, const LANES: usize> {
-    solver: &'a Solver<S, LANES>,
+    engine: &'a GravityEngine<S, LANES>,
     budget: &'a Budget<'a>,
     root: Node<S::Word>,
     bounds: Bounds,
     /// Moves that score at least `bounds.least`.
     best: S::Word,
-    provers: Vec<Prover<'a, S, LANES>>,
+    workers: Vec<Worker<'a, S, LANES>>,
 }
 
 /// What a query proved.
@@ -44,20 +40,20 @@ pub(super) struct Answer {
 
 impl<'a, S: Shape, const LANES: usize> Query<'a, S, LANES> {
     pub(super) fn new(
-        solver: &'a Solver<S, LANES>,
+        engine: &'a GravityEngine<S, LANES>,
         position: &Position,
         budget: &'a Budget<'a>,
     ) -> Self {
-        let (layout, rules) = (solver.shape.layout(), solver.setup.rules);
+        let (layout, pruning) = (engine.shape.layout(), engine.setup.pruning);
         let player = Player::at_ply(position.ply());
         let [mover, waiter] =
             [player, player.opponent()].map(|player| layout.stones(position, player));
-        let root = Node::new(&layout, mover, waiter, rules);
+        let root = Node::new(&layout, mover, waiter, pruning);
         let winning = root.winning_moves(&layout);
         let (bounds, best) = if winning.any() {
             (Bounds::exactly(win(root.empty)), winning)
         } else if root.moves.any() {
-            (horizon(root.empty, rules), root.moves)
+            (horizon(root.empty, pruning), root.moves)
         } else {
             (
                 Bounds::exactly(-win(root.empty - 1)),
@@ -65,12 +61,12 @@ impl<'a, S: Shape, const LANES: usize> Query<'a, S, LANES> {
             )
         };
         Self {
-            solver,
+            engine,
             budget,
             root,
             bounds,
             best,
-            provers: Vec::new(),
+            workers: Vec::new(),
         }
     }
 
@@ -89,7 +85,7 @@ impl<'a, S: Shape, const LANES: usize> Query<'a, S, LANES> {
         }
         Answer {
             bounds: self.bounds,
-            best: self.solver.shape.layout().cell(self.best),
+            best: self.engine.shape.layout().cell(self.best),
         }
     }
 
@@ -105,16 +101,18 @@ impl<'a, S: Shape, const LANES: usize> Query<'a, S, LANES> {
         } else {
             self.budget.limits.threads()
         };
-        if self.provers.len() < threads {
-            self.provers
-                .resize_with(threads, || Prover::new(self.solver, self.budget));
+        if self.workers.len() < threads {
+            self.workers
+                .resize_with(threads, || Worker::new(self.engine, self.budget));
         }
-        self.provers
+        self.workers
             .iter_mut()
-            .for_each(|prover| prover.allow(nodes));
+            .for_each(|worker| worker.allow(nodes));
         while self.bounds.within(range).exact().is_none() {
             let target = next_target(self.bounds);
-            let (bound, stone) = prove(&mut self.provers[..threads], &self.root, target)?;
+            let (bound, stone) = Team::run(&mut self.workers[..threads], |worker, team| {
+                worker.prove(&self.root, target, team)
+            })?;
             self.bounds.learn(target, bound);
             if bound >= target {
                 self.best = stone;
@@ -137,33 +135,4 @@ fn quickest_win(bounds: Bounds) -> Score {
 /// A target that asks for any win at all, and then for ever quicker ones.
 fn nearest_draw(bounds: Bounds) -> Score {
     1.clamp(bounds.least + 1, bounds.most)
-}
-
-/// Runs each of `provers` on a thread until one of them stops.
-fn prove<S: Shape, const LANES: usize>(
-    provers: &mut [Prover<'_, S, LANES>],
-    root: &Node<S::Word>,
-    target: Score,
-) -> Result<(Score, S::Word), Stopped> {
-    let (first, others) = provers.split_first_mut().ok_or(Stopped)?;
-    if others.is_empty() {
-        return first.prove(root, target, None);
-    }
-    let team = Arc::new(Team::new());
-    let join_in =
-        |prover: &mut Prover<'_, S, LANES>| prover.prove(root, target, Some(team.clone()));
-    thread::scope(|scope| {
-        // If the system refuses a thread, the others do its work.
-        let spawn = |prover| {
-            thread::Builder::new()
-                .spawn_scoped(scope, || join_in(prover))
-                .ok()
-        };
-        let threads: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-        threads.into_iter().fold(join_in(first), |found, thread| {
-            found.or(thread
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        })
-    })
 }

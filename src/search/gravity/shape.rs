@@ -1,13 +1,13 @@
 //! What the compiler is told about a board, so that it can fold shifts and unroll loops.
 
-use super::layout::Layout;
+use super::columns::Columns;
 use super::table::Key;
-use crate::rules::Game;
+use crate::game::Game;
 
 pub(super) trait Shape: Copy + Send + Sync + 'static {
     type Word: Key;
 
-    fn layout(&self) -> Layout<Self::Word>;
+    fn layout(&self) -> Columns<Self::Word>;
 }
 
 /// Everything is known.
@@ -18,21 +18,21 @@ impl Shape for ConnectFour {
     type Word = u64;
 
     #[inline(always)]
-    fn layout(&self) -> Layout<u64> {
-        Layout::CONNECT4
+    fn layout(&self) -> Columns<u64> {
+        Columns::CONNECT4
     }
 }
 
 /// Four in a row, on a board with at least four cells on each side.
 #[derive(Clone, Copy)]
-pub(super) struct Fours<W>(pub(super) Layout<W>);
+pub(super) struct Fours<W>(pub(super) Columns<W>);
 
 impl<W: Key> Shape for Fours<W> {
     type Word = W;
 
     #[inline(always)]
-    fn layout(&self) -> Layout<W> {
-        Layout {
+    fn layout(&self) -> Columns<W> {
+        Columns {
             rows: self.0.rows.clamp(4, Game::MAX_SIDE as u32),
             cols: self.0.cols.clamp(4, Game::MAX_SIDE as u32),
             k: 4,
@@ -42,7 +42,7 @@ impl<W: Key> Shape for Fours<W> {
 }
 
 /// Nothing is known.
-impl<W: Key> Shape for Layout<W> {
+impl<W: Key> Shape for Columns<W> {
     type Word = W;
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, fence};
 
 use super::score::{Bounds, Score};
 use super::word::Word;
-use crate::kernel::search::{ZeroedWords, prefetch};
+use crate::runtime::{Zeroed, prefetch, zeroed};
 
 /// Odd, so that multiplying by it modulo a power of two loses nothing.
 const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -122,15 +122,15 @@ impl Key for u128 {
 }
 
 /// Its methods take scrambled keys, whose high bits number the bucket.
-pub(super) struct Table<K> {
-    words: ZeroedWords,
+pub(super) struct ScoreTable<K> {
+    words: Zeroed<AtomicU64>,
     key_bits: u32,
     /// The bits of a key below the bucket's number.
     shift: u32,
     keys: PhantomData<K>,
 }
 
-impl<K: Key> Table<K> {
+impl<K: Key> ScoreTable<K> {
     pub(super) const BUCKET_BYTES: u64 = 16 * K::SLOT_WORDS as u64;
 
     /// The fewest bits of bucket number with which keys of `key_bits` stay whole.
@@ -142,7 +142,7 @@ impl<K: Key> Table<K> {
     pub(super) fn new(key_bits: u32, index_bits: u32) -> Option<Self> {
         assert!((Self::min_index_bits(key_bits)..=key_bits).contains(&index_bits));
         Some(Self {
-            words: ZeroedWords::new(
+            words: zeroed(
                 1usize
                     .checked_shl(index_bits)?
                     .checked_mul(2 * K::SLOT_WORDS)?,

@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::verdict::{Choice, Entry, Scope, Verdict};
+use super::verdict::{Choice, Known, Scope, Verdict};
 use super::zones::Zones;
 use super::{ATTACKER, DEFENDER, Stones, StrongGame, play, scores};
-use crate::bits::Bits;
-use crate::limits::Stopped;
+use crate::game::Bits;
+use crate::runtime::Stopped;
 use crate::search::frame::{Frame, Key};
+use crate::search::open_lines::{OpenLines, Scores};
 use crate::search::pruning::Rule;
-use crate::search::tally::{Scores, Tally};
 use crate::search::worker::Worker;
 
 /// A node that needs a search.
@@ -42,28 +42,28 @@ impl<const N: usize> StrongGame<N> {
         let choice = self.try_attacks(stones, scope, &mut plan, worker)?;
         self.table
             .update(&plan.key, worker.nodes() - before, |known| {
-                let mut entry = known.map(Entry::from).unwrap_or_default();
+                let mut entry = known.unwrap_or_else(Known::nothing);
                 entry.learn(&choice, scope, plan.frame);
-                entry.into()
+                entry
             });
         Ok(choice)
     }
 
-    /// Out of line, to keep the tally off the stack while the search goes deeper.
+    /// Out of line, to keep the open lines off the stack while the search goes deeper.
     #[inline(never)]
     fn plan_attack(&self, stones: Stones<N>, scope: Scope) -> ControlFlow<Choice<N>, Plan<'_, N>> {
-        let tally = Tally::new(&self.geometry, stones);
-        if let Some(cell) = tally.gaps(ATTACKER, 1..=1).first() {
+        let lines = OpenLines::new(&self.geometry, stones);
+        if let Some(cell) = lines.gaps(ATTACKER, 1..=1).first() {
             return Break((
                 Verdict::Win {
                     moves: 1,
-                    zones: Zones::everywhere(tally.empty()),
+                    zones: Zones::everywhere(lines.empty()),
                 },
                 Some(cell),
             ));
         }
         // The attacker cannot win at once, so a threat left unblocked loses.
-        let threats = tally.gaps(DEFENDER, 1..=1);
+        let threats = lines.gaps(DEFENDER, 1..=1);
         let must_block = if self.pruning.has(Rule::ForcedReplies) {
             threats
         } else {
@@ -75,18 +75,18 @@ impl<const N: usize> StrongGame<N> {
                 None,
             ));
         }
-        let reach = [tally.reach(ATTACKER), tally.reach(DEFENDER)];
+        let reach = [lines.reach(ATTACKER), lines.reach(DEFENDER)];
         if reach[ATTACKER].is_empty() {
             return Break((Verdict::Hold(Bits::EMPTY), None));
         }
-        let live = self.live(&tally, reach);
+        let live = self.live(&lines, reach);
         let unanswered = if must_block.is_empty() {
             live
         } else {
             must_block
         };
-        let forcing = tally.gaps(ATTACKER, 2..=2);
-        let cells = unanswered & self.in_scope(&tally, scope, forcing, !threats.is_empty());
+        let forcing = lines.gaps(ATTACKER, 2..=2);
+        let cells = unanswered & self.in_scope(&lines, scope, forcing, !threats.is_empty());
         if cells.is_empty() {
             return Break((Verdict::NotFound, None));
         }
@@ -104,7 +104,7 @@ impl<const N: usize> StrongGame<N> {
         if let Some(choice) = self
             .table
             .get(&key)
-            .and_then(|known| Entry::from(known).answer(scope, frame))
+            .and_then(|known| known.answer(scope, frame))
         {
             return Break(choice);
         }
@@ -112,7 +112,7 @@ impl<const N: usize> StrongGame<N> {
             key,
             frame,
             cells,
-            scores: scores(&tally, cells, scope),
+            scores: scores(&lines, cells, scope),
             unanswered,
             forcing,
             must_block,
@@ -123,7 +123,7 @@ impl<const N: usize> StrongGame<N> {
     #[inline(always)]
     fn in_scope(
         &self,
-        tally: &Tally<'_, N>,
+        lines: &OpenLines<'_, N>,
         scope: Scope,
         forcing: Bits<N>,
         is_threatened: bool,
@@ -131,15 +131,15 @@ impl<const N: usize> StrongGame<N> {
         match scope {
             Scope::Within(..=1) | Scope::Pressure(0) | Scope::Threats(0) => Bits::EMPTY,
             // A win in two needs two threats from one stone.
-            Scope::Within(2) if self.pruning.has(Rule::Horizon) => tally.crossings(ATTACKER),
-            _ if is_threatened => tally.empty(),
+            Scope::Within(2) if self.pruning.has(Rule::Horizon) => lines.crossings(ATTACKER),
+            _ if is_threatened => lines.empty(),
             // A win in three uses only lines that lack three or fewer. If its first stone is in none
             // of them, the second would have won in two from here.
-            Scope::Within(3) if self.pruning.has(Rule::Horizon) => tally.gaps(ATTACKER, 2..=3),
-            Scope::Any | Scope::Within(_) => tally.empty(),
-            Scope::Pressure(1) | Scope::Threats(1) => tally.crossings(ATTACKER),
+            Scope::Within(3) if self.pruning.has(Rule::Horizon) => lines.gaps(ATTACKER, 2..=3),
+            Scope::Any | Scope::Within(_) => lines.empty(),
+            Scope::Pressure(1) | Scope::Threats(1) => lines.crossings(ATTACKER),
             Scope::Pressure(2) | Scope::Threats(_) => forcing,
-            Scope::Pressure(_) => tally.gaps(ATTACKER, 2..=3),
+            Scope::Pressure(_) => lines.gaps(ATTACKER, 2..=3),
         }
     }
 

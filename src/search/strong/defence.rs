@@ -5,10 +5,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::verdict::{Choice, Scope, Verdict};
 use super::zones::Zones;
 use super::{ATTACKER, DEFENDER, Stones, StrongGame, play, scores};
-use crate::bits::Bits;
-use crate::limits::Stopped;
+use crate::game::Bits;
+use crate::runtime::Stopped;
+use crate::search::open_lines::{FAR, OpenLines, Scores};
 use crate::search::pruning::Rule;
-use crate::search::tally::{FAR, Scores, Tally};
 use crate::search::worker::Worker;
 
 /// A node that needs a search.
@@ -73,21 +73,21 @@ impl<const N: usize> StrongGame<N> {
         ))
     }
 
-    /// Out of line, to keep the tally off the stack while the search goes deeper.
+    /// Out of line, to keep the open lines off the stack while the search goes deeper.
     #[inline(never)]
     fn plan_defence(&self, stones: Stones<N>, scope: Scope) -> ControlFlow<Choice<N>, Plan<N>> {
-        let tally = Tally::new(&self.geometry, stones);
-        if let Some(cell) = tally.gaps(DEFENDER, 1..=1).first() {
-            return Break((Verdict::Hold(tally.empty()), Some(cell)));
+        let lines = OpenLines::new(&self.geometry, stones);
+        if let Some(cell) = lines.gaps(DEFENDER, 1..=1).first() {
+            return Break((Verdict::Hold(lines.empty()), Some(cell)));
         }
-        let threats = tally.gaps(ATTACKER, 1..=1);
+        let threats = lines.gaps(ATTACKER, 1..=1);
         if scope == Scope::Within(0) {
             return Break((Verdict::NotFound, None));
         }
         // The defender cannot win at once, so must block a threat, and cannot block two.
         let is_forced = !threats.is_empty() && self.pruning.has(Rule::ForcedReplies);
         let zones = if is_forced {
-            Zones::of_threats(threats, &tally, DEFENDER)
+            Zones::of_threats(threats, &lines, DEFENDER)
         } else {
             Zones::default()
         };
@@ -97,17 +97,17 @@ impl<const N: usize> StrongGame<N> {
         let unanswered = if is_forced {
             threats
         } else {
-            let reach = [tally.reach(ATTACKER), tally.reach(DEFENDER)];
+            let reach = [lines.reach(ATTACKER), lines.reach(DEFENDER)];
             if reach[ATTACKER].is_empty() {
                 return Break((Verdict::Hold(Bits::EMPTY), None));
             }
-            self.live(&tally, reach)
+            self.live(&lines, reach)
         };
         let is_narrow = self.pruning.has(Rule::WeakGame)
             && !is_forced
             && match scope {
                 Scope::Any => true,
-                Scope::Within(moves) => moves >= 4 && tally.count(ATTACKER, 1..=FAR) <= 48,
+                Scope::Within(moves) => moves >= 4 && lines.count(ATTACKER, 1..=FAR) <= 48,
                 Scope::Pressure(_) | Scope::Threats(_) => false,
             };
         Continue(Plan {
@@ -124,7 +124,7 @@ impl<const N: usize> StrongGame<N> {
         if cells.len() <= 1 {
             return Scores::new();
         }
-        scores(&Tally::new(&self.geometry, stones), cells, scope)
+        scores(&OpenLines::new(&self.geometry, stones), cells, scope)
     }
 
     /// Notes a win against one defence, or against a pass. It also beats every move outside its

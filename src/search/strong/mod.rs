@@ -1,7 +1,6 @@
 //! The real game without gravity, as one question: can the attacker force a win?
 //!
-//! The rules here rest on one fact of normal play without gravity: an extra stone never hurts its
-//! owner. None of them holds under misère or gravity.
+//! The rules here rest on the game being [`Monotone`].
 
 mod attack;
 mod defence;
@@ -11,19 +10,16 @@ mod verdict;
 mod zones;
 
 pub(super) use verdict::Scope;
-use verdict::Verdict;
+use verdict::{Notes, Verdict};
 
 use super::frame::Frames;
+use super::open_lines::{FAR, OpenLines, Scores};
 use super::pruning::{Pruning, Rule};
-use super::table::Table;
-use super::tally::{FAR, Scores, Tally};
+use super::table::ProofTable;
 use super::weak::WeakGame;
 use super::worker::Worker;
-use crate::bits::Bits;
-use crate::geometry::Geometry;
-use crate::limits::Stopped;
-use crate::position::Board;
-use crate::rules::{Game, Player};
+use crate::game::{Bits, Board, Geometry, Monotone, Player};
+use crate::runtime::Stopped;
 
 const ATTACKER: usize = 0;
 const DEFENDER: usize = 1;
@@ -51,18 +47,19 @@ pub(super) enum Finding {
 pub(super) struct StrongGame<const N: usize> {
     geometry: Geometry<N>,
     frames: Frames,
-    table: Table<N, 2, 3>,
+    table: ProofTable<N, 2, 3, Notes>,
     weak: WeakGame<N>,
     central: Scores<N>,
     pruning: Pruning,
 }
 
 impl<const N: usize> StrongGame<N> {
-    pub(super) fn new(game: Game, bytes: u64, pruning: Pruning) -> Self {
+    pub(super) fn new(game: Monotone, bytes: u64, pruning: Pruning) -> Self {
+        let game = game.game();
         let geometry = Geometry::new(game);
         Self {
             frames: Frames::new(game, pruning.has(Rule::Symmetry)),
-            table: Table::new(bytes / 2),
+            table: ProofTable::new(bytes / 2),
             weak: WeakGame::new(&geometry, bytes / 2, pruning),
             central: Scores::central(game),
             geometry,
@@ -106,11 +103,11 @@ impl<const N: usize> StrongGame<N> {
 
     /// The cells worth a stone. A cell in no open line is as good as a pass, and no move is worse.
     #[inline(always)]
-    fn live(&self, tally: &Tally<'_, N>, reach: [Bits<N>; 2]) -> Bits<N> {
+    fn live(&self, lines: &OpenLines<'_, N>, reach: [Bits<N>; 2]) -> Bits<N> {
         if self.pruning.has(Rule::DeadCells) {
-            tally.empty() & (reach[0] | reach[1])
+            lines.empty() & (reach[0] | reach[1])
         } else {
-            tally.empty()
+            lines.empty()
         }
     }
 
@@ -142,7 +139,7 @@ impl<const N: usize> StrongGame<N> {
 
 /// The order in which to try `cells`: by the weight of the open lines through them.
 #[inline(always)]
-fn scores<const N: usize>(tally: &Tally<'_, N>, cells: Bits<N>, scope: Scope) -> Scores<N> {
+fn scores<const N: usize>(lines: &OpenLines<'_, N>, cells: Bits<N>, scope: Scope) -> Scores<N> {
     let mut scores = Scores::new();
     if cells.len() > 1 {
         let furthest = match scope {
@@ -150,8 +147,8 @@ fn scores<const N: usize>(tally: &Tally<'_, N>, cells: Bits<N>, scope: Scope) ->
             Scope::Within(_) | Scope::Pressure(_) => FAR - 1,
             Scope::Threats(_) => FAR - 2,
         };
-        tally.weigh(ATTACKER, &[0, 64, 16, 4, 1][..furthest], &mut scores);
-        tally.weigh(DEFENDER, &[0, 32, 8, 2, 1][..furthest], &mut scores);
+        lines.weigh(ATTACKER, &[0, 64, 16, 4, 1][..furthest], &mut scores);
+        lines.weigh(DEFENDER, &[0, 32, 8, 2, 1][..furthest], &mut scores);
     }
     scores
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicU64;
 use fastrand::Rng;
 
 use super::*;
+use crate::game::Game;
 use crate::search::tests::plain::{self, Plain};
 use crate::search::tests::{game, one_thread, sample};
 use crate::search::worker;
@@ -43,8 +44,9 @@ fn check_samples(count: usize, most_empty: usize) {
     let scopes = [Scope::Any, Scope::Within(4), Scope::Pressure(6)];
     for (rows, cols, k) in [(4, 5, 3), (5, 5, 4), (4, 8, 4), (6, 6, 4), (7, 7, 5)] {
         let game = game(rows, cols, k);
-        let engines = [&[][..], &[Rule::WeakGame]]
-            .map(|off| StrongGame::<1>::new(game, 1 << 24, Pruning::without(off)));
+        let engines = [&[][..], &[Rule::WeakGame]].map(|off| {
+            StrongGame::<1>::new(Monotone::of(game).unwrap(), 1 << 24, Pruning::without(off))
+        });
         for _ in 0..count {
             let position = sample(game, rng.usize(6..=most_empty), &mut rng);
             let (stones, mover) = (position.board().0, rng.usize(..2));

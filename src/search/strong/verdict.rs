@@ -1,9 +1,9 @@
 //! The question that the search asks, its answer, and the answer as the table keeps it.
 
 use super::zones::Zones;
-use crate::bits::Bits;
+use crate::game::Bits;
 use crate::search::frame::Frame;
-use crate::search::table::Value;
+use crate::search::table::Entry;
 
 /// Which wins to look for. The defender may always play anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub(in crate::search) enum Scope {
 }
 
 impl Scope {
-    /// A slot in [`Entry::failed`], and the bound.
+    /// A slot in [`Notes::failed`], and the bound.
     fn bound(self) -> Option<(usize, u8)> {
         match self {
             Self::Any => None,
@@ -45,78 +45,66 @@ pub(super) enum Verdict<const N: usize> {
 /// A verdict, with a move that does no worse for the player to move, where one was searched.
 pub(super) type Choice<const N: usize> = (Verdict<N>, Option<usize>);
 
-/// What is known of a position with the attacker to move.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Entry<const N: usize> {
-    /// A win's zones, or a hold's zone as the nearest.
-    zones: Zones<N>,
+/// What is known of a position with the attacker to move. The sets are a win's zones, or a hold's
+/// zone as the nearest.
+pub(super) type Known<const N: usize> = Entry<N, 3, Notes>;
+
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, packed)]
+pub(super) struct Notes {
     cell: u16,
     /// 0 if no win is known.
     moves: u8,
-    holds: bool,
+    /// 1 if the defender holds.
+    holds: u8,
     /// For each bounded scope, the largest bound within which no win was found.
     failed: [u8; 3],
 }
 
-impl<const N: usize> From<Value<N, 3>> for Entry<N> {
-    #[inline(always)]
-    fn from(Value { sets, notes }: Value<N, 3>) -> Self {
-        let [low, high, moves, holds, failed @ ..] = notes;
+impl<const N: usize> Known<N> {
+    #[inline]
+    pub(super) fn nothing() -> Self {
         Self {
-            zones: Zones(sets),
-            cell: u16::from_le_bytes([low, high]),
-            moves,
-            holds: holds == 1,
-            failed,
+            sets: Zones::default().0,
+            notes: Notes::default(),
         }
     }
-}
 
-impl<const N: usize> From<Entry<N>> for Value<N, 3> {
-    #[inline(always)]
-    fn from(entry: Entry<N>) -> Self {
-        let ([low, high], [a, b, c]) = (entry.cell.to_le_bytes(), entry.failed);
-        Self {
-            sets: entry.zones.0,
-            notes: [low, high, entry.moves, entry.holds.into(), a, b, c],
-        }
-    }
-}
-
-impl<const N: usize> Entry<N> {
     #[inline]
     pub(super) fn answer(&self, scope: Scope, frame: Frame<'_>) -> Option<Choice<N>> {
-        if self.holds {
-            return Some((Verdict::Hold(frame.load(self.zones.nearest())), None));
+        if self.notes.holds == 1 {
+            return Some((Verdict::Hold(frame.load(Zones(self.sets).nearest())), None));
         }
-        if self.moves != 0 && !matches!(scope, Scope::Within(moves) if moves < self.moves) {
-            let zones = self.zones.map(|zone| frame.load(zone));
+        if self.notes.moves != 0
+            && !matches!(scope, Scope::Within(moves) if moves < self.notes.moves)
+        {
+            let zones = Zones(self.sets).map(|zone| frame.load(zone));
             return Some((
                 Verdict::Win {
-                    moves: self.moves,
+                    moves: self.notes.moves,
                     zones,
                 },
-                Some(frame.load_cell(self.cell.into())),
+                Some(frame.load_cell(self.notes.cell.into())),
             ));
         }
         let (slot, bound) = scope.bound()?;
-        (bound <= self.failed[slot]).then_some((Verdict::NotFound, None))
+        (bound <= self.notes.failed[slot]).then_some((Verdict::NotFound, None))
     }
 
     #[inline]
     pub(super) fn learn(&mut self, &(verdict, cell): &Choice<N>, scope: Scope, frame: Frame<'_>) {
         match (verdict, cell, scope.bound()) {
             (Verdict::Win { moves, zones }, Some(cell), _)
-                if self.moves == 0 || moves < self.moves =>
+                if self.notes.moves == 0 || moves < self.notes.moves =>
             {
-                self.zones = zones.map(|zone| frame.store(zone));
-                (self.moves, self.cell) = (moves, frame.store_cell(cell) as u16);
+                self.sets = zones.map(|zone| frame.store(zone)).0;
+                (self.notes.moves, self.notes.cell) = (moves, frame.store_cell(cell) as u16);
             }
             (Verdict::Hold(zone), ..) => {
-                (self.holds, self.zones) = (true, Zones::everywhere(frame.store(zone)))
+                (self.notes.holds, self.sets) = (1, Zones::everywhere(frame.store(zone)).0)
             }
             (Verdict::NotFound, _, Some((slot, bound))) => {
-                self.failed[slot] = self.failed[slot].max(bound)
+                self.notes.failed[slot] = self.notes.failed[slot].max(bound)
             }
             _ => {}
         }

@@ -5,8 +5,8 @@
 //! stands, and is no slower, while the defender gains no stone in zone 0, at most one in zone 1,
 //! and at most two in zone 2.
 
-use crate::bits::Bits;
-use crate::search::tally::{FAR, Tally};
+use crate::game::Bits;
+use crate::search::open_lines::{FAR, OpenLines};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Zones<const N: usize>(pub(super) [Bits<N>; 3]);
@@ -15,11 +15,11 @@ impl<const N: usize> Zones<N> {
     /// For a defender who is to move and must block `threats`. Extra stones may not take those
     /// cells, nor leave any line of the defender's one stone short.
     #[inline(always)]
-    pub(super) fn of_threats(threats: Bits<N>, tally: &Tally<'_, N>, defender: usize) -> Self {
+    pub(super) fn of_threats(threats: Bits<N>, lines: &OpenLines<'_, N>, defender: usize) -> Self {
         Self([
-            threats | tally.gaps(defender, 2..=2),
-            tally.gaps(defender, 3..=3),
-            tally.gaps(defender, 4..=FAR),
+            threats | lines.gaps(defender, 2..=2),
+            lines.gaps(defender, 3..=3),
+            lines.gaps(defender, 4..=FAR),
         ])
     }
 

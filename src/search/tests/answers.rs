@@ -1,7 +1,7 @@
 //! Values, plies and moves are right, whatever the threads, the table and the earlier queries.
 
 use super::*;
-use crate::sweep::oracle;
+use crate::census::sweep::oracle;
 
 fn check_every_position(game: Game) {
     let search = search(game);
@@ -128,7 +128,7 @@ fn check_middle_games(count: usize, empty: usize) {
     for (rows, cols, k) in [(5, 5, 4), (4, 8, 4), (6, 6, 4), (6, 6, 5), (7, 7, 5)] {
         let game = game(rows, cols, k);
         let engine = Box::new(AlphaBeta::<1>::new(game, MEMORY, Pruning::default()));
-        let (search, reference) = (search(game), Search { engine });
+        let (search, reference) = (search(game), Search(engine));
         for _ in 0..count {
             let position = sample(game, rng.usize(12..=empty), &mut rng);
             check_by(&search, &position, &limits, |position| {

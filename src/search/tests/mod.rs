@@ -6,13 +6,14 @@ pub(super) mod plain;
 mod rules;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fastrand::Rng;
 
 use self::plain::Plain;
 use super::*;
-use crate::limits::Progress;
+use crate::runtime::Progress;
 
 const MEMORY: u64 = 64 << 20;
 

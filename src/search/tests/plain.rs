@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::position::Position;
-use crate::rules::{Game, Outcome, Player};
+use crate::game::{Game, Outcome, Player, Position};
 
 /// The owner of each cell, row by row: side 0, side 1 or nobody.
 pub(in crate::search) type Grid = Vec<Option<usize>>;

@@ -1,7 +1,27 @@
 //! Each pruning rule saves work, and changes no answer.
 
-use super::pruning::Rule;
+use super::pruning::Rule::{self, *};
 use super::*;
+
+const RULES: [Rule; 17] = [
+    ForcedReplies,
+    Forks,
+    DeadCells,
+    Symmetry,
+    Stealing,
+    ThreatSequences,
+    WeakGame,
+    WinZones,
+    HoldZones,
+    Supersets,
+    PartialPairing,
+    FreeThreats,
+    Domination,
+    TrialPairing,
+    Potential,
+    Horizon,
+    OpenLines,
+];
 
 #[test]
 fn no_answer_depends_on_a_rule() {
@@ -9,11 +29,11 @@ fn no_answer_depends_on_a_rule() {
     let games = [game(4, 4, 3), game(5, 5, 4), game(6, 6, 4), game(7, 7, 5)];
     for game in games.into_iter().chain(rule_sets(game(3, 4, 3))) {
         let without = |rules: &[Rule]| Search::general(game, MEMORY, Pruning::without(rules));
-        let mut searches = Vec::from(Rule::ALL.map(|rule| without(&[rule])));
-        searches.extend([without(&[]), without(&Rule::ALL)]);
+        let mut searches = Vec::from(RULES.map(|rule| without(&[rule])));
+        searches.extend([without(&[]), without(&RULES)]);
         // A rule may hide another's fault, so mixtures are tried too.
         for _ in 0..8 {
-            let rules: Vec<_> = Rule::ALL.into_iter().filter(|_| rng.bool()).collect();
+            let rules: Vec<_> = RULES.into_iter().filter(|_| rng.bool()).collect();
             searches.push(without(&rules));
         }
         for _ in 0..25 {
@@ -70,7 +90,7 @@ impl Workload {
 
     /// For each rule, the nodes needed without it as a multiple of those needed with every rule.
     /// The search is given up at about `most` times.
-    fn savings(&self, most: u64) -> (u64, [f64; Rule::ALL.len()]) {
+    fn savings(&self, most: u64) -> (u64, [f64; RULES.len()]) {
         let (answers, nodes) = self.run(&[], u64::MAX).unwrap();
         let saving = |rule| match self.run(&[rule], most * nodes) {
             Some((same, more)) => {
@@ -79,7 +99,7 @@ impl Workload {
             }
             None => f64::INFINITY,
         };
-        (nodes, Rule::ALL.map(saving))
+        (nodes, RULES.map(saving))
     }
 }
 
@@ -100,19 +120,19 @@ fn workloads() -> [Workload; 6] {
 #[test]
 fn every_rule_fires() {
     let savings = workloads().map(|workload| workload.savings(2).1);
-    for (at, rule) in Rule::ALL.iter().enumerate() {
+    for (at, rule) in RULES.iter().enumerate() {
         assert!(savings.iter().any(|savings| savings[at] > 1.0), "{rule:?}");
     }
 }
 
-/// With `--nocapture`, prints the table in `docs/search.md`.
+/// With `--nocapture`, prints the table in `docs/internals/search.md`.
 #[test]
 #[ignore = "slow without optimisation"]
 fn what_each_rule_saves() {
     for workload in workloads() {
         let (nodes, savings) = workload.savings(100);
         eprintln!("{}: {nodes} nodes", workload.name);
-        for (rule, saving) in Rule::ALL.iter().zip(savings) {
+        for (rule, saving) in RULES.iter().zip(savings) {
             eprintln!("  without {rule:?}: {saving:.2}×");
         }
     }

@@ -2,20 +2,15 @@
 
 use arrayvec::ArrayVec;
 
-use super::lacks::Lacks;
+use super::fitted::Fitted;
+use super::gaps::LinesByGap;
 use super::lines::{Lines, Reduced};
 use super::weights::Weights;
 use super::{SHORTLIST, Verdict, WeakGame};
-use crate::bits::Bits;
-use crate::limits::Stopped;
+use crate::game::Bits;
+use crate::runtime::Stopped;
 use crate::search::pruning::Rule;
-use crate::search::tally::FAR;
 use crate::search::worker::Worker;
-
-/// For ordering moves, the weight of a line that lacks 1, 2, … stones.
-const WEIGHTS: [u8; FAR] = [0, 63, 37, 33, 27];
-/// A move joins the shortlist if it has this percentage of the heaviest one's weight.
-const CLOSE_ENOUGH: i32 = 77;
 
 /// What Maker's wins so far prove about Breaker's moves.
 struct Refutations<const N: usize> {
@@ -46,7 +41,9 @@ impl<const N: usize> WeakGame<N> {
             {
                 if shortlist.is_empty() {
                     heaviest = weights.get(cell);
-                } else if 100 * weights.get(cell) < CLOSE_ENOUGH * heaviest {
+                } else if 100 * weights.get(cell)
+                    < Fitted::new(self.pruning).close_enough * heaviest
+                {
                     break;
                 }
                 unlisted = unlisted.without(cell);
@@ -84,17 +81,20 @@ impl<const N: usize> WeakGame<N> {
         self.with_grid(
             #[inline(always)]
             |grid| {
-                let census = lines.census(grid, self.pruning);
-                census.starts.any().first()?;
+                let short_lines = lines.short_lines(grid, self.pruning);
+                short_lines.starts.any().first()?;
                 // Any reply but a block loses to the line that lacks one stone.
-                let threat = grid.one_of(census.ones);
+                let threat = grid.one_of(short_lines.ones);
                 let threat = threat.filter(|_| self.pruning.has(Rule::ForcedReplies));
                 let found = Refutations {
                     unanswered: threat.unwrap_or(lines.reach) & lines.empty,
                     zone: threat.unwrap_or_default(),
                 };
-                let lacks = Lacks::new(grid, census.starts, lines.empty);
-                Some((found, Weights::new(grid, &lacks, WEIGHTS)))
+                let by_gap = LinesByGap::new(grid, short_lines.starts, lines.empty);
+                Some((
+                    found,
+                    Weights::new(grid, &by_gap, Fitted::new(self.pruning).breaker),
+                ))
             },
         )
     }

@@ -1,9 +1,10 @@
 //! The lines that Maker may still complete, and the reductions that keep the weak game's winner.
 
 use super::Verdict;
-use super::lacks::Lacks;
-use super::ways::{Grid, Ways};
-use crate::bits::Bits;
+use super::directions::{ByDirection, Grid};
+use super::fitted::Fitted;
+use super::gaps::LinesByGap;
+use crate::game::Bits;
 use crate::search::frame::Key;
 use crate::search::pruning::{Pruning, Rule};
 
@@ -31,17 +32,17 @@ pub(super) struct Reduced<const N: usize> {
 }
 
 /// The lines that matter, and those of them that lack one stone and two.
-pub(super) struct Census<const N: usize> {
-    pub(super) starts: Ways<N>,
-    pub(super) ones: Ways<N>,
-    pub(super) twos: Ways<N>,
+pub(super) struct ShortLines<const N: usize> {
+    pub(super) starts: ByDirection<N>,
+    pub(super) ones: ByDirection<N>,
+    pub(super) twos: ByDirection<N>,
 }
 
 /// The *dominated* cells: those whose lines all pass through another empty cell, their leader.
 pub(super) struct Followers<const N: usize> {
     /// Led by the next empty cell along those lines, and by the one before.
-    pub(super) of_next: Ways<N>,
-    pub(super) of_previous: Ways<N>,
+    pub(super) of_next: ByDirection<N>,
+    pub(super) of_previous: ByDirection<N>,
 }
 
 impl<const N: usize> Lines<N> {
@@ -69,9 +70,9 @@ impl<const N: usize> Lines<N> {
     /// Leaves out each line whose gap holds its neighbour's whole gap, since it is never the first
     /// to be completed. Of two with the same gap, the lower stays.
     #[inline(always)]
-    pub(super) fn census(self, grid: &Grid<N>, pruning: Pruning) -> Census<N> {
-        let (mut reach, mut empty) = (Ways::all(self.reach), Ways::all(self.empty));
-        let (mut starts, mut over) = (grid.starts, [Ways::default(); 3]);
+    pub(super) fn short_lines(self, grid: &Grid<N>, pruning: Pruning) -> ShortLines<N> {
+        let (mut reach, mut empty) = (ByDirection::all(self.reach), ByDirection::all(self.empty));
+        let (mut starts, mut over) = (grid.starts, [ByDirection::default(); 3]);
         for _ in 0..grid.k {
             starts &= reach;
             over = [
@@ -82,11 +83,11 @@ impl<const N: usize> Lines<N> {
             (reach, empty) = (grid.back(reach), grid.back(empty));
         }
         if pruning.has(Rule::Supersets) {
-            let (first_is_empty, next_is_empty) = (Ways::all(self.empty), empty);
+            let (first_is_empty, next_is_empty) = (ByDirection::all(self.empty), empty);
             starts &= !(grid.forward(starts & !first_is_empty)
                 | grid.back(starts) & first_is_empty & !next_is_empty);
         }
-        Census {
+        ShortLines {
             starts,
             ones: starts & !over[1],
             twos: starts & over[1] & !over[2],
@@ -97,8 +98,8 @@ impl<const N: usize> Lines<N> {
     pub(super) fn reduce(mut self, grid: &Grid<N>, pruning: Pruning) -> Reduced<N> {
         let mut reduced = Reduced::default();
         loop {
-            let Census { starts, ones, twos } = self.census(grid, pruning);
-            let (mut in_two, mut in_twos, mut cells) = (twos, Ways::default(), twos);
+            let ShortLines { starts, ones, twos } = self.short_lines(grid, pruning);
+            let (mut in_two, mut in_twos, mut cells) = (twos, ByDirection::default(), twos);
             for _ in 1..grid.k {
                 cells = grid.forward(cells);
                 in_twos |= in_two & cells;
@@ -140,10 +141,11 @@ impl<const N: usize> Lines<N> {
                 self = self.after_maker(taken).after_breaker(Bits::single(block));
             } else {
                 reduced.lines = self;
-                let lacks = Lacks::new(grid, starts, self.empty);
-                reduced.danger = lacks.danger(grid, self.empty, dominated);
+                let by_gap = LinesByGap::new(grid, starts, self.empty);
+                reduced.danger =
+                    by_gap.danger(grid, self.empty, dominated, Fitted::new(pruning).danger);
                 let is_safe = self.empty.is_empty()
-                    || pruning.has(Rule::Potential) && lacks.have_low_potential(grid, self.empty);
+                    || pruning.has(Rule::Potential) && by_gap.have_low_potential(grid, self.empty);
                 reduced.verdict = is_safe.then_some(Verdict::Hold(self.empty));
                 return reduced;
             }
@@ -154,8 +156,8 @@ impl<const N: usize> Lines<N> {
     /// through another. Those lines have one direction. They all hold the next empty cell unless
     /// this one is the last of some gap, and the one before unless it is the first.
     #[inline(always)]
-    pub(super) fn trim(&mut self, grid: &Grid<N>, starts: Ways<N>) -> Followers<N> {
-        let empty = Ways::all(self.empty);
+    pub(super) fn trim(&mut self, grid: &Grid<N>, starts: ByDirection<N>) -> Followers<N> {
+        let empty = ByDirection::all(self.empty);
         let (mut cover, mut ends, mut firsts) = (starts, starts, starts);
         for _ in 1..grid.k {
             ends = grid.forward(ends);
@@ -168,7 +170,7 @@ impl<const N: usize> Lines<N> {
         }
         self.reach = cover.any();
         self.empty &= self.reach;
-        let one_way = cover & Ways::all(self.empty & !cover.crossings());
+        let one_way = cover & ByDirection::all(self.empty & !cover.crossings());
         Followers {
             of_next: one_way & !lasts,
             of_previous: one_way & !firsts,
@@ -208,7 +210,7 @@ impl<const N: usize> Followers<N> {
     #[inline(always)]
     pub(super) fn leaders(&self, grid: &Grid<N>, empty: Bits<N>, cells: Bits<N>) -> Bits<N> {
         let (of_next, rest) = (self.of_next, self.of_previous & !self.of_next);
-        let cells = Ways::all(cells);
+        let cells = ByDirection::all(cells);
         (grid.next(of_next & cells, empty) | grid.previous(rest & cells, empty)).any()
     }
 

@@ -2,26 +2,15 @@
 
 use arrayvec::ArrayVec;
 
-use super::lacks::Lacks;
+use super::fitted::Fitted;
+use super::gaps::LinesByGap;
 use super::lines::{Followers, Lines, Reduced};
 use super::weights::Weights;
 use super::{SHORTLIST, Verdict, WeakGame};
-use crate::bits::Bits;
-use crate::limits::Stopped;
+use crate::game::Bits;
+use crate::runtime::Stopped;
 use crate::search::pruning::Rule;
-use crate::search::tally::FAR;
 use crate::search::worker::Worker;
-
-/// For ordering moves, the weight of a line that lacks 1, 2, … stones.
-const WEIGHTS: [u8; FAR] = [0, 43, 27, 14, 3];
-
-// The dangers that decide whether a pair is tried. They are fitted with `Lacks::danger`.
-/// No further pair is looked at after one that leaves less than this.
-const SAFE_ENOUGH: i32 = 1500;
-/// A pair must add less than this.
-const MOST_ADDED: i32 = 77;
-/// It must leave less than a base, and so much more for each empty cell.
-const MOST_LEFT: (i32, i32) = (939, 60);
 
 impl<const N: usize> WeakGame<N> {
     pub(super) fn maker(
@@ -49,10 +38,13 @@ impl<const N: usize> WeakGame<N> {
         self.with_grid(
             #[inline(always)]
             |grid| {
-                let starts = lines.census(grid, self.pruning).starts;
+                let starts = lines.short_lines(grid, self.pruning).starts;
                 let followers = lines.trim(grid, starts);
-                let lacks = Lacks::new(grid, starts, lines.empty);
-                (followers, Weights::new(grid, &lacks, WEIGHTS))
+                let by_gap = LinesByGap::new(grid, starts, lines.empty);
+                (
+                    followers,
+                    Weights::new(grid, &by_gap, Fitted::new(self.pruning).maker),
+                )
             },
         )
     }
@@ -72,6 +64,7 @@ impl<const N: usize> WeakGame<N> {
         if followers.all().is_empty() || !self.pruning.has(Rule::TrialPairing) {
             return Ok(None);
         }
+        let fitted = Fitted::new(self.pruning);
         let mut shortlist = ArrayVec::<_, SHORTLIST>::new();
         for (_, cell, leader) in self.cheapest_pairs(node.lines.empty, followers, weights) {
             let lines = node.lines.after_maker(leader);
@@ -79,7 +72,7 @@ impl<const N: usize> WeakGame<N> {
             if !matches!(child.verdict, Some(Verdict::Win(_))) {
                 self.table.prefetch(&child.lines.key());
                 shortlist.push((Bits::single(cell).with(leader), child));
-                if child.danger < SAFE_ENOUGH {
+                if child.danger < fitted.safe_enough {
                     break;
                 }
             }
@@ -95,8 +88,9 @@ impl<const N: usize> WeakGame<N> {
             }
         }
         if let Some((pair, child)) = safest
-            && child.danger < node.danger + MOST_ADDED
-            && child.danger < MOST_LEFT.0 + MOST_LEFT.1 * child.lines.empty.len() as i32
+            && child.danger < node.danger + fitted.most_added
+            && child.danger
+                < fitted.most_left.0 + fitted.most_left.1 * child.lines.empty.len() as i32
             && let Verdict::Hold(zone) = self.maker(child, ply + 2, worker)?
         {
             return Ok(Some(zone | pair));

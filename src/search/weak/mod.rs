@@ -6,25 +6,24 @@
 //! refutation need no search: the same refutation answers them.
 
 mod breaker;
-mod lacks;
+mod directions;
+pub(super) mod fitted;
+mod gaps;
 mod lines;
 mod maker;
 #[cfg(test)]
 mod tests;
-mod ways;
 mod weights;
 
+use directions::Grid;
 use lines::{Lines, Reduced};
-use ways::Grid;
 
 use super::frame::Frames;
 use super::pruning::{Pruning, Rule};
-use super::table::{Table, Value};
+use super::table::{Entry, ProofTable};
 use super::worker::Worker;
-use crate::bits::Bits;
-use crate::geometry::Geometry;
-use crate::kernel::CpuPath;
-use crate::limits::Stopped;
+use crate::game::{Bits, Geometry};
+use crate::runtime::{CpuPath, Stopped};
 
 /// The most children that a node reduces and looks up before it searches the safest of them.
 const SHORTLIST: usize = 4;
@@ -35,6 +34,12 @@ enum Verdict<const N: usize> {
     Win(Bits<N>),
     /// Breaker stops every line. The zone is empty cells.
     Hold(Bits<N>),
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Notes {
+    maker_wins: u8,
 }
 
 /// A way for Breaker, who is to move, to stop every line.
@@ -48,7 +53,7 @@ pub(super) struct WeakGame<const N: usize> {
     grid: Grid<N>,
     full: Bits<N>,
     frames: Frames,
-    table: Table<N, 2, 1>,
+    table: ProofTable<N, 2, 1, Notes>,
     pruning: Pruning,
     path: CpuPath,
 }
@@ -59,7 +64,7 @@ impl<const N: usize> WeakGame<N> {
             grid: Grid::new(geometry),
             full: geometry.full,
             frames: Frames::new(geometry.game, pruning.has(Rule::Symmetry)),
-            table: Table::new(bytes),
+            table: ProofTable::new(bytes),
             pruning,
             path: CpuPath::best(),
         }
@@ -125,9 +130,9 @@ impl<const N: usize> WeakGame<N> {
             return Some(node.restore(verdict));
         }
         let (key, frame) = self.frames.file(node.lines.key(), ply);
-        let Value { sets, notes } = self.table.get(&key)?;
+        let Entry { sets, notes } = self.table.get(&key)?;
         let zone = frame.load(sets[0]);
-        Some(node.restore(if notes[0] == 1 {
+        Some(node.restore(if notes.maker_wins == 1 {
             Verdict::Win(zone)
         } else {
             Verdict::Hold(zone)
@@ -138,9 +143,11 @@ impl<const N: usize> WeakGame<N> {
     fn remember(&self, lines: Lines<N>, ply: usize, verdict: Verdict<N>, nodes: u64) {
         let (key, frame) = self.frames.file(lines.key(), ply);
         let (Verdict::Win(zone) | Verdict::Hold(zone)) = verdict;
-        let value = Value {
+        let value = Entry {
             sets: [frame.store(zone)],
-            notes: [matches!(verdict, Verdict::Win(_)).into(); 7],
+            notes: Notes {
+                maker_wins: matches!(verdict, Verdict::Win(_)).into(),
+            },
         };
         self.table.update(&key, nodes, |_| value);
     }

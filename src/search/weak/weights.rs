@@ -1,9 +1,9 @@
 //! The weight of the lines through each cell, for all cells at once.
 
-use super::lacks::Lacks;
-use super::ways::{Grid, Ways};
-use crate::bits::Bits;
-use crate::search::tally::FAR;
+use super::directions::{ByDirection, Grid};
+use super::gaps::LinesByGap;
+use crate::game::Bits;
+use crate::search::open_lines::FAR;
 
 const DIGITS: usize = 10;
 const WAY_DIGITS: usize = 8;
@@ -15,9 +15,9 @@ impl<const N: usize> Weights<N> {
     /// Each line adds the weight for its lack, which is below 64, to each of its cells. A sum that
     /// overflows spoils only the order of moves.
     #[inline(always)]
-    pub(super) fn new(grid: &Grid<N>, lacks: &Lacks<N>, weights: [u8; FAR]) -> Self {
-        let mut term = [Ways::default(); WAY_DIGITS];
-        for (lines, weight) in lacks.0.into_iter().zip(weights) {
+    pub(super) fn new(grid: &Grid<N>, by_gap: &LinesByGap<N>, weights: [u8; FAR]) -> Self {
+        let mut term = [ByDirection::default(); WAY_DIGITS];
+        for (lines, weight) in by_gap.0.into_iter().zip(weights) {
             for (digit, term) in term.iter_mut().enumerate() {
                 if weight >> digit & 1 == 1 {
                     *term |= lines;
@@ -26,7 +26,7 @@ impl<const N: usize> Weights<N> {
         }
         let mut sum = term;
         for _ in 1..grid.k {
-            let mut carry = Ways::default();
+            let mut carry = ByDirection::default();
             for digit in 0..WAY_DIGITS {
                 term[digit] = grid.forward(term[digit]);
                 let half = sum[digit] ^ term[digit];

@@ -1,8 +1,8 @@
 //! Answers against plain minimax, the sweep and published values.
 
 use super::*;
+use crate::census::sweep::oracle;
 use crate::search::Search;
-use crate::sweep::oracle;
 
 pub(super) fn check_every_position(game: Game, limits: &Limits, off: Option<Rule>) {
     let mut known = Known::default();
@@ -60,8 +60,8 @@ fn check_endings(each: usize, empty: std::ops::RangeInclusive<usize>) {
     let (mut rng, limits) = (fastrand::Rng::with_seed(1), one_thread());
     for (rows, cols, k) in LARGE {
         let game = game(rows, cols, k);
-        let rules = Rules::default();
-        let on = |cpu| engine_with(game, &limits, Setup { cpu, rules }).unwrap();
+        let pruning = Pruning::default();
+        let on = |cpu| engine_with(game, &limits, Setup { cpu, pruning }).unwrap();
         let engines: Vec<_> = CpuPath::available().into_iter().map(on).collect();
         for _ in 0..each {
             let position = ending(game, rng.usize(empty.clone()), &mut rng);
@@ -205,7 +205,7 @@ fn connect_four_is_won_in_the_centre_on_move_41() {
     let engine = build(Game::CONNECT4, &limits, None);
     assert_eq!(
         engine.solve(&empty, &limits.start()),
-        Ok((Outcome::A, Cell::new(5, 3)))
+        Ok((Outcome::A, Some(crate::game::Cell::new(5, 3))))
     );
     assert_eq!(engine.evaluate(&empty, &limits.start()).plies, Some(41));
 }
@@ -218,6 +218,9 @@ fn other_rules_and_larger_boards_are_declined() {
         connect4.with_gravity(false),
         game(12, 10, 4),
     ] {
-        assert!(engine(game, &one_thread()).is_none(), "{game}");
+        assert!(
+            engine(game, &one_thread(), Pruning::default()).is_none(),
+            "{game}"
+        );
     }
 }

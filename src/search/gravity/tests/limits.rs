@@ -19,8 +19,16 @@ fn threads_and_memory_change_no_answer() {
 #[test]
 fn a_team_may_share_wide_slots() {
     let limits = one_thread().with_threads(3);
-    let shape = Fours::<u128>(Layout::new(Game::CONNECT4));
-    let engine = Solver::<_, 12>::boxed(shape, &limits, Setup::default()).unwrap();
+    let shape = Fours::<u128>(Columns::new(Game::CONNECT4));
+    let engine = GravityEngine::<_, 12>::boxed(
+        shape,
+        &limits,
+        Setup {
+            cpu: CpuPath::best(),
+            pruning: Pruning::default(),
+        },
+    )
+    .unwrap();
     for solved in SOLVED {
         assert_evaluates(&*engine, solved, &limits);
     }
@@ -35,7 +43,7 @@ fn a_team_gives_a_move_that_keeps_the_value() {
             .solve(&position, &team.start())
             .unwrap();
         let kept = build(Game::CONNECT4, &alone, None)
-            .value(&position.play(cell).unwrap(), &alone.start());
+            .value(&position.play(cell.unwrap()).unwrap(), &alone.start());
         assert_eq!((found, kept), (value, Ok(value)), "{columns}");
     }
 }

@@ -7,11 +7,9 @@ mod tables;
 
 use rustc_hash::FxHashMap;
 
-use super::rule::Rule;
 use super::*;
-use crate::bits::Bits;
-use crate::geometry::Geometry;
-use crate::position::Board;
+use crate::game::{Bits, Board, Geometry};
+use crate::search::pruning::Rule;
 
 const RULES: [Rule; 6] = [
     Rule::SafeMoves,
@@ -19,7 +17,7 @@ const RULES: [Rule; 6] = [
     Rule::FollowUp,
     Rule::OddThreat,
     Rule::Table,
-    Rule::Mirror,
+    Rule::Symmetry,
 ];
 
 type Known = FxHashMap<Position, (Outcome, usize)>;
@@ -55,7 +53,7 @@ fn minimax(position: &Position, known: &mut Known) -> (Outcome, usize) {
 fn check(engine: &dyn Engine, position: &Position, known: &mut Known, limits: &Limits) {
     let (budget, (value, plies)) = (limits.start(), minimax(position, known));
     let (solved, cell) = engine.solve(position, &budget).unwrap();
-    let kept = minimax(&position.play(cell).unwrap(), known).0;
+    let kept = minimax(&position.play(cell.unwrap()).unwrap(), known).0;
     assert_eq!((solved, kept), (value, value), "{position:?}");
     let found = engine.evaluate(position, &budget);
     assert_eq!(
@@ -84,7 +82,7 @@ fn check(engine: &dyn Engine, position: &Position, known: &mut Known, limits: &L
 fn build(game: Game, limits: &Limits, off: Option<Rule>) -> Box<dyn Engine> {
     let setup = Setup {
         cpu: CpuPath::best(),
-        rules: Rules { off },
+        pruning: Pruning::without(off.as_slice()),
     };
     engine_with(game, limits, setup).unwrap()
 }
@@ -108,7 +106,7 @@ fn cannot_be_won_at_once(position: &Position) -> bool {
 
 /// The position after `plies` random moves that neither win nor allow a win. Far from the opening
 /// such games are too rare to find.
-fn opening(game: Game, plies: usize, rng: &mut fastrand::Rng) -> Position {
+pub(in crate::search) fn opening(game: Game, plies: usize, rng: &mut fastrand::Rng) -> Position {
     let mut position = Position::new(game);
     while position.ply() < plies {
         let quiet = position

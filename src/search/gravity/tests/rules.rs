@@ -32,7 +32,7 @@ fn connect4_positions(count: usize, plies: usize) -> Vec<Position> {
 fn every_rule_fires() {
     let (middle_games, symmetric) = (connect4_positions(60, 21), [Position::new(game(4, 5, 4))]);
     for rule in RULES {
-        let positions = if rule == Rule::Mirror {
+        let positions = if rule == Rule::Symmetry {
             &symmetric
         } else {
             &middle_games[..]
@@ -51,7 +51,7 @@ fn every_rule_fires() {
     }
 }
 
-/// With `--nocapture`, prints the table in `docs/search-gravity.md`.
+/// With `--nocapture`, prints the table in `docs/internals/search-gravity.md`.
 #[test]
 #[ignore = "slow"]
 fn what_each_rule_saves() {

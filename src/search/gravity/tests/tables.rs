@@ -1,6 +1,6 @@
 //! A table never gives one key's entry for another's.
 
-use super::super::table::{Entry, Key, Table};
+use super::super::table::{Entry, Key, ScoreTable};
 use super::*;
 
 /// An entry that depends on all of `key`.
@@ -18,9 +18,9 @@ fn entry_for<K: Key>(key: K) -> Entry {
 
 fn check_keys_one_bit_apart<K: Key>(key_bits: u32) {
     let mut rng = fastrand::Rng::with_seed(5);
-    let bits = Table::<K>::min_index_bits(key_bits);
+    let bits = ScoreTable::<K>::min_index_bits(key_bits);
     let key = K::truncated(rng.u128(..) >> (128 - key_bits));
-    let [small, large] = [bits, bits + 2].map(|bits| Table::new(key_bits, bits).unwrap());
+    let [small, large] = [bits, bits + 2].map(|bits| ScoreTable::new(key_bits, bits).unwrap());
     let blank = small.get(key);
     small.put(key, entry_for(key));
     small.copy_to(&large, 0..1 << bits);
@@ -42,7 +42,7 @@ fn every_bit_of_a_key_counts() {
 
 #[test]
 fn racing_threads_never_mix_two_wide_entries() {
-    let table = Table::<u128>::new(128, 1).unwrap();
+    let table = ScoreTable::<u128>::new(128, 1).unwrap();
     let blank = table.get(1);
     std::thread::scope(|scope| {
         for seed in 0..4 {
@@ -62,7 +62,8 @@ fn racing_threads_never_mix_two_wide_entries() {
 
 #[test]
 fn the_table_starts_small_and_grows_within_its_limit() {
-    let bytes = |memory: &Memory<u64>| Table::<u64>::BUCKET_BYTES << memory.table().index_bits();
+    let bytes =
+        |memory: &Memory<u64>| ScoreTable::<u64>::BUCKET_BYTES << memory.table().index_bits();
     assert!(bytes(&Memory::new(49, 1 << 40).unwrap()) <= 128 << 10);
     for limit in [1 << 10, 1 << 20, 11 << 20, 24 << 20] {
         let memory = Memory::<u64>::new(49, limit).unwrap();
@@ -70,7 +71,7 @@ fn the_table_starts_small_and_grows_within_its_limit() {
         (0..10).for_each(|_| memory.grow(&one_thread().start()));
         let private = std::iter::from_fn(|| memory.lend());
         let private: u64 = private
-            .map(|table| Table::<u64>::BUCKET_BYTES << table.index_bits())
+            .map(|table| ScoreTable::<u64>::BUCKET_BYTES << table.index_bits())
             .sum();
         assert!(
             (limit / 6..=limit).contains(&(bytes(&memory) * 5 / 4 + private)),

@@ -1,0 +1,173 @@
+//! An analysis in words, which the terminal and the pictures share.
+use super::{Analysis, Fate, Line, MoveValue};
+use crate::game::{Cell, Game, Player, Status};
+
+/// More lines than this make a tangle.
+const MOST_LINES: usize = 8;
+
+/// An [`Analysis`] in words.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// What the status means here.
+    pub status: String,
+    /// What perfect play leads to, unless the game is over.
+    pub value: Option<String>,
+    /// Which lines follow, or why none does; empty for a full board.
+    pub heading: String,
+    /// The lines made, or the open ones of most interest, each with what it still needs.
+    pub lines: Vec<String>,
+    /// The cells of the lines made.
+    pub made: Vec<Cell>,
+}
+
+impl Analysis {
+    /// Says what the status and the value mean, and which lines are behind them.
+    pub fn explain(&self) -> Explanation {
+        let (game, (heading, shown)) = (self.board.game(), shown_lines(self));
+        let made = shown.iter().filter(|line| line.fate == Fate::Made);
+        Explanation {
+            status: status_meaning(self),
+            value: value_meaning(self),
+            heading,
+            lines: shown.iter().map(|line| line_story(game, line)).collect(),
+            made: made
+                .flat_map(|line| line.cells)
+                .map(|cell| game.cell(cell))
+                .collect(),
+        }
+    }
+
+    /// Whether the move to `cell` is proved to be one of the best.
+    pub fn is_best(&self, cell: Cell) -> bool {
+        self.best.as_ref().is_some_and(|best| best.contains(&cell))
+    }
+}
+
+impl MoveValue {
+    /// The result for `mover`, who makes the move: `win`, `draw`, `lose` or `?`.
+    pub fn verdict(&self, mover: Player) -> &'static str {
+        match self.value.map(|value| value.winner()) {
+            None => "?",
+            Some(None) => "draw",
+            Some(Some(winner)) if winner == mover => "win",
+            Some(Some(_)) => "lose",
+        }
+    }
+}
+
+fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn status_meaning(analysis: &Analysis) -> String {
+    let game = analysis.board.game();
+    match (analysis.status, analysis.can_win.as_deref()) {
+        (None, _) => "A limit ended the search for a continuation with a winner.".to_owned(),
+        (Some(Status::Draw), _) => "The board is full and nobody has a line.".to_owned(),
+        (Some(Status::DeadDraw), _) => {
+            "Nobody can win any more, however the game goes on.".to_owned()
+        }
+        (Some(Status::Winnable), winners) => {
+            let who = match winners {
+                Some(&[winner]) => format!("Only {}", game.player_name(winner)),
+                Some(_) => "Either player".to_owned(),
+                None => "Somebody".to_owned(),
+            };
+            format!("{who} can still win, if the moves allow it.")
+        }
+        (Some(status), _) => {
+            let winner = if status == Status::A {
+                Player::A
+            } else {
+                Player::B
+            };
+            let reason = if game.misere() {
+                ": the other player made a line"
+            } else {
+                ""
+            };
+            format!("{} has won{reason}.", game.player_name(winner))
+        }
+    }
+}
+
+fn value_meaning(analysis: &Analysis) -> Option<String> {
+    analysis.to_move?;
+    Some(match analysis.value.map(|value| value.winner()) {
+        None => "A limit ended the search before the result of perfect play was proved.".to_owned(),
+        Some(None) => "Nobody can force a win: perfect play draws.".to_owned(),
+        Some(Some(winner)) => {
+            let length = analysis
+                .plies
+                .map_or("an unknown number of moves".to_owned(), |plies| {
+                    plural(plies, "move")
+                });
+            format!(
+                "{} can force a win in {length}, counting both players'.",
+                analysis.board.game().player_name(winner)
+            )
+        }
+    })
+}
+
+/// The lines to show, and a heading that says which they are.
+pub(crate) fn shown_lines(analysis: &Analysis) -> (String, &[Line]) {
+    let (game, lines) = (analysis.board.game(), &analysis.lines[..]);
+    if analysis.to_move.is_none() {
+        let heading = ["", "Line made", "Lines made"][lines.len().min(2)];
+        return (heading.to_owned(), lines);
+    }
+    if lines.is_empty() {
+        let is_possible = game.k() <= game.rows().max(game.cols());
+        let reason = if is_possible {
+            "each holds both marks"
+        } else {
+            "none fits on this board"
+        };
+        return (format!("No line is open: {reason}"), lines);
+    }
+    let count = |player| {
+        format!(
+            "{} for {}",
+            lines.iter().filter(|line| line.player == player).count(),
+            game.mark(player)
+        )
+    };
+    let heading = format!("Open lines: {}, {}", count(Player::A), count(Player::B));
+    // A dead draw is explained by all its open lines; otherwise only those begun are of interest.
+    let begun = lines
+        .iter()
+        .take_while(|line| line.gaps < game.k() && line.fate == Fate::Fillable)
+        .count();
+    let shown = match lines.len() {
+        all if analysis.status == Some(Status::DeadDraw) || all <= MOST_LINES => all,
+        _ => begun.min(MOST_LINES),
+    };
+    match shown {
+        _ if shown == lines.len() => (heading, lines),
+        0 => (heading, &[]),
+        _ => (
+            format!("{heading}; the {shown} nearest to full"),
+            &lines[..shown],
+        ),
+    }
+}
+
+/// `O a1–c1 needs 1 cell, but O has no move left`.
+fn line_story(game: Game, line: &Line) -> String {
+    let mark = game.mark(line.player);
+    let name = format!(
+        "{mark} {}–{}",
+        game.cell_name(line.ends[0]),
+        game.cell_name(line.ends[1])
+    );
+    let obstacle = match line.fate {
+        Fate::Made => return name,
+        Fate::Fillable | Fate::Unknown => String::new(),
+        Fate::TooFewMoves(0) => format!(", but {mark} has no move left"),
+        Fate::TooFewMoves(left) => format!(", but {mark} has {} left", plural(left, "move")),
+        Fate::WrongTurns => format!(", but every order of drops gives {} one", mark.other()),
+    };
+    format!("{name} needs {}{obstacle}", plural(line.gaps, "cell"))
+}

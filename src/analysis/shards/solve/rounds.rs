@@ -1,0 +1,176 @@
+//! Puts the shards of a proof together, from one round or several.
+
+use std::collections::BTreeMap;
+
+use super::tree::{Contradiction, ProofTree, ROOT};
+use super::{MOST_SHARDS, Part, share_of};
+use crate::analysis::Solution;
+use crate::analysis::shards::set::in_order;
+use crate::analysis::shards::{Flaw, Merged, ShardFile};
+use crate::game::{Mark, Outcome, Player, Position};
+use crate::runtime::Limits;
+use crate::search::Proved;
+
+/// A question that a round of shards left open, to be split into one shard for each move.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NextRun {
+    /// The position to solve.
+    pub from: Position,
+    /// Whose wins to look for.
+    pub ask: Player,
+    /// How many shards to use.
+    pub shards: usize,
+    /// In seconds, as the last round had.
+    pub time_limit: Option<f64>,
+}
+
+/// The shards of one command line, in order.
+struct Run<'a> {
+    top: Position,
+    files: Vec<&'a ShardFile>,
+}
+
+/// Merges `files`, of which there is at least one. The run with the fewest stones gives the root.
+pub(in crate::analysis::shards) fn merge(files: &[ShardFile]) -> Result<Merged, Flaw> {
+    let runs = runs(files)?;
+    let mut tree = ProofTree::new(runs[0].top);
+    let (mut nodes, mut seconds, mut time_limit) = (0_u64, 0.0, None);
+    for run in &runs {
+        for part in add(&mut tree, run, &runs[0])? {
+            nodes = nodes.saturating_add(part.nodes);
+            seconds += part.seconds;
+            time_limit = part.time_limit;
+        }
+    }
+    tree.conclude()?;
+    let mut next = Vec::new();
+    for ask in Player::BOTH {
+        for id in tree.open_attacks(ask)? {
+            let from = tree.position(id);
+            let shards = ProofTree::new(from).frontier(ROOT, 1).len().max(1);
+            next.push(NextRun {
+                from,
+                ask,
+                shards,
+                time_limit,
+            });
+        }
+    }
+    let proof = proof(&tree);
+    next.retain(|_| proof.solved.is_none());
+    Ok(Merged::Solve(
+        Solution::new(runs[0].top, &proof, nodes, seconds).into(),
+        next,
+    ))
+}
+
+/// Sorts the files into whole runs, the earliest ply first.
+fn runs(files: &[ShardFile]) -> Result<Vec<Run<'_>>, Flaw> {
+    let mut by_question = BTreeMap::<_, Vec<_>>::new();
+    for file in files {
+        let part: Part = file.part()?;
+        by_question
+            .entry((part.board, part.ask))
+            .or_default()
+            .push(file);
+    }
+    // A stray file leaves a gap in a run too. Blaming the smallest run names the stray.
+    let mut by_size: Vec<_> = by_question.into_iter().collect();
+    by_size.sort_by_key(|(_, files)| files.len());
+    let mut runs = Vec::new();
+    for ((board, _), files) in by_size {
+        let files = in_order(files.iter().copied())?;
+        let top = read_board(&board, files[0])?;
+        runs.push(Run { top, files });
+    }
+    runs.sort_by_key(|run| run.top.ply());
+    Ok(runs)
+}
+
+fn read_board(board: &str, file: &ShardFile) -> Result<Position, Flaw> {
+    let stone = |mark| match mark {
+        'X' => Some(file.game.player(Mark::X)),
+        'O' => Some(file.game.player(Mark::O)),
+        _ => None,
+    };
+    let cells: Vec<_> = board
+        .chars()
+        .filter(|&mark| mark != '/')
+        .map(stone)
+        .collect();
+    Position::from_cells(file.game, &cells, &Limits::default())
+        .map_err(|error| Flaw::damaged(&file.name, error))
+}
+
+/// Enters a run's answers into `tree`, after checking that each shard holds its own positions.
+fn add(tree: &mut ProofTree, run: &Run<'_>, first: &Run<'_>) -> Result<Vec<Part>, Flaw> {
+    let (name, count) = (&run.files[0].name, run.files[0].shard.count());
+    let top = tree.reach(&run.top).ok_or_else(|| Flaw::Foreign {
+        name: name.clone(),
+        is: format!("a solve from {}", run.top),
+        other: first.files[0].name.clone(),
+        other_is: format!("a solve from {}, whose rounds do not lead there", first.top),
+    })?;
+    if count > MOST_SHARDS {
+        return Err(Flaw::damaged(name, "solve has no run of so many shards"));
+    }
+    tree.frontier(top, count as usize);
+    // The order of a frontier depends on which way round its top lies, so it is built afresh.
+    let mut own = ProofTree::new(run.top);
+    let frontier = own.frontier(ROOT, count as usize);
+    let mut parts = Vec::new();
+    for file in &run.files {
+        let part: Part = file.part()?;
+        let positions = share_of(&frontier, file.shard)
+            .iter()
+            .map(|&id| own.position(id));
+        let boards = positions.clone().map(|position| position.to_string());
+        if !boards.eq(part.frontier.iter().map(|answer| &*answer.board)) {
+            let cause = format_args!("it does not hold the positions of shard {}", file.shard);
+            return Err(Flaw::damaged(&file.name, cause));
+        }
+        for (position, answer) in positions.zip(&part.frontier) {
+            let id = tree
+                .reach(&position)
+                .expect("both trees hold this frontier");
+            for (player, wins) in Player::BOTH.into_iter().zip([answer.a_wins, answer.b_wins]) {
+                wins.map_or(Ok(()), |wins| tree.record(id, player, wins))?;
+            }
+        }
+        parts.push(part);
+    }
+    Ok(parts)
+}
+
+fn proof(tree: &ProofTree) -> Proved {
+    let value = match Player::BOTH.map(|player| tree.wins(ROOT, player)) {
+        [Some(true), _] => Outcome::A,
+        [_, Some(true)] => Outcome::B,
+        [Some(false), Some(false)] => Outcome::Draw,
+        _ => {
+            let cannot_win = |&player: &Player| tree.wins(ROOT, player) == Some(false);
+            return Proved::ruling_out(Player::BOTH.into_iter().filter(cannot_win));
+        }
+    };
+    let mover = Player::at_ply(tree.position(ROOT).ply());
+    let keeps = |&&(_, child): &&_| match value.winner() {
+        Some(winner) => tree.wins(child, winner) == Some(true),
+        None => tree.wins(child, mover.opponent()) == Some(false),
+    };
+    // Only strategy stealing proves a draw without naming a move. Then every first move keeps it:
+    // a win for B after one of them would be a win for the first player on the empty board.
+    let moves = tree.children(ROOT);
+    let cell = moves
+        .iter()
+        .find(keeps)
+        .or(moves.first())
+        .map(|&(cell, _)| cell);
+    Proved::solved(value, cell)
+}
+
+impl From<Contradiction> for Flaw {
+    fn from(_: Contradiction) -> Self {
+        Self::Contradiction
+    }
+}

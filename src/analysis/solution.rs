@@ -1,0 +1,59 @@
+//! The value of one position, with a move that keeps it.
+
+use serde::Serialize;
+
+use super::Solver;
+use crate::game::{Cell, Outcome, Position};
+use crate::runtime::Instant;
+use crate::search::{Engine, Proved};
+
+/// What [`Solver::solve`] proved.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The position.
+    pub board: Position,
+    /// The result under perfect play, unless a limit left it unknown.
+    pub value: Option<Outcome>,
+    /// One move that keeps the value, not always the fastest win. In JSON it is `move`.
+    #[serde(rename = "move")]
+    pub cell: Option<Cell>,
+    /// The values that it is proved not to have.
+    pub ruled_out: Vec<Outcome>,
+    /// The nodes searched, which include those of any other call on this solver meanwhile.
+    pub nodes: u64,
+    /// The time taken.
+    pub seconds: f64,
+}
+
+impl Solution {
+    pub(super) fn new(board: Position, proved: &Proved, nodes: u64, seconds: f64) -> Self {
+        let value = proved.value();
+        let is_out = |other: &Outcome| {
+            value.map_or(proved.ruled_out.contains(other), |value| value != *other)
+        };
+        Self {
+            board,
+            value,
+            cell: proved.solved.and_then(|(_, cell)| cell),
+            ruled_out: Outcome::ALL.into_iter().filter(is_out).collect(),
+            nodes,
+            seconds,
+        }
+    }
+}
+
+impl Solver {
+    /// The value and one move that keeps it, or what a limit left ruled out.
+    pub fn solve(&self, position: &Position) -> Solution {
+        let (started, search) = (Instant::now(), self.search(position.game()));
+        let before = search.nodes();
+        let proved = search.prove(position, &self.limits.start());
+        Solution::new(
+            *position,
+            &proved,
+            search.nodes() - before,
+            started.elapsed().as_secs_f64(),
+        )
+    }
+}

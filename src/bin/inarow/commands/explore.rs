@@ -1,0 +1,49 @@
+//! `inarow explore`.
+
+use std::path::PathBuf;
+
+use inarow::{Atlas, draw};
+
+use crate::exit::{Exit, Failure};
+use crate::input::FromArgs;
+use crate::options::{GameArgs, LimitArgs};
+use crate::show::words::grouped;
+use crate::{output, output_file};
+
+/// Write a page to click through every position, which works offline
+#[derive(clap::Args)]
+#[command(before_help = "Examples:
+  inarow explore --output tictactoe.html
+  inarow explore --game 4,4,4 --gravity --output small-connect4.html")]
+pub(crate) struct Args {
+    /// Write to this file, whole or not at all [default: standard output]
+    #[arg(long, short, value_name = "FILE.html")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    from: FromArgs,
+    #[command(flatten)]
+    rules: GameArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Exit, Failure> {
+        let root = self
+            .from
+            .read(&self.rules, &self.limits.limits(LimitArgs::INTERACTIVE))?
+            .position;
+        let atlas = Atlas::new(&root).ok_or_else(|| {
+            Failure::limit(format_args!(
+                "more than {} positions follow from this one, which is the most that a page holds: \
+                 start later with --from; any position with at most 12 empty cells fits",
+                grouped(Atlas::MAX_POSITIONS)
+            ))
+        })?;
+        match &self.output {
+            Some(path) => output_file::write_whole(path, |out| draw::page(out, &atlas))?,
+            None => output::print(|out| draw::page(out, &atlas))?,
+        }
+        Ok(Exit::Answered)
+    }
+}

@@ -1,0 +1,196 @@
+//! One line of output for each position or game.
+use std::time::Instant;
+
+use clap::ValueEnum;
+use inarow::{Cell, Entry, Limits, Mark, Player, Position, Reading, Status, Stopped};
+
+use super::What;
+use crate::options::LimitArgs;
+use crate::records::{Fields, Labeller, RecordFormat};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    /// Columns separated by tabs
+    #[default]
+    Text,
+    /// With a header
+    Csv,
+    /// One JSON object per line
+    Jsonl,
+}
+
+/// Everything that rows share, worked out once.
+pub(super) struct Rows {
+    what: What,
+    format: Format,
+    /// A row up to its fields, with an empty board; or up to the end of the moves of `from`.
+    start: Vec<u8>,
+    /// For a position, where in `start` each cell lies.
+    places: Vec<usize>,
+    /// For a game, each cell and a comma, padded, and the length without the padding.
+    names: Vec<([u8; 8], usize)>,
+    /// With the default fields, the rest of the row for each status.
+    endings: Vec<Vec<u8>>,
+    labeller: Labeller,
+    limits: Limits,
+    started: Instant,
+    cols: usize,
+}
+
+impl Rows {
+    pub(super) fn new(
+        what: What,
+        from: &Reading,
+        fields: &Fields,
+        format: Format,
+        limits: &Limits,
+    ) -> Result<Self, Stopped> {
+        let game = from.position.game();
+        let start = match (what, format) {
+            (What::Positions, Format::Jsonl) => format!(r#"{{"board":"{}""#, Position::new(game)),
+            (What::Positions, _) => Position::new(game).to_string(),
+            (What::Games, _) => {
+                let opening = match &from.moves {
+                    Some(moves) => moves.clone(),
+                    None => from.position.history(limits)?,
+                };
+                let key = ["[", "\"[", r#"{"moves":["#][format as usize];
+                opening
+                    .iter()
+                    .fold(key.to_owned(), |text, cell| format!("{text}{cell},"))
+            }
+        };
+        let name = |index| {
+            let (name, mut padded) = (
+                format!(
+                    "{},",
+                    Cell::new((index / game.cols()) as u8, (index % game.cols()) as u8)
+                ),
+                [0; 8],
+            );
+            padded[..name.len()].copy_from_slice(name.as_bytes());
+            (padded, name.len())
+        };
+        let mut rows = Self {
+            what,
+            format,
+            places: start.match_indices('.').map(|(at, _)| at).collect(),
+            start: start.into_bytes(),
+            names: (0..game.cells()).map(name).collect(),
+            endings: Vec::new(),
+            labeller: Labeller::new(game, fields, limits),
+            limits: limits.clone(),
+            started: Instant::now(),
+            cols: game.cols(),
+        };
+        if *fields == Fields::default() {
+            let ending = |status| {
+                let mut ending = Vec::new();
+                rows.write_fields(&from.position, status, &mut ending);
+                ending
+            };
+            rows.endings = Status::ALL.map(ending).to_vec();
+        }
+        Ok(rows)
+    }
+
+    pub(super) fn header(&self) -> String {
+        match (self.format, self.what) {
+            (Format::Csv, What::Positions) => format!("board{}\n", self.labeller.csv_header()),
+            (Format::Csv, What::Games) => format!("moves{}\n", self.labeller.csv_header()),
+            _ => String::new(),
+        }
+    }
+
+    /// Roughly the bytes in a row.
+    pub(super) fn usual_length(&self) -> usize {
+        match self.what {
+            What::Positions => self.start.len() + 32,
+            What::Games => 8 * self.names.len() + 16,
+        }
+    }
+
+    /// Appends a whole row, or nothing if a limit left one of its fields unknown.
+    pub(super) fn write(&self, entry: &Entry, out: &mut Vec<u8>) -> bool {
+        let row = out.len();
+        out.extend_from_slice(&self.start);
+        match self.what {
+            What::Positions => self.place_stones(&entry.position, &mut out[row..]),
+            What::Games => self.write_moves(&entry.moves, out),
+        }
+        if let Some(ending) = self.endings.get(entry.status as usize) {
+            out.extend_from_slice(ending);
+        } else if self.limits.progress().cancelled()
+            || self
+                .limits
+                .time()
+                .is_some_and(|time| self.started.elapsed() >= time)
+            || !self.write_fields(&entry.position, entry.status, out)
+        {
+            out.truncate(row);
+            return false;
+        }
+        true
+    }
+
+    fn place_stones(&self, position: &Position, row: &mut [u8]) {
+        let marks = if position.game().player(Mark::X) == Player::A {
+            b"XO."
+        } else {
+            b"OX."
+        };
+        for (stone, &place) in position.cells().zip(&self.places) {
+            row[place] = marks[stone.map_or(2, |player| player as usize)];
+        }
+    }
+
+    fn write_moves(&self, moves: &[Cell], out: &mut Vec<u8>) {
+        // Copies of one fixed size are much the quicker; each overwrites the padding before it.
+        let mut end = out.len();
+        out.resize(end + 8 * moves.len(), 0);
+        for &cell in moves {
+            let (name, length) = &self.names[cell.row() * self.cols + cell.col()];
+            out[end..end + 8].copy_from_slice(name);
+            end += length;
+        }
+        // Every game has a move, so this drops a comma.
+        out.truncate(end - 1);
+        out.push(b']');
+        if self.format == Format::Csv {
+            out.push(b'"');
+        }
+    }
+
+    fn write_fields(&self, position: &Position, status: Status, out: &mut Vec<u8>) -> bool {
+        let format = match self.format {
+            Format::Jsonl => RecordFormat::Jsonl,
+            Format::Text | Format::Csv => RecordFormat::Csv,
+        };
+        let fields = out.len();
+        let complete = self.labeller.append(
+            position,
+            Some(status),
+            format,
+            &LimitArgs::rest(&self.limits, self.started),
+            out,
+        );
+        match self.format {
+            Format::Text => csv_to_tabs(&out.split_off(fields), out),
+            Format::Csv => {}
+            Format::Jsonl => out.push(b'}'),
+        }
+        out.push(b'\n');
+        complete
+    }
+}
+
+fn csv_to_tabs(cells: &[u8], out: &mut Vec<u8>) {
+    let mut is_quoted = false;
+    for &byte in cells {
+        match byte {
+            b'"' => is_quoted = !is_quoted,
+            b',' if !is_quoted => out.push(b'\t'),
+            _ => out.push(byte),
+        }
+    }
+}

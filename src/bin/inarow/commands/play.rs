@@ -1,0 +1,255 @@
+//! `inarow play`.
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use inarow::{Choice, Limits, Mark, Player, Position, Reading, Solver, Status};
+
+use crate::exit::{Exit, Failure};
+use crate::input::FromArgs;
+use crate::options::{ColourArgs, GameArgs, LimitArgs};
+use crate::show::grid::{self, Entry};
+use crate::show::palette::{self, Palette};
+use crate::show::words::plural;
+
+const TIME_PER_MOVE: Duration = Duration::from_secs(3);
+const LONGEST_LINE: u64 = 1024;
+const COMMANDS: &str = "hint, undo or quit";
+
+/// Play against the engine, which thinks for up to 3 seconds a move
+#[derive(clap::Args)]
+#[command(before_help = "Examples:
+  inarow play
+  inarow play --as o
+  inarow play --game connect4 --time-limit 10")]
+pub(crate) struct Args {
+    /// Your side: a mark, or a for the first player and b for the second [default: whoever is to move]
+    #[arg(long = "as", value_enum, ignore_case = true, value_name = "SIDE")]
+    side: Option<Side>,
+    #[command(flatten)]
+    colour: ColourArgs,
+    #[command(flatten)]
+    from: FromArgs,
+    #[command(flatten)]
+    rules: GameArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Side {
+    X,
+    O,
+    #[value(alias = "first")]
+    A,
+    #[value(alias = "second")]
+    B,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Exit, Failure> {
+        let limits = self.limits.limits(Some(TIME_PER_MOVE));
+        let reading = self.from.read(&self.rules, &limits)?;
+        let (position, game) = (reading.position, reading.position.game());
+        let user = match self.side {
+            None => Player::BOTH[position.ply() % 2],
+            Some(Side::X) => game.player(Mark::X),
+            Some(Side::O) => game.player(Mark::O),
+            Some(Side::A) => Player::A,
+            Some(Side::B) => Player::B,
+        };
+        let solver = Solver::new(limits.clone());
+        let (out, palette) = (io::stdout().lock(), self.colour.palette());
+        Match {
+            out,
+            palette,
+            reading,
+            solver,
+            limits,
+            user,
+            position,
+            earlier: Vec::new(),
+            is_dead: false,
+        }
+        .play()?;
+        Ok(Exit::Answered)
+    }
+}
+
+struct Match<W> {
+    out: W,
+    palette: Palette,
+    reading: Reading,
+    solver: Solver,
+    limits: Limits,
+    user: Player,
+    position: Position,
+    /// The position before each of the user's moves.
+    earlier: Vec<Position>,
+    /// Whether a dead draw has been announced.
+    is_dead: bool,
+}
+
+impl<W: Write> Match<W> {
+    fn play(mut self) -> Result<(), Failure> {
+        let game = self.position.game();
+        writeln!(
+            self.out,
+            "{}. You are {}.",
+            game.describe(),
+            game.player_name(self.user)
+        )?;
+        if let Some(&cell) = self.position.legal_moves().last() {
+            writeln!(
+                self.out,
+                "Type a move, such as {}, or {COMMANDS}.",
+                self.reading.name(cell)
+            )?;
+        }
+        self.carry_on()?;
+        // At a keyboard, a finished game can still be taken back.
+        while self.position.outcome().is_none()
+            || io::stdin().is_terminal() && !self.earlier.is_empty()
+        {
+            let prompt = if self.position.outcome().is_none() {
+                "Your move"
+            } else {
+                "Undo or quit"
+            };
+            write!(self.out, "{prompt}: ")?;
+            self.out.flush()?;
+            let typed = read_line()
+                .map_err(|error| Failure::file("read", Path::new("standard input"), &error))?;
+            if typed.is_none() || !io::stdin().is_terminal() {
+                writeln!(self.out)?;
+            }
+            match typed.as_deref().map(str::trim) {
+                None | Some("quit" | "q" | "exit") => break,
+                Some("" | "help") => writeln!(self.out, "Type a move, or {COMMANDS}.")?,
+                Some("hint" | "h" | "?") => self.hint()?,
+                Some("undo" | "u") => self.undo()?,
+                Some(text) => self.try_move(text)?,
+            }
+        }
+        Ok(self.out.flush()?)
+    }
+
+    fn try_move(&mut self, text: &str) -> io::Result<()> {
+        let read = self
+            .reading
+            .read_move(&self.position, text)
+            .map_err(|error| error.to_string());
+        match read.and_then(|cell| self.position.play(cell).map_err(|error| error.to_string())) {
+            Ok(next) => {
+                self.earlier.push(self.position);
+                self.position = next;
+                self.carry_on()
+            }
+            Err(error) => writeln!(self.out, "{error}\nTry again, or type {COMMANDS}."),
+        }
+    }
+
+    fn undo(&mut self) -> io::Result<()> {
+        let Some(position) = self.earlier.pop() else {
+            return writeln!(self.out, "There is no move to undo.");
+        };
+        (self.position, self.is_dead) = (position, false);
+        self.carry_on()
+    }
+
+    fn hint(&mut self) -> io::Result<()> {
+        match self.solver.choose(&self.position) {
+            Some(choice) => writeln!(
+                self.out,
+                "Hint: {}. {}",
+                self.reading.name(choice.cell),
+                self.outlook(&choice, 0)
+            ),
+            None => writeln!(self.out, "The game is over."),
+        }
+    }
+
+    /// Makes the engine's move if it is due, and shows where the game stands.
+    fn carry_on(&mut self) -> io::Result<()> {
+        self.announce_dead_draw()?;
+        if self.position.to_move() == Some(self.user.opponent())
+            && let Some(choice) = self.solver.choose(&self.position)
+            && let Ok(next) = self.position.play(choice.cell)
+        {
+            let outlook = if next.outcome().is_none() {
+                format!(" {}", self.outlook(&choice, 1))
+            } else {
+                String::new()
+            };
+            writeln!(
+                self.out,
+                "I play {}.{outlook}",
+                self.reading.name(choice.cell)
+            )?;
+            self.position = next;
+            self.announce_dead_draw()?;
+        }
+
+        let (position, legal) = (&self.position, self.position.legal_moves());
+        writeln!(self.out)?;
+        grid::write(&mut self.out, position, self.palette, |cell| {
+            match grid::is_roomy(position) && legal.contains(&cell) {
+                true => Entry {
+                    text: self.reading.name(cell),
+                    style: palette::FAINT,
+                    ..Entry::default()
+                },
+                false => Entry::stone(position, cell),
+            }
+        })?;
+        match position.outcome().map(|outcome| outcome.winner()) {
+            None => writeln!(self.out),
+            Some(None) => writeln!(self.out, "\nResult: Draw."),
+            Some(Some(winner)) => writeln!(
+                self.out,
+                "\nResult: {winner}. {} win.",
+                if winner == self.user { "You" } else { "I" }
+            ),
+        }
+    }
+
+    fn announce_dead_draw(&mut self) -> io::Result<()> {
+        if !self.is_dead && self.position.status(&self.limits) == Some(Status::DeadDraw) {
+            self.is_dead = true;
+            writeln!(
+                self.out,
+                "This is a dead draw: nobody can win any more. Play on, undo or quit."
+            )?;
+        }
+        Ok(())
+    }
+
+    /// What is proved, once `played` moves of it have been made.
+    fn outlook(&self, choice: &Choice, played: usize) -> String {
+        let length = choice.proved.plies.map_or(String::new(), |plies| {
+            format!(" in {}", plural(plies - played, "move"))
+        });
+        match choice.proved.value.map(|value| value.winner()) {
+            None => "I am not certain: I could not solve this position in time.".to_owned(),
+            Some(None) => "Perfect play draws.".to_owned(),
+            Some(Some(winner)) => format!(
+                "{} can force a win{length}.",
+                if winner == self.user { "You" } else { "I" }
+            ),
+        }
+    }
+}
+
+/// The next line in lower case, cut short if it is absurdly long; `None` at the end of input.
+fn read_line() -> io::Result<Option<String>> {
+    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    let length = (&mut input)
+        .take(LONGEST_LINE)
+        .read_until(b'\n', &mut line)?;
+    if length as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    Ok((length > 0).then(|| String::from_utf8_lossy(&line).to_lowercase()))
+}

@@ -1,0 +1,170 @@
+//! `inarow solve`.
+use std::io::{self, Write};
+
+use inarow::{Cell, Mark, NextRun, Player, Shard, Solution, Solver};
+use serde::Serialize;
+
+use crate::exit::{Exit, Failure};
+use crate::input::FromArgs;
+use crate::options::{Format, GameArgs, LimitArgs};
+use crate::show::{json, words};
+use crate::{output, progress};
+
+/// Prove the value under perfect play, and give one move that keeps it
+#[derive(clap::Args)]
+#[command(before_help = "Examples:
+  inarow solve --game 4,4,3
+  inarow solve --game connect4 --from 4453 --format json
+  inarow solve --game 5,5,4 --shard 1/4")]
+pub(crate) struct Args {
+    /// How to write the answer
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Prove only part I of N, and write it as JSON for merge
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// In a shard, ask only whether this player can force a win
+    #[arg(long, value_name = "a|b", requires = "shard", value_parser = parse_player)]
+    ask: Option<Player>,
+    #[command(flatten)]
+    from: FromArgs,
+    #[command(flatten)]
+    rules: GameArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Exit, Failure> {
+        let limits = self.limits.limits(None);
+        let from = self.from.read(&self.rules, &limits)?;
+        progress::finish_on_interrupt();
+        limits.progress().stage("nodes searched:", None);
+        let solver = Solver::new(limits);
+        let Some(shard) = self.shard else {
+            let answer = Answer {
+                solution: solver.solve(&from.position),
+                next: None,
+            };
+            return answer.print(self.format, |cell| from.name(cell));
+        };
+        let file = solver
+            .solve_shard(&from.position, shard, self.ask)
+            .map_err(Failure::usage)?;
+        output::print(|out| json::write_line(out, &file))?;
+        Ok(Exit::answered(file.is_complete()))
+    }
+}
+
+/// Prints what the shards of a proof come to.
+pub(super) fn print_merged(
+    solution: Solution,
+    next: &[NextRun],
+    format: Format,
+) -> Result<Exit, Failure> {
+    let (game, next) = (
+        solution.board.game(),
+        Some(next.iter().flat_map(commands).collect()),
+    );
+    Answer { solution, next }.print(format, |cell| game.cell_name(cell))
+}
+
+fn commands(run: &NextRun) -> impl Iterator<Item = String> {
+    let game = run.from.game();
+    let mut command = format!(
+        "inarow solve --game {},{},{}",
+        game.rows(),
+        game.cols(),
+        game.k()
+    );
+    let switches = [
+        (game.gravity(), " --gravity"),
+        (game.misere(), " --misere"),
+        (game.mark(Player::A) == Mark::O, " --first o"),
+    ];
+    command.extend(
+        switches
+            .into_iter()
+            .filter_map(|(is_on, flag)| is_on.then_some(flag)),
+    );
+    command += &format!(" --notation board --from {} --ask {}", run.from, run.ask);
+    command.extend(
+        run.time_limit
+            .map(|seconds| format!(" --time-limit {seconds}")),
+    );
+    (1..=run.shards).map(move |number| format!("{command} --shard {number}/{}", run.shards))
+}
+
+#[derive(Serialize)]
+struct Answer {
+    #[serde(flatten)]
+    solution: Solution,
+    /// From `merge`, the commands of the next round.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next: Option<Vec<String>>,
+}
+
+impl Answer {
+    fn print(&self, format: Format, name: impl Fn(Cell) -> String) -> Result<Exit, Failure> {
+        let complete = self.solution.value.is_some();
+        output::print(|out| match format {
+            Format::Json => json::write_answer(out, self.solution.board.game(), complete, self),
+            Format::Text => self.write_text(out, name),
+        })?;
+        Ok(Exit::answered(complete))
+    }
+
+    fn write_text(&self, out: &mut impl Write, name: impl Fn(Cell) -> String) -> io::Result<()> {
+        let game = self.solution.board.game();
+        writeln!(out, "Rules: {}", game.describe())?;
+        if self.solution.board.ply() > 0 {
+            writeln!(out, "Board: {}", self.solution.board)?;
+        }
+        writeln!(out, "Value: {}", words::or_unknown(self.solution.value))?;
+        match (self.solution.board.to_move(), self.solution.cell) {
+            (None, _) => writeln!(out, "Move:  none, the game is over")?,
+            (Some(mover), Some(cell)) => {
+                writeln!(out, "Move:  {} for {}", name(cell), game.player_name(mover))?
+            }
+            (Some(_), None) => writeln!(out, "Move:  unknown")?,
+        }
+        for outcome in self
+            .solution
+            .ruled_out
+            .iter()
+            .filter(|_| self.solution.value.is_none())
+        {
+            match outcome.winner() {
+                Some(player) => writeln!(
+                    out,
+                    "Known: {} cannot force a win",
+                    game.player_name(player)
+                )?,
+                None => writeln!(out, "Known: it is not a draw")?,
+            }
+        }
+        writeln!(
+            out,
+            "Work:  {} nodes in {:.3} s",
+            words::grouped(self.solution.nodes),
+            self.solution.seconds
+        )?;
+        if let Some(next @ [_, ..]) = self.next.as_deref() {
+            writeln!(
+                out,
+                "\nRun these next, then merge their output together with these files:"
+            )?;
+            next.iter()
+                .try_for_each(|command| writeln!(out, "{command}"))?;
+        }
+        Ok(())
+    }
+}
+
+fn parse_player(text: &str) -> Result<Player, &'static str> {
+    match text {
+        "a" | "A" => Ok(Player::A),
+        "b" | "B" => Ok(Player::B),
+        _ => Err("give a or b"),
+    }
+}

@@ -1,0 +1,76 @@
+//! The command line: a client of the library's public interface, and the only code that prints.
+
+mod commands;
+mod decode;
+mod exit;
+mod input;
+mod options;
+mod output;
+mod output_file;
+mod progress;
+mod races;
+mod records;
+mod schedule;
+mod show;
+mod word_list;
+
+use std::collections::BTreeSet;
+use std::process::ExitCode;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser};
+use commands::Command;
+use exit::{Exit, Failure};
+
+/// Exact answers for noughts and crosses, Connect Four, gomoku and every k-in-a-row game.
+#[derive(Parser)]
+#[command(name = "inarow", version, max_term_width = 100)]
+#[command(before_help = "Examples:
+  inarow analyse X../.O./...
+  inarow winner '[[0,0],[2,0],[1,1],[2,1],[2,2]]'
+  inarow count --game 4,4,4
+  inarow play")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    progress::catch_interrupts();
+    let result = match Cli::try_parse() {
+        Ok(cli) => (cli.command.run()).or_else(|failure| misspelt_flag().map(show).ok_or(failure)),
+        Err(usage) if usage.use_stderr() => Ok(show(misspelt_flag().unwrap_or(usage))),
+        Err(help) => help.print().map(|()| Exit::Answered).map_err(Failure::from),
+    };
+    progress::clear();
+    let exit = result.unwrap_or_else(Failure::report);
+    ExitCode::from(if progress::interrupted() {
+        Exit::Interrupted
+    } else {
+        exit
+    } as u8)
+}
+
+/// A board may start with `-`, so an unknown flag first passes for a position. Once that has failed,
+/// this finds any such argument that reads as a word rather than a board.
+fn misspelt_flag() -> Option<clap::Error> {
+    let strict = Cli::command().mut_subcommands(|command| {
+        command.mut_args(|arg| {
+            let takes_hyphens = arg.is_allow_hyphen_values_set() && !arg.is_positional();
+            arg.allow_hyphen_values(takes_hyphens)
+        })
+    });
+    let error = strict.try_get_matches().err()?;
+    let typed = error.get(ContextKind::InvalidArg)?.to_string();
+    let word = typed.strip_prefix("--")?;
+    let letters: BTreeSet<_> = word.chars().filter(|&c| c != '-').collect();
+    // A board has no more than two marks besides the dash.
+    let is_word = letters.len() > 2 && letters.iter().all(|c| c.is_alphabetic());
+    (error.kind() == ErrorKind::UnknownArgument && is_word).then_some(error)
+}
+
+fn show(usage: clap::Error) -> Exit {
+    // There is nowhere left to report a failure to write to standard error.
+    let _ = usage.print();
+    Exit::Usage
+}

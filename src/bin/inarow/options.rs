@@ -1,0 +1,180 @@
+//! Options that several commands share.
+
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, ValueEnum};
+use inarow::{Game, Limits, Mark};
+
+use super::exit::Failure;
+use super::progress;
+use crate::show::palette::Palette;
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Rules")]
+pub(crate) struct GameArgs {
+    /// ROWS,COLS,K, or tictactoe (the default), connect4, gomoku
+    #[arg(long, value_name = "GAME")]
+    pub(crate) game: Option<String>,
+    /// The line length, where a board gives the shape
+    #[arg(short)]
+    pub(crate) k: Option<usize>,
+    /// Stones drop to the bottom of their column
+    #[arg(long)]
+    pub(crate) gravity: bool,
+    /// Whoever makes a line loses
+    #[arg(long)]
+    pub(crate) misere: bool,
+    /// The mark that starts [default: x]
+    #[arg(long, value_name = "x|o", value_parser = parse_mark)]
+    pub(crate) first: Option<Mark>,
+}
+
+impl GameArgs {
+    /// The game that the options name, where no board gives a shape.
+    pub(crate) fn game(&self) -> Result<Game, Failure> {
+        let game = match (
+            self.game.as_deref().map(Game::from_str).transpose()?,
+            self.k,
+        ) {
+            (Some(game), Some(k)) if k != game.k() => {
+                return Err(Failure::usage(format_args!(
+                    "-k {k} contradicts --game, whose line length is {}",
+                    game.k()
+                )));
+            }
+            (Some(game), _) => game,
+            (None, k) => Game::new(3, 3, k.unwrap_or(3))?,
+        };
+        Ok(game
+            .with_gravity(game.gravity() || self.gravity)
+            .with_misere(self.misere)
+            .with_first(self.first.unwrap_or(Mark::X)))
+    }
+}
+
+fn parse_mark(text: &str) -> Result<Mark, &'static str> {
+    match text {
+        "x" | "X" => Ok(Mark::X),
+        "o" | "O" => Ok(Mark::O),
+        _ => Err("give x or o"),
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Limits")]
+pub(crate) struct LimitArgs {
+    /// Threads to use [default: one per core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Give up after this long, and say "unknown" for what is not proved; inf for no limit
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time_limit: Option<Duration>,
+    /// Memory to use, such as 512M or 8G [default: three quarters of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
+}
+
+impl LimitArgs {
+    /// The time limit of the commands that answer one position.
+    pub(crate) const INTERACTIVE: Option<Duration> = Some(Duration::from_secs(10));
+
+    /// The limits asked for, reporting to the terminal.
+    pub(crate) fn limits(&self, default_time: Option<Duration>) -> Limits {
+        let mut limits = Limits::default().with_progress(progress::terminal());
+        if let Some(threads) = self.threads {
+            limits = limits.with_threads(threads.into());
+        }
+        if let Some(time) = self.time_limit.or(default_time) {
+            limits = limits.with_time(time);
+        }
+        if let Some(bytes) = self.memory {
+            limits = limits.with_memory(bytes);
+        }
+        limits
+    }
+
+    /// What is left of `limits` for a command that `started` earlier.
+    pub(crate) fn rest(limits: &Limits, started: Instant) -> Limits {
+        let left = limits
+            .time()
+            .map(|time| time.saturating_sub(started.elapsed()));
+        left.into_iter().fold(limits.clone(), Limits::with_time)
+    }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    match text.strip_suffix('s').unwrap_or(text).parse::<f64>() {
+        Ok(seconds) if seconds >= 0.0 => {
+            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        }
+        _ => Err("give a number of seconds, such as 10 or 0.5"),
+    }
+}
+
+/// K, M, G and T are powers of 1,024, with or without `B` or `iB`.
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    const HELP: &str = "give a size such as 512M or 8G";
+    let text = text.to_ascii_uppercase();
+    let (number, unit) = text.split_at(
+        text.find(|c: char| c.is_ascii_alphabetic())
+            .unwrap_or(text.len()),
+    );
+    let unit = unit
+        .strip_suffix("IB")
+        .or(unit.strip_suffix('B'))
+        .unwrap_or(unit);
+    let power = ["", "K", "M", "G", "T"]
+        .iter()
+        .position(|known| *known == unit)
+        .ok_or(HELP)?;
+    match number.trim().parse::<f64>() {
+        Ok(number) if number > 0.0 => Ok((number * (1_u64 << (10 * power)) as f64) as u64),
+        _ => Err(HELP),
+    }
+}
+
+/// The formats of a command that gives one answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub(crate) struct ColourArgs {
+    /// When to use colour; auto means on a terminal, unless NO_COLOR is set
+    #[arg(long, alias = "color", value_name = "WHEN", default_value_t = ColorChoice::Auto)]
+    colour: ColorChoice,
+}
+
+impl ColourArgs {
+    pub(crate) fn palette(self) -> Palette {
+        let enabled = match self.colour {
+            ColorChoice::Auto => {
+                anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+            }
+            choice => choice == ColorChoice::Always,
+        };
+        Palette { enabled }
+    }
+}
+
+/// A parser for clap that takes one of a library enum's values, by name and with its help.
+pub(crate) fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&str, T, &str)],
+) -> impl TypedValueParser<Value = T> {
+    let names = choices
+        .iter()
+        .map(|&(name, _, help)| PossibleValue::new(name).help(help));
+    PossibleValuesParser::new(names).try_map(|typed| {
+        let choice = choices
+            .iter()
+            .find(|choice| choice.0.eq_ignore_ascii_case(&typed));
+        choice
+            .map(|choice| choice.1)
+            .ok_or("there is no such choice")
+    })
+}

@@ -1,0 +1,217 @@
+//! What must hold for any bytes at all. The fuzzer in `fuzz/` and the property tests check it.
+//!
+//! The first byte chooses the options, and the rest are the input.
+
+use std::io::{self, Cursor, Read};
+
+use inarow::{Game, Limits, Mark, Notation, Parser, Position, Survey, Written};
+
+use super::{DataError, DataSet, Fields, RecordFormat, Source};
+
+fn options(choice: u8) -> Parser {
+    let (game, shape_given, k_given) = match choice % 8 {
+        0..=2 => (Game::TICTACTOE, false, false),
+        3 => (Game::TICTACTOE, false, true),
+        4 => (Game::TICTACTOE.with_gravity(true), false, true),
+        5 => (Game::TICTACTOE.with_first(Mark::O), true, true),
+        6 => (Game::CONNECT4, true, true),
+        _ => (Game::GOMOKU, true, true),
+    };
+    let (notation, marks) = match choice / 8 % 8 {
+        5 => (Some(Notation::Board), None),
+        6 => (Some(Notation::Columns0), None),
+        7 => (None, "R,Y,e".parse().ok()),
+        _ => (None, None),
+    };
+    let parser = match (shape_given, k_given) {
+        (true, _) => Parser::new(game),
+        (_, true) => Parser::new(game).with_any_shape(),
+        _ => Parser::new(game).with_any_game(),
+    };
+    marks.into_iter().fold(
+        notation.into_iter().fold(parser, Parser::with_notation),
+        Parser::with_marks,
+    )
+}
+
+/// A position that is read prints as text that reads back the same; an error can be shown; and the
+/// compact reader agrees with the full one.
+///
+/// # Panics
+/// If that does not hold.
+pub fn position(bytes: &[u8]) {
+    let Some((&choice, bytes)) = bytes.split_first() else {
+        return;
+    };
+    let (options, limits) = (options(choice), Limits::default());
+    match options.parse(&String::from_utf8_lossy(bytes), &limits) {
+        Ok(reading) => {
+            let (position, game) = (reading.position, reading.position.game());
+            assert_eq!(Position::parse(game, &position.to_string()), Ok(position));
+        }
+        Err(error) => assert!(!format!("{error:#}").contains('\x1B')),
+    }
+    let sample = [(Written::Text(String::from_utf8_lossy(bytes)), None)];
+    if let Ok(reader) = Survey::new(&sample, &options).reader
+        && let Some(quick) = reader.read_compact(bytes, &limits)
+    {
+        assert_eq!(reader.read(&sample[0].0, &limits), Ok(quick));
+    }
+}
+
+/// A file that is labelled gives one line of JSON for each record, and the same output whether it
+/// comes at once, in dribs or in shards.
+///
+/// # Panics
+/// If that does not hold.
+pub fn data_set(bytes: &[u8]) {
+    let Some((&choice, bytes)) = bytes.split_first() else {
+        return;
+    };
+    let (options, limits) = (
+        options(choice),
+        Limits::default().with_threads(1).with_memory(1 << 20),
+    );
+    let format = [RecordFormat::Jsonl, RecordFormat::Csv][usize::from(choice >> 7)];
+    let column = (choice & 64 != 0).then_some("2");
+    let label = |most: usize, shard: &str| {
+        let source = || Source::new(Dribs(Cursor::new(bytes.to_vec()), most));
+        let mut data = DataSet::open(source()?, Some(bytes.len() as u64), &options, column)?;
+        data.keep_only(shard.parse().expect("a shard"), source)?;
+        let mut out = Vec::new();
+        let summary = data.label(Fields::default(), format, &limits, &mut out)?;
+        Ok::<_, DataError>((out, summary.records))
+    };
+    let Ok((whole, records)) = label(usize::MAX, "1/1") else {
+        return;
+    };
+    if format == RecordFormat::Jsonl {
+        let text = str::from_utf8(&whole).expect("UTF-8");
+        assert_eq!(text.lines().count() as u64, records);
+        for line in text.lines() {
+            let finite = line.replace("NaN", "1").replace("Infinity", "1");
+            serde_json::from_str::<serde::de::IgnoredAny>(&finite).expect(line);
+        }
+    }
+    let shards =
+        [(7, "1/2"), (1, "2/2")].map(|(most, shard)| label(most, shard).expect("a shard").0);
+    assert_eq!(
+        String::from_utf8_lossy(&shards.concat()),
+        String::from_utf8_lossy(&whole)
+    );
+}
+
+/// Gives at most so many bytes at a time, as a pipe may.
+struct Dribs(Cursor<Vec<u8>>, usize);
+
+impl Read for Dribs {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = buffer.len().min(self.1);
+        self.0.read(&mut buffer[..length])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    const PIECES: &[&str] = &[
+        "X",
+        "O",
+        ".",
+        "x",
+        "o",
+        "b",
+        "0",
+        "1",
+        "2",
+        "-1",
+        "4453",
+        "a1",
+        "b2",
+        " ",
+        "  ",
+        "\t",
+        ",",
+        ";",
+        "|",
+        "/",
+        "\n",
+        "\n",
+        "\r\n",
+        "\r",
+        "[",
+        "]",
+        "(",
+        ")",
+        "{",
+        "}",
+        "\"",
+        "'",
+        ":",
+        "=",
+        "\\",
+        "-",
+        "---+---",
+        "│",
+        "❌",
+        "⬜",
+        "\u{FEFF}",
+        "X../.O./...",
+        "XXXOO....",
+        "[0,0]",
+        "[1,1]",
+        "x,o,b,b,b,b,b,b,b",
+        "board",
+        "id",
+        "first",
+        "status",
+        "{\"board\":",
+        "null",
+        "NaN",
+        "(;SZ[3]",
+        ";B[aa]",
+        "Piskvorky 9x9\n",
+        "@relation r\n@attribute board string\n@data\n",
+        "```",
+    ];
+
+    /// A choice of options, then pieces of notation with a few stray bytes among them.
+    fn inputs() -> impl Strategy<Value = Vec<u8>> {
+        let piece = prop_oneof![
+            30 => select(PIECES).prop_map(|piece| piece.as_bytes().to_vec()),
+            1 => any::<u8>().prop_map(|byte| vec![byte]),
+        ];
+        (any::<u8>(), prop::collection::vec(piece, 0..24))
+            .prop_map(|(choice, pieces)| [vec![choice], pieces.concat()].concat())
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 3000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_bytes_are_a_position_or_an_error(bytes in inputs()) {
+            super::position(&bytes);
+        }
+
+        #[test]
+        fn any_bytes_are_a_data_set_or_an_error(bytes in inputs()) {
+            super::data_set(&bytes);
+        }
+
+        #[test]
+        fn the_compact_reader_agrees_with_the_full_one(
+            choice in any::<u8>(),
+            text in "[XO.xob0_e-]{9}|[012]{9}|[RYe.]{9}|([XO..]{3}[//.]){2}[XO.]{3}|[0-8]{1,30}",
+        ) {
+            super::position(&[&[choice], text.as_bytes()].concat());
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! What is known about a file once its first records have been read.
+
+use inarow::{Mark, Reader};
+use rustc_hash::FxHashMap;
+
+use super::cells::{Cell, Record};
+use super::output::PREFIX;
+use super::place::Place;
+use super::source::text;
+use super::syntax::Syntax;
+use crate::show::words::excerpt;
+
+/// The name of the position's column, where the file gives none.
+pub(super) const POSITION: &str = "position";
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Column {
+    pub(super) name: Vec<u8>,
+    /// Whether the file says that it holds numbers.
+    pub(super) is_numeric: bool,
+}
+
+impl Column {
+    pub(super) fn named(name: impl AsRef<[u8]>) -> Self {
+        Self {
+            name: name.as_ref().to_vec(),
+            is_numeric: false,
+        }
+    }
+}
+
+/// A file's columns, in order.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Columns {
+    list: Vec<Column>,
+    by_name: FxHashMap<Vec<u8>, usize>,
+    /// Those that may say which mark starts.
+    firsts: Vec<usize>,
+}
+
+impl FromIterator<Column> for Columns {
+    fn from_iter<I: IntoIterator<Item = Column>>(columns: I) -> Self {
+        let mut all = Self::default();
+        columns.into_iter().for_each(|column| all.push(column));
+        all
+    }
+}
+
+impl Columns {
+    pub(super) fn push(&mut self, column: Column) {
+        let index = self.list.len();
+        self.by_name.insert(column.name.clone(), index);
+        self.firsts.extend(is_first(&column.name).then_some(index));
+        self.list.push(column);
+    }
+
+    pub(super) fn list(&self) -> &[Column] {
+        &self.list
+    }
+
+    pub(super) fn find(&self, name: &[u8]) -> Option<usize> {
+        self.by_name.get(name).copied()
+    }
+
+    /// The mark that starts in a record that says so. Call it before [`Self::arrange`].
+    pub(super) fn first(&self, record: &Record<'_>) -> Option<Mark> {
+        let mark = |column: usize| match record.cells.get(column)?.text.trim_ascii() {
+            b"x" | b"X" => Some(Mark::X),
+            b"o" | b"O" => Some(Mark::O),
+            _ => None,
+        };
+        if record.keys.is_empty() {
+            self.firsts.iter().rev().copied().find_map(mark)
+        } else {
+            let keyed = (0..record.keys.len()).filter(|&at| is_first(&record.keys[at]));
+            keyed.rev().find_map(mark)
+        }
+    }
+
+    /// Puts the cells of a JSON record in these columns, and returns the place in the record of a
+    /// key that is not among them.
+    pub(super) fn arrange(&self, record: &mut Record<'_>) -> Option<usize> {
+        let names = self.list.iter().map(|column| &column.name[..]);
+        if record.keys.iter().map(|key| &key[..]).eq(names) {
+            return None;
+        }
+        let (mut arranged, mut stray) = (vec![Cell::default(); self.list.len()], None);
+        for (at, cell) in record.cells.drain(..).enumerate() {
+            match self.find(record.keys.get(at).map_or(POSITION.as_bytes(), |key| key)) {
+                Some(column) => arranged[column] = cell,
+                None => stray = stray.or(Some(at)),
+            }
+        }
+        record.cells = arranged;
+        stray
+    }
+}
+
+fn is_first(mut name: &[u8]) -> bool {
+    while let Some(rest) = name.strip_prefix(PREFIX.as_bytes()) {
+        name = rest;
+    }
+    name.trim_ascii().eq_ignore_ascii_case(b"first")
+}
+
+pub(super) struct Layout {
+    pub(super) syntax: Syntax,
+    /// The offset of the first record, after any title and header.
+    pub(super) start: usize,
+    pub(super) columns: Columns,
+    pub(super) place: Place,
+    pub(super) reader: Reader,
+    /// The length of the record, otherwise taken to be a blank row, that is the empty board.
+    pub(super) empty_board: Option<usize>,
+}
+
+impl Layout {
+    /// Brings a record's cells into the file's columns, and says why if it does not fit them.
+    pub(super) fn fit(&self, record: &mut Record<'_>, takes_any_key: bool) -> Option<String> {
+        if self.syntax.is_json() && record.flaw.is_none() {
+            let stray = self.columns.arrange(record).filter(|_| !takes_any_key)?;
+            let key = record
+                .keys
+                .get(stray)
+                .map_or(POSITION.into(), |key| text(key));
+            return Some(format!(
+                "'{}' has no column, since the first records lack it: use --format jsonl",
+                excerpt(&key)
+            ));
+        }
+        let (count, width) = (record.cells.len(), self.columns.list().len());
+        let misfit = || format!("the file has {width} columns, but this row has {count}");
+        if count <= width {
+            return (count < width && !self.place.is_within(count)).then(misfit);
+        }
+        record.is_irregular = true;
+        let is_empty = |cell: &Cell<'_>| cell.text.trim_ascii().is_empty();
+        if record.cells[width..].iter().all(is_empty) {
+            record.cells.truncate(width);
+            return None;
+        }
+        // The last column takes the rest, so that nothing is lost and our fields stay in line.
+        let delimiter = match self.syntax {
+            Syntax::Delimited(delimiter) => delimiter,
+            Syntax::Spaced => b' ',
+            _ => b',',
+        };
+        let rest: Vec<_> = record
+            .cells
+            .drain(width - 1..)
+            .map(|cell| cell.text)
+            .collect();
+        record.cells.push(Cell::quoted(rest.join(&delimiter)));
+        Some(misfit())
+    }
+
+    /// Where the position is and how it is written, as a phrase that follows "read".
+    pub(super) fn describe(&self) -> String {
+        let name = |column: usize| {
+            let name = self
+                .columns
+                .list()
+                .get(column)
+                .map(|column| text(&column.name));
+            excerpt(name.unwrap_or_default().trim())
+        };
+        let place = match (self.syntax, &self.place) {
+            (Syntax::Lines, _) => "each line".to_owned(),
+            (Syntax::Whole, _) => "the file".to_owned(),
+            (_, Place::Column(_)) => format!("column '{}'", self.place.describe(name)),
+            (_, Place::Cells(..)) => format!("columns '{}'", self.place.describe(name)),
+        };
+        format!("{place} as {}", self.reader.how())
+    }
+}

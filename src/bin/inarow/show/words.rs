@@ -1,0 +1,32 @@
+//! Phrases that several commands print.
+
+use std::fmt::Display;
+
+use thousands::Separable;
+
+pub(crate) const LEGALITY_UNKNOWN: &str =
+    "a limit was reached before an order of drops that builds this board was found or ruled out";
+
+/// A whole number with commas between its thousands.
+pub(crate) fn grouped(number: impl Display) -> String {
+    number.separate_with_commas()
+}
+
+/// The start of the user's text, made safe to show in a one-line message.
+pub(crate) fn excerpt(text: &str) -> String {
+    let end = text.char_indices().nth(36).map_or(text.len(), |(at, _)| at);
+    text[..end].replace(char::is_control, " ") + if end < text.len() { "…" } else { "" }
+}
+
+/// `1 move`, `2 moves`.
+pub(crate) fn plural(count: usize, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
+}
+
+pub(crate) fn or_unknown(proved: Option<impl Display>) -> String {
+    proved.map_or_else(|| "unknown".to_owned(), |proved| proved.to_string())
+}

@@ -1,0 +1,202 @@
+//! Long vectors of bits for the sweep: one lane per position.
+
+#![allow(unsafe_code)]
+
+use std::array;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
+
+use bitvec::prelude::{BitSlice, Lsb0};
+
+/// `64 * W` bits. By default that is one cache line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub(crate) struct Lanes<const W: usize = 8>(pub(crate) [u64; W]);
+
+// SAFETY: eight words fill the 64 bytes of alignment, so there is no padding, and any bits are valid.
+unsafe impl bytemuck::Zeroable for Lanes {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for Lanes {}
+
+/// A bit for each board of a ply.
+pub(crate) type Plane = crate::runtime::Zeroed<Lanes>;
+
+/// The lanes of a default [`Lanes`].
+pub(crate) const LANES: usize = 512;
+
+impl<const W: usize> Lanes<W> {
+    pub(crate) const NONE: Self = Self([0; W]);
+    pub(crate) const ALL: Self = Self([!0; W]);
+
+    /// The first `count` lanes.
+    pub(crate) fn first(count: usize) -> Self {
+        let mut lanes = Self::NONE;
+        lanes.bits_mut()[..count].fill(true);
+        lanes
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(&self) -> &BitSlice<u64, Lsb0> {
+        BitSlice::from_slice(&self.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits_mut(&mut self) -> &mut BitSlice<u64, Lsb0> {
+        BitSlice::from_slice_mut(&mut self.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+}
+
+macro_rules! lanewise {
+    ($($op:ident $method:ident $assign_op:ident $assign:ident),*) => {$(
+        impl<const W: usize> $op for Lanes<W> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                self.$assign(other);
+                self
+            }
+        }
+
+        impl<const W: usize> $assign_op for Lanes<W> {
+            #[inline(always)]
+            fn $assign(&mut self, other: Self) {
+                for word in 0..W {
+                    self.0[word].$assign(other.0[word]);
+                }
+            }
+        }
+    )*};
+}
+lanewise!(BitAnd bitand BitAndAssign bitand_assign, BitOr bitor BitOrAssign bitor_assign);
+
+impl<const W: usize> Not for Lanes<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(mut self) -> Self {
+        for word in 0..W {
+            self.0[word] = !self.0[word];
+        }
+        self
+    }
+}
+
+/// A running count of set lanes, kept as one sum per word so that adding stays in a vector.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ones([u64; 8]);
+
+impl Ones {
+    /// Counts each set lane `1 << doublings` times.
+    #[inline(always)]
+    pub(crate) fn add<const W: usize>(&mut self, lanes: Lanes<W>, doublings: u32) {
+        for word in 0..W {
+            self.0[word % 8] += u64::from(lanes.0[word].count_ones()) << doublings;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn total(self) -> u64 {
+        self.0.iter().sum()
+    }
+}
+
+/// Room for a square of bits, for turning rows into lanes.
+pub(crate) struct Tile([Band; 8]);
+
+/// 64 rows and a spare one, without which the same row of every band would share a cache set.
+type Band = [Lanes; 65];
+
+impl Tile {
+    pub(crate) fn new() -> Box<Self> {
+        Box::new(Self([[Lanes::NONE; _]; _]))
+    }
+
+    /// Sets lane `row` of `out[lane]` to that lane of `row_at(row)`, for each of up to [`LANES`]
+    /// `rows`. The other lanes of `out` are left with junk.
+    #[inline(always)]
+    pub(crate) fn transpose(
+        &mut self,
+        rows: usize,
+        row_at: impl Fn(usize) -> Lanes,
+        out: &mut [Lanes],
+    ) {
+        let bands = &mut self.0;
+        for (band, first) in bands.iter_mut().zip((0..rows).step_by(64)) {
+            for (lanes, row) in band[..64].iter_mut().zip(first..rows) {
+                *lanes = row_at(row);
+            }
+            for at in 0..8 {
+                transpose_eight::<1>(band, 8 * at);
+            }
+            for at in 0..8 {
+                transpose_eight::<8>(band, at);
+            }
+        }
+        for (word, out) in out.chunks_mut(64).take(8).enumerate() {
+            for (row, out) in out.iter_mut().take(64).enumerate() {
+                *out = Lanes(array::from_fn(|band| bands[band][row].0[word]));
+            }
+        }
+    }
+}
+
+/// Three of the six rounds that transpose each 64 × 64 square of `band`: those that swap blocks of
+/// `STEP`, `2 * STEP` and `4 * STEP` bits, which keep within eight rows and so within registers.
+#[inline(always)]
+fn transpose_eight<const STEP: usize>(band: &mut Band, first: usize) {
+    for word in 0..8 {
+        let mut rows: [u64; 8] = array::from_fn(|row| band[first + STEP * row].0[word]);
+        for round in 0..3 {
+            let (gap, bits) = (1 << round, STEP << round);
+            let low_halves = u64::MAX / ((1 << bits) + 1);
+            for row in 0..8 {
+                if row & gap == 0 {
+                    let (upper, lower) = (rows[row], rows[row + gap]);
+                    rows[row] = upper & low_halves | lower << bits & !low_halves;
+                    rows[row + gap] = upper >> bits & low_halves | lower & !low_halves;
+                }
+            }
+        }
+        for row in 0..8 {
+            band[first + STEP * row].0[word] = rows[row];
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::CpuPath;
+
+    #[test]
+    fn every_path_transposes_whole_and_partial_tiles() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for path in CpuPath::available() {
+            for (rows, lanes) in [
+                (512, 512),
+                (1, 1),
+                (63, 65),
+                (64, 511),
+                (449, 64),
+                (65, 130),
+            ] {
+                let before: [_; LANES] = array::from_fn(|_| Lanes(array::from_fn(|_| rng.u64(..))));
+                let (mut tile, mut after) = (Tile::new(), vec![Lanes::NONE; lanes]);
+                path.run(
+                    #[inline(always)]
+                    || tile.transpose(rows, |row| before[row], &mut after),
+                );
+                for (row, before) in before[..rows].iter().enumerate() {
+                    for (lane, after) in after.iter().enumerate() {
+                        assert_eq!(after.bits()[row], before.bits()[lane], "{path}");
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The characters that a list of words has in common.
+
+use std::collections::BTreeMap;
+use std::{fmt, iter, mem};
+
+use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
+use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
+
+/// The characters in every word, repeats included, sorted by code point.
+///
+/// A character is what a reader sees as one (an extended grapheme cluster), after NFC. No words
+/// have nothing in common.
+///
+/// ```
+/// let common = inarow::common_characters(["bella", "label", "roller"]);
+/// assert_eq!(common.iter().collect::<Vec<_>>(), ["e", "l", "l"]);
+/// assert_eq!(common.to_string(), "e l l");
+/// ```
+pub fn common_characters<W: AsRef<str>>(words: impl IntoIterator<Item = W>) -> CommonCharacters {
+    let mut words = words.into_iter();
+    let Some(first) = words.next() else {
+        return CommonCharacters::default();
+    };
+    let mut shared = Shared::of(first.as_ref());
+    for word in words {
+        shared.meet(word.as_ref());
+    }
+    let ascii = shared
+        .ascii
+        .into_iter()
+        .map(|(byte, count)| (char::from(byte).to_string(), count));
+    CommonCharacters(ascii.chain(shared.other).collect())
+}
+
+/// The answer of [`common_characters`]. It prints with spaces between, and serialises as a list.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CommonCharacters(BTreeMap<String, usize>);
+
+impl CommonCharacters {
+    /// Each character, as many times as it is in every word.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .flat_map(|(character, &count)| iter::repeat_n(character.as_str(), count))
+    }
+}
+
+impl fmt::Display for CommonCharacters {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut characters = self.iter();
+        f.write_str(characters.next().unwrap_or_default())?;
+        characters.try_for_each(|character| f.write_str(" ").and(f.write_str(character)))
+    }
+}
+
+impl Serialize for CommonCharacters {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+/// What the words so far share. A count is at most a word's length, so it cannot overflow.
+struct Shared {
+    ascii: Vec<(u8, usize)>,
+    other: FxHashMap<String, usize>,
+    /// The byte-array counter. Only the entries in `ascii` are read, so only they are reset.
+    seen: [usize; 256],
+}
+
+impl Shared {
+    fn of(word: &str) -> Self {
+        let mut shared = Self {
+            ascii: (0..128).map(|byte| (byte, usize::MAX)).collect(),
+            other: FxHashMap::default(),
+            seen: [0; 256],
+        };
+        shared.other = shared.count(word);
+        shared.keep_seen();
+        shared
+    }
+
+    #[inline]
+    fn meet(&mut self, word: &str) {
+        if self.ascii.is_empty() && self.other.is_empty() {
+            return;
+        }
+        let other = self.count(word);
+        if !self.other.is_empty() {
+            self.other.retain(|character, count| {
+                *count = other.get(character).map_or(0, |&seen| seen.min(*count));
+                *count > 0
+            });
+        }
+        self.keep_seen();
+    }
+
+    /// Counts the word's ASCII characters into `seen`, and returns the counts of the others.
+    #[inline]
+    fn count(&mut self, word: &str) -> FxHashMap<String, usize> {
+        let mut any = 0;
+        for byte in word.bytes() {
+            any |= byte;
+            self.seen[usize::from(byte)] = self.seen[usize::from(byte)].wrapping_add(1);
+        }
+        if any.is_ascii() {
+            FxHashMap::default()
+        } else {
+            self.recount_clusters(word)
+        }
+    }
+
+    #[cold]
+    fn recount_clusters(&mut self, word: &str) -> FxHashMap<String, usize> {
+        self.seen.fill(0);
+        let composed: String = word.nfc().collect();
+        let mut other = FxHashMap::<&str, usize>::default();
+        for cluster in composed.graphemes(true) {
+            // CR LF is the one cluster of two ASCII bytes. It counts as two here, as in ASCII words.
+            if cluster.is_ascii() {
+                cluster
+                    .bytes()
+                    .for_each(|byte| self.seen[usize::from(byte)] += 1);
+            } else {
+                *other.entry(cluster).or_default() += 1;
+            }
+        }
+        other
+            .into_iter()
+            .map(|(cluster, count)| (cluster.to_owned(), count))
+            .collect()
+    }
+
+    #[inline]
+    fn keep_seen(&mut self) {
+        let mut lost = false;
+        for (byte, count) in &mut self.ascii {
+            *count = mem::take(&mut self.seen[usize::from(*byte)]).min(*count);
+            lost |= *count == 0;
+        }
+        if lost {
+            self.ascii.retain(|&(_, count)| count > 0);
+        }
+    }
+}

@@ -1,0 +1,322 @@
+//! An analysis as a picture: the board on the left, and what it means on the right.
+//!
+//! Words, shapes and dashes carry everything, so that it reads without colour.
+
+use std::io::{self, Write};
+
+use crate::analysis::explanation::shown_lines;
+use crate::analysis::{Analysis, Fate, Line, MoveValue};
+use crate::draw::svg;
+use crate::game::{Cell, Game, Mark, Outcome, Player, Status};
+
+const MARGIN: f64 = 44.0;
+const PANEL_WIDTH: f64 = 490.0;
+const LINE_SPACING: f64 = 1.35;
+/// The width of the sample stroke before a line's story.
+const SAMPLE: f64 = 44.0;
+
+/// The board with what each move leads to, and what that means, as SVG.
+pub fn analysis(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+    let game = analysis.board.game();
+    let board = Board {
+        game,
+        size: (480.0 / game.rows().max(game.cols()) as f64)
+            .clamp(44.0, 150.0)
+            .floor(),
+    };
+    let shown = shown_lines(analysis).1;
+    let panel = panel(analysis, shown);
+
+    let left = MARGIN + board.size * game.cols() as f64 + 36.0;
+    let panel_height: f64 = panel
+        .iter()
+        .map(|row| row.space + row.size * LINE_SPACING)
+        .sum();
+    let height = 2.0 * MARGIN + panel_height.max(board.size * game.rows() as f64);
+    let title = format!(
+        "{}: {}",
+        analysis.board,
+        analysis.status.map_or("unknown", Status::as_str)
+    );
+    svg::open(out, [left + PANEL_WIDTH, height], &title)?;
+    board.write(out, analysis, shown)?;
+    let mut y = MARGIN - 10.0;
+    for row in panel {
+        y += row.space + row.size * LINE_SPACING;
+        if let Some(line) = row.sample {
+            let middle = y - 0.33 * row.size;
+            stroke(
+                out,
+                game,
+                &line,
+                [[left + 3.0, middle], [left + SAMPLE - 12.0, middle]],
+                4.0,
+            )?;
+        }
+        svg::text(
+            out,
+            [left + row.indent, y],
+            row.size,
+            row.attributes,
+            &row.text,
+        )?;
+    }
+    svg::close(out)
+}
+
+/// One line of the panel's text.
+struct Row {
+    text: String,
+    size: f64,
+    attributes: &'static str,
+    space: f64,
+    indent: f64,
+    sample: Option<Line>,
+}
+
+fn panel(analysis: &Analysis, shown: &[Line]) -> Vec<Row> {
+    let (game, words) = (analysis.board.game(), analysis.explain());
+    let mut rows = Vec::new();
+    let mut add = |text: &str, size: f64, attributes, space, line: Option<Line>| {
+        let indent = if line.is_some() { SAMPLE } else { 0.0 };
+        for (at, text) in svg::wrap(text, size, PANEL_WIDTH - indent)
+            .into_iter()
+            .enumerate()
+        {
+            let (space, sample) = if at == 0 { (space, line) } else { (0.0, None) };
+            rows.push(Row {
+                text,
+                size,
+                attributes,
+                space,
+                indent,
+                sample,
+            });
+        }
+    };
+    add(
+        &format!(
+            "Status: {}",
+            analysis.status.map_or("unknown", Status::as_str)
+        ),
+        26.0,
+        svg::BOLD,
+        0.0,
+        None,
+    );
+    add(&words.status, 18.0, "", 2.0, None);
+    if let (Some(mover), Some(meaning)) = (analysis.to_move, words.value) {
+        add(
+            &format!(
+                "Value: {}",
+                analysis.value.map_or("unknown", Outcome::as_str)
+            ),
+            26.0,
+            svg::BOLD,
+            14.0,
+            None,
+        );
+        add(&meaning, 18.0, "", 2.0, None);
+        let key = format!(
+            "{} to move. Each cell shows how that move ends with perfect play, and after how many moves.{}{}",
+            game.player_name(mover),
+            if analysis.best.is_some() {
+                " The best are framed."
+            } else {
+                ""
+            },
+            if analysis.moves.iter().any(|option| option.plies.is_none()) {
+                " ? is unknown."
+            } else {
+                ""
+            },
+        );
+        add(&key, 16.0, "", 14.0, None);
+    }
+    if !words.heading.is_empty() {
+        add(&words.heading, 16.0, svg::BOLD, 14.0, None);
+    }
+    for (line, story) in shown.iter().zip(&words.lines) {
+        add(story, 16.0, "", 2.0, Some(*line));
+    }
+    add(
+        &format!("{}.", game.describe()),
+        14.0,
+        r##"fill="#57606a""##,
+        14.0,
+        None,
+    );
+    rows
+}
+
+/// A made line is solid, one that can be filled is dashed, and one that cannot is dotted.
+fn stroke(
+    out: &mut impl Write,
+    game: Game,
+    line: &Line,
+    [[x1, y1], [x2, y2]]: [[f64; 2]; 2],
+    width: f64,
+) -> io::Result<()> {
+    let (colour, dashes) = match line.fate {
+        Fate::Made => (svg::INK, "none".to_owned()),
+        Fate::Fillable | Fate::Unknown => (
+            svg::mark_colour(game.mark(line.player)),
+            format!("{:.1} {:.1}", 2.2 * width, 2.2 * width),
+        ),
+        Fate::TooFewMoves(_) | Fate::WrongTurns => (
+            svg::mark_colour(game.mark(line.player)),
+            format!("0.1 {:.1}", 2.0 * width),
+        ),
+    };
+    writeln!(
+        out,
+        r#"<path d="M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}" stroke="{colour}" stroke-width="{width:.1}" stroke-dasharray="{dashes}" stroke-linecap="round" opacity="0.7"/>"#
+    )
+}
+
+struct Board {
+    game: Game,
+    /// The side of a cell.
+    size: f64,
+}
+
+impl Board {
+    fn centre(&self, cell: Cell) -> [f64; 2] {
+        [cell.col(), cell.row()].map(|index| MARGIN + (index as f64 + 0.5) * self.size)
+    }
+
+    fn write(&self, out: &mut impl Write, analysis: &Analysis, lines: &[Line]) -> io::Result<()> {
+        let (game, mover) = (self.game, Player::at_ply(analysis.board.ply()));
+        for option in &analysis.moves {
+            self.square(
+                out,
+                option.cell,
+                1.0,
+                &format!(r#"fill="{}""#, svg::result_ground(mover, option.value)),
+            )?;
+        }
+        svg::grid(out, [MARGIN; 2], [game.rows(), game.cols()], self.size)?;
+        self.write_margins(out)?;
+        for line in lines {
+            // The two players' lines run a little apart, since an empty line is open for both.
+            let aside = match (line.fate, game.mark(line.player)) {
+                (Fate::Made, _) => 0.0,
+                (_, Mark::X) => -0.035 * self.size,
+                (_, Mark::O) => 0.035 * self.size,
+            };
+            let is_level = line.ends[0].row() == line.ends[1].row();
+            let ends = line.ends.map(|cell| self.centre(cell)).map(|[x, y]| {
+                if is_level {
+                    [x, y + aside]
+                } else {
+                    [x + aside, y]
+                }
+            });
+            stroke(
+                out,
+                game,
+                line,
+                ends,
+                (self.size * if line.fate == Fate::Made { 0.08 } else { 0.03 }).max(2.5),
+            )?;
+        }
+        for cell in (0..game.cells()).map(|index| game.cell(index)) {
+            if let Some(player) = analysis.board.stone(cell) {
+                svg::mark(out, game.mark(player), self.centre(cell), self.size)?;
+            }
+        }
+        for option in &analysis.moves {
+            self.write_move(out, mover, option)?;
+            if analysis.is_best(option.cell) {
+                let pen = format!(
+                    r#"fill="none" stroke="{}" stroke-width="{:.1}""#,
+                    svg::INK,
+                    (0.022 * self.size).max(2.0)
+                );
+                self.square(out, option.cell, 0.88, &pen)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn square(
+        &self,
+        out: &mut impl Write,
+        cell: Cell,
+        scale: f64,
+        attributes: &str,
+    ) -> io::Result<()> {
+        let side = scale * self.size;
+        let [x, y] = self.centre(cell).map(|middle| middle - side / 2.0);
+        writeln!(
+            out,
+            r#"<rect x="{x:.1}" y="{y:.1}" width="{side:.1}" height="{side:.1}" {attributes}/>"#
+        )
+    }
+
+    fn write_move(
+        &self,
+        out: &mut impl Write,
+        mover: Player,
+        option: &MoveValue,
+    ) -> io::Result<()> {
+        let ([x, y], font) = (self.centre(option.cell), (0.2 * self.size).max(13.0));
+        let ground = svg::result_ground(mover, option.value);
+        if option.value.is_none() {
+            return svg::text(
+                out,
+                [x, y + 0.35 * font],
+                font,
+                &format!(r#"{} fill="{}""#, svg::CENTRED, svg::GREY),
+                "?",
+            );
+        }
+        // Keeps the words clear of any line that passes under them.
+        writeln!(
+            out,
+            r#"<ellipse cx="{x:.1}" cy="{y:.1}" rx="{:.1}" ry="{:.1}" fill="{ground}"/>"#,
+            1.55 * font,
+            1.35 * font
+        )?;
+        svg::text(
+            out,
+            [x, y - 0.05 * font],
+            font,
+            svg::CENTRED_BOLD,
+            option.verdict(mover),
+        )?;
+        let plies = option
+            .plies
+            .map_or("in ?".to_owned(), |plies| format!("in {plies}"));
+        svg::text(out, [x, y + 0.85 * font], 0.8 * font, svg::CENTRED, &plies)
+    }
+
+    fn write_margins(&self, out: &mut impl Write) -> io::Result<()> {
+        let (game, grey) = (
+            self.game,
+            format!(r#"{} fill="{}""#, svg::CENTRED, svg::GREY),
+        );
+        for col in 0..game.cols() {
+            let cell = Cell::new(game.rows() as u8 - 1, col as u8);
+            let [x, y] = self.centre(cell);
+            svg::text(
+                out,
+                [x, y + self.size / 2.0 + 24.0],
+                17.0,
+                &grey,
+                &game.cell_name(cell)[..1],
+            )?;
+        }
+        for row in 0..game.rows() {
+            let cell = Cell::new(row as u8, 0);
+            svg::text(
+                out,
+                [MARGIN - 18.0, self.centre(cell)[1] + 6.0],
+                17.0,
+                &grey,
+                &game.cell_name(cell)[1..],
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,110 @@
+//! What can still happen: whether anyone, or a given player, can win some legal continuation.
+
+mod dropped;
+mod placed;
+mod schedule;
+
+use crate::game::{Bits, Board, Cell, Geometry, Player, Position, Status, with_width};
+use crate::runtime::{Budget, Limits, Stopped};
+
+impl Position {
+    /// What has happened so far, or `None` if a limit left it unknown. `limits` matter only under
+    /// gravity, where a dead draw takes a search.
+    ///
+    /// ```
+    /// use inarow::{Game, Limits, Position, Status};
+    ///
+    /// // O's bottom row is open, but the last move is X's.
+    /// let position = Position::parse(Game::TICTACTOE, "OXX/XXO/OO.")?;
+    /// assert_eq!(position.status(&Limits::default()), Some(Status::DeadDraw));
+    /// # Ok::<(), inarow::ParseError>(())
+    /// ```
+    pub fn status(&self, limits: &Limits) -> Option<Status> {
+        self.status_within(&limits.start()).ok()
+    }
+
+    pub(crate) fn status_within(&self, budget: &Budget<'_>) -> Result<Status, Stopped> {
+        if let Some(outcome) = self.outcome() {
+            return Ok(outcome.into());
+        }
+        let winnable = with_width!(self.game(), N => is_winnable(&Geometry::<N>::new(self.game()), self.board(), budget)?);
+        Ok(if winnable {
+            Status::Winnable
+        } else {
+            Status::DeadDraw
+        })
+    }
+
+    /// Who wins at least one legal continuation; for a finished game, its winner. `None` if a limit
+    /// left it unknown.
+    pub fn can_win(&self, limits: &Limits) -> Option<Vec<Player>> {
+        let (mut winners, budget) = (Vec::new(), limits.start());
+        for player in Player::BOTH {
+            winners.extend(
+                self.winning_continuation(player, &budget)
+                    .ok()?
+                    .map(|_| player),
+            );
+        }
+        Some(winners)
+    }
+
+    /// Legal moves after which `winner` has won, if there are any.
+    pub(crate) fn winning_continuation(
+        &self,
+        winner: Player,
+        budget: &Budget<'_>,
+    ) -> Result<Option<Vec<Cell>>, Stopped> {
+        if let Some(outcome) = self.outcome() {
+            return Ok((outcome.winner() == Some(winner)).then(Vec::new));
+        }
+        let game = self.game();
+        let maker = if game.misere() {
+            winner.opponent()
+        } else {
+            winner
+        };
+        let cells = with_width!(game, N => {
+            let first_line = if game.gravity() { dropped::first_line } else { placed::first_line };
+            first_line(&Geometry::<N>::new(game), self.board(), maker, budget)?
+        });
+        Ok(cells.map(|cells| cells.into_iter().map(|cell| game.cell(cell)).collect()))
+    }
+}
+
+/// Whether some continuation of an unfinished `board` ends with a line.
+///
+/// It is enough that one line can be filled with the others ignored: if one of those comes first,
+/// the game has a winner too.
+pub(crate) fn is_winnable<const N: usize>(
+    geometry: &Geometry<N>,
+    board: Board<N>,
+    budget: &Budget<'_>,
+) -> Result<bool, Stopped> {
+    if !geometry.game.gravity() {
+        return Ok(board.has_fillable_line(geometry));
+    }
+    for maker in Player::BOTH {
+        for line in board.open_lines(geometry, maker) {
+            if schedule::moves_to_fill(geometry.game, board, maker, line, budget)?.is_some() {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// Whether `maker` could fill the open `line` if no other line ended the game first.
+pub(crate) fn is_fillable<const N: usize>(
+    geometry: &Geometry<N>,
+    board: Board<N>,
+    maker: Player,
+    line: Bits<N>,
+    budget: &Budget<'_>,
+) -> Result<bool, Stopped> {
+    let game = geometry.game;
+    if game.gravity() {
+        return Ok(schedule::moves_to_fill(game, board, maker, line, budget)?.is_some());
+    }
+    Ok((line & !board.occupied()).len() <= game.moves_left(maker, board.ply()))
+}

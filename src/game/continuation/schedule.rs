@@ -1,0 +1,141 @@
+//! Under gravity, whether the drops can be timed so that one player gets every gap of one line.
+//!
+//! Other lines are ignored. Call a move outside the line's gaps a wait. A gap can be taken once the
+//! cells below it have been waited in, on the maker's turn, and the waits until then must fit in
+//! the cells that are not above a gap still empty. For a given order of gaps it is best to take
+//! each as early as it can be, since waits can be made later but never taken back. So only the
+//! order needs a search.
+
+use rustc_hash::FxHashSet;
+
+use crate::game::dead_ends::remember;
+use crate::game::{Bits, Board, Game, Player};
+use crate::runtime::{Budget, Stopped};
+
+/// The length of one way for `maker` to fill the open `line`, if there is any.
+pub(super) fn moves_to_fill<const N: usize>(
+    game: Game,
+    board: Board<N>,
+    maker: Player,
+    line: Bits<N>,
+    budget: &Budget<'_>,
+) -> Result<Option<usize>, Stopped> {
+    let (occupied, ply) = (board.occupied(), board.ply());
+    let mut gaps = [Gap::default(); Game::MAX_SIDE];
+    let mut count = 0;
+    for cell in line & !occupied {
+        let below = (cell + game.cols()..game.cells()).step_by(game.cols());
+        gaps[count] = Gap {
+            below: below.take_while(|&cell| !occupied.contains(cell)).count(),
+            above: cell / game.cols(),
+        };
+        count += 1;
+    }
+    let gaps = &mut gaps[..count];
+    gaps.sort_unstable_by_key(|gap| (gap.below, usize::MAX - gap.above));
+
+    let is_upright = count > 1 && line.intersects(line << game.cols());
+    if is_upright {
+        // The gaps stand on each other: only the lowest has waits below, only the highest above.
+        gaps[1..].iter_mut().for_each(|gap| gap.below = 0);
+        gaps[..count - 1].iter_mut().for_each(|gap| gap.above = 0);
+    }
+    let free = game.cells() - ply - gaps.iter().map(|gap| 1 + gap.above).sum::<usize>();
+    let mut search = GapOrder {
+        // Where every gap frees as many cells, the shallowest first is best.
+        in_order: is_upright || gaps.iter().all(|gap| gap.above == gaps[0].above),
+        all_below: gaps.iter().map(|gap| gap.below).sum(),
+        gaps,
+        delay: usize::from(Player::at_ply(ply) != maker),
+        failed: FxHashSet::default(),
+        nodes: 0,
+        budget,
+    };
+    Ok(search
+        .finish(State {
+            taken: 0,
+            waits: 0,
+            below: 0,
+            free,
+        })?
+        .map(|waits| waits + count))
+}
+
+/// An empty cell of the line, with the empty cells below and above it.
+#[derive(Clone, Copy, Default)]
+struct Gap {
+    below: usize,
+    above: usize,
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    /// A bit per gap.
+    taken: u32,
+    waits: usize,
+    /// The waits that the taken gaps called for.
+    below: usize,
+    /// The waits that there is room for.
+    free: usize,
+}
+
+struct GapOrder<'a> {
+    gaps: &'a [Gap],
+    in_order: bool,
+    all_below: usize,
+    /// 1 if the opponent is to move.
+    delay: usize,
+    failed: FxHashSet<(u32, usize)>,
+    nodes: u64,
+    budget: &'a Budget<'a>,
+}
+
+impl GapOrder<'_> {
+    /// The waits made by the time that the last gap is taken.
+    fn finish(&mut self, state: State) -> Result<Option<usize>, Stopped> {
+        let (gaps, placed) = (self.gaps, state.taken.count_ones() as usize);
+        let open = (0..gaps.len()).filter(|gap| state.taken >> gap & 1 == 0);
+        let Some(last_above) = open.clone().map(|gap| gaps[gap].above).min() else {
+            return Ok(Some(state.waits));
+        };
+        // The last gap comes after every cell below a gap, and after a wait between any two gaps.
+        let soonest = self.on_turn(
+            self.all_below
+                .max(self.on_turn(state.waits, placed) + gaps.len() - placed - 1),
+            gaps.len() - 1,
+        );
+        let room = state.free + open.clone().map(|gap| gaps[gap].above).sum::<usize>() - last_above;
+        if soonest > room || self.failed.contains(&(state.taken, state.waits)) {
+            return Ok(None);
+        }
+        self.budget.tick(&mut self.nodes)?;
+        for gap in open.take(if self.in_order { 1 } else { gaps.len() }) {
+            let below = state.below + gaps[gap].below;
+            let waits = self.on_turn(state.waits.max(below), placed);
+            let next = State {
+                taken: state.taken | 1 << gap,
+                waits,
+                below,
+                free: state.free + gaps[gap].above,
+            };
+            if waits <= state.free
+                && let Some(waits) = self.finish(next)?
+            {
+                return Ok(Some(waits));
+            }
+        }
+        if !self.in_order && placed > 0 {
+            remember(
+                &mut self.failed,
+                (state.taken, state.waits),
+                self.budget.limits,
+            );
+        }
+        Ok(None)
+    }
+
+    /// The fewest waits, at least `waits`, after which it is the maker's turn.
+    fn on_turn(&self, waits: usize, placed: usize) -> usize {
+        waits + (waits + placed + self.delay) % 2
+    }
+}

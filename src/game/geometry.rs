@@ -1,0 +1,262 @@
+//! Where a game's lines lie, and which maps of the board leave its rules unchanged.
+
+use std::sync::OnceLock;
+
+use crate::game::{Bits, Cell, Game};
+
+/// Enough for 26 cells, two at a time.
+const MAX_SHIFTS: usize = 14;
+
+/// The lines that run one way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Direction<const N: usize> {
+    /// The distance in bits from one cell of a line to the next.
+    pub(crate) step: usize,
+    /// The lowest cell of each line. Rows have no padding, so this mask is what keeps a shifted
+    /// run from wrapping round an edge.
+    pub(crate) starts: Bits<N>,
+    shifts: [u8; MAX_SHIFTS],
+    shift_count: usize,
+}
+
+impl<const N: usize> Direction<N> {
+    fn new(step: usize, starts: Bits<N>, k: usize) -> Self {
+        let mut direction = Self {
+            step,
+            starts,
+            shifts: [0; MAX_SHIFTS],
+            shift_count: 0,
+        };
+        let mut length = 1;
+        while length < k && !starts.is_empty() {
+            let grow = length.min(k - length).min(63 / step);
+            direction.shifts[direction.shift_count] = (grow * step) as u8;
+            direction.shift_count += 1;
+            length += grow;
+        }
+        direction
+    }
+
+    /// ANDing a set with itself moved down by each of these in turn, about doubling the length
+    /// each time, leaves the first cells of its runs of k. Each is from 1 to 63.
+    #[inline(always)]
+    pub(crate) fn shifts(&self) -> &[u8] {
+        &self.shifts[..self.shift_count]
+    }
+
+    /// The starts of the lines that lie wholly in `set`.
+    #[inline(always)]
+    pub(crate) fn line_starts(&self, mut set: Bits<N>) -> Bits<N> {
+        for &shift in self.shifts() {
+            set &= set >> usize::from(shift % 64);
+        }
+        set & self.starts
+    }
+
+    /// The line that begins at `start`.
+    #[inline]
+    pub(crate) fn line(&self, start: usize, k: usize) -> Bits<N> {
+        (0..k).map(|i| start + i * self.step).collect()
+    }
+
+    /// The cells of the lines that begin at `starts`.
+    #[inline(always)]
+    pub(crate) fn cover(&self, mut starts: Bits<N>, k: usize) -> Bits<N> {
+        let mut length = 1;
+        while length < k && !starts.is_empty() {
+            let grow = length.min(k - length);
+            starts |= starts << (grow * self.step);
+            length += grow;
+        }
+        starts
+    }
+}
+
+/// A game's masks in `N` words. It is cheap to make: the tables of lines are built on first use.
+#[derive(Clone, Debug)]
+pub(crate) struct Geometry<const N: usize> {
+    pub(crate) game: Game,
+    /// Every cell.
+    pub(crate) full: Bits<N>,
+    pub(crate) bottom_row: Bits<N>,
+    directions: [Direction<N>; 4],
+    direction_count: usize,
+    lines: OnceLock<Vec<Bits<N>>>,
+    lines_through: OnceLock<Vec<Vec<Bits<N>>>>,
+}
+
+impl<const N: usize> Geometry<N> {
+    pub(crate) fn new(game: Game) -> Self {
+        debug_assert!(game.cells() <= 64 * N);
+        let (rows, cols, k) = (game.rows(), game.cols(), game.k());
+        let (start_rows, start_cols) = ((rows + 1).saturating_sub(k), (cols + 1).saturating_sub(k));
+        let block = |rows: usize, cols_wide: usize| {
+            (0..rows).fold(Bits::EMPTY, |block, _| {
+                block << cols | Bits::below(cols_wide)
+            })
+        };
+        let corner = block(start_rows, start_cols);
+        let candidates = [
+            (1, block(rows, start_cols)),
+            (cols, Bits::below(start_rows * cols)),
+            (cols + 1, corner),
+            (cols - 1, corner << (k - 1)),
+        ];
+        let mut directions = [Direction::new(1, Bits::EMPTY, k); 4];
+        let mut direction_count = 0;
+        // A line of one cell is the same line in every direction.
+        for &(step, starts) in &candidates[..if k == 1 { 1 } else { 4 }] {
+            if !starts.is_empty() {
+                directions[direction_count] = Direction::new(step, starts, k);
+                direction_count += 1;
+            }
+        }
+        let full = Bits::below(game.cells());
+        Self {
+            game,
+            full,
+            bottom_row: full ^ Bits::below(game.cells() - cols),
+            directions,
+            direction_count,
+            lines: OnceLock::new(),
+            lines_through: OnceLock::new(),
+        }
+    }
+
+    /// The directions in which at least one line fits.
+    #[inline(always)]
+    pub(crate) fn directions(&self) -> &[Direction<N>] {
+        &self.directions[..self.direction_count]
+    }
+
+    /// Every line, once.
+    #[inline]
+    pub(crate) fn lines(&self) -> &[Bits<N>] {
+        self.lines
+            .get_or_init(|| self.lines_in(self.full).collect())
+    }
+
+    #[inline]
+    pub(crate) fn lines_through(&self, cell: usize) -> &[Bits<N>] {
+        let build = || {
+            let mut through = vec![Vec::new(); self.game.cells()];
+            for &line in self.lines() {
+                line.into_iter().for_each(|cell| through[cell].push(line));
+            }
+            through
+        };
+        &self.lines_through.get_or_init(build)[cell]
+    }
+
+    /// The lines that lie wholly in `set`.
+    #[inline]
+    pub(crate) fn lines_in(&self, set: Bits<N>) -> impl Iterator<Item = Bits<N>> {
+        let k = self.game.k();
+        self.directions().iter().flat_map(move |direction| {
+            direction
+                .line_starts(set)
+                .into_iter()
+                .map(move |start| direction.line(start, k))
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_line(&self, set: Bits<N>) -> bool {
+        let mut starts = Bits::EMPTY;
+        for direction in self.directions() {
+            starts |= direction.line_starts(set);
+        }
+        !starts.is_empty()
+    }
+
+    /// Whether adding `cell` to the line-free `set` makes a line.
+    #[inline(always)]
+    pub(crate) fn completes_line(&self, set: Bits<N>, cell: usize) -> bool {
+        let set = set.with(cell);
+        // Measured: the table wins up to two words, and shifting from four.
+        if N <= 2 {
+            self.lines_through(cell)
+                .iter()
+                .any(|line| line.is_subset(set))
+        } else {
+            self.has_line(set)
+        }
+    }
+
+    /// The cells that may be played when `occupied` are taken and nobody has a line.
+    #[inline(always)]
+    pub(crate) fn playable(&self, occupied: Bits<N>) -> Bits<N> {
+        if self.game.gravity() {
+            (occupied >> self.game.cols() | self.bottom_row) & !occupied
+        } else {
+            self.full & !occupied
+        }
+    }
+}
+
+/// How far `cell` is from the middle of the board, in half steps along rows and columns.
+pub(crate) fn off_centre(game: Game, cell: Cell) -> usize {
+    (2 * cell.row() + 1).abs_diff(game.rows()) + (2 * cell.col() + 1).abs_diff(game.cols())
+}
+
+/// A rotation or reflection of the board, as the image of each cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Symmetry(Vec<u16>);
+
+impl Symmetry {
+    /// The group of `game`: each distinct map once, the identity first. Gravity leaves only the
+    /// left-right mirror.
+    pub(crate) fn group(game: Game) -> Vec<Self> {
+        let count = match (game.gravity(), game.rows() == game.cols()) {
+            (true, _) => 2,
+            (false, false) => 4,
+            (false, true) => 8,
+        };
+        let mut group = Vec::new();
+        for flips in 0..count {
+            let image = |index| {
+                let cell = game.cell(index);
+                let col = if flips & 1 == 0 {
+                    cell.col()
+                } else {
+                    game.cols() - 1 - cell.col()
+                };
+                let row = if flips & 2 == 0 {
+                    cell.row()
+                } else {
+                    game.rows() - 1 - cell.row()
+                };
+                let (row, col) = if flips & 4 == 0 {
+                    (row, col)
+                } else {
+                    (col, row)
+                };
+                game.index(Cell::new(row as u8, col as u8)) as u16
+            };
+            let symmetry = Self((0..game.cells()).map(image).collect());
+            if !group.contains(&symmetry) {
+                group.push(symmetry);
+            }
+        }
+        group
+    }
+
+    /// The map that undoes this one.
+    pub(crate) fn inverse(&self) -> Self {
+        let mut cells = self.0.clone();
+        (0..)
+            .zip(&self.0)
+            .for_each(|(cell, &image)| cells[usize::from(image)] = cell);
+        Self(cells)
+    }
+
+    #[inline]
+    pub(crate) fn map_cell(&self, cell: usize) -> usize {
+        usize::from(self.0[cell])
+    }
+
+    #[inline]
+    pub(crate) fn map<const N: usize>(&self, set: Bits<N>) -> Bits<N> {
+        set.into_iter().map(|cell| self.map_cell(cell)).collect()
+    }
+}

@@ -1,0 +1,108 @@
+//! The position as the engines hold it: two sets of stones, as narrow as the game allows.
+
+use crate::game::{Bits, Game, Geometry, Outcome, Player, Symmetry};
+
+/// Each player's stones. Unlike a [`Position`](super::Position), it has not been validated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Board<const N: usize>(pub(crate) [Bits<N>; 2]);
+
+impl<const N: usize> Board<N> {
+    #[inline(always)]
+    pub(crate) fn stones(&self, player: Player) -> Bits<N> {
+        self.0[player.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn occupied(&self) -> Bits<N> {
+        self.0[0] | self.0[1]
+    }
+
+    #[inline(always)]
+    pub(crate) fn ply(&self) -> usize {
+        self.occupied().len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn mover(&self) -> Player {
+        Player::at_ply(self.ply())
+    }
+
+    #[inline(always)]
+    pub(crate) fn without(self, cell: usize) -> Self {
+        Self(self.0.map(|stones| stones.without(cell)))
+    }
+
+    /// The stones of `player` that can have been played last, lines apart.
+    #[inline(always)]
+    pub(crate) fn removable(&self, game: Game, player: Player) -> Bits<N> {
+        if game.gravity() {
+            self.stones(player) & !(self.occupied() << game.cols())
+        } else {
+            self.stones(player)
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn with(mut self, player: Player, cell: usize) -> Self {
+        self.0[player.index()] = self.stones(player).with(cell);
+        self
+    }
+
+    #[inline(always)]
+    pub(crate) fn resize<const M: usize>(self) -> Board<M> {
+        Board([self.0[0].resize(), self.0[1].resize()])
+    }
+
+    pub(crate) fn map(self, symmetry: &Symmetry) -> Self {
+        Self(self.0.map(|stones| symmetry.map(stones)))
+    }
+
+    /// The least board of this one's symmetry class.
+    pub(crate) fn canonical(self, group: &[Symmetry]) -> Self {
+        group
+            .iter()
+            .skip(1)
+            .map(|symmetry| self.map(symmetry))
+            .fold(self, Self::min)
+    }
+
+    /// The lines that hold none of the opponent's stones, however few moves `player` has left.
+    pub(crate) fn open_lines(
+        self,
+        geometry: &Geometry<N>,
+        player: Player,
+    ) -> impl Iterator<Item = Bits<N>> {
+        geometry.lines_in(!self.stones(player.opponent()))
+    }
+
+    /// Whether some line holds none of one player's stones, and the other has moves enough left to
+    /// fill it.
+    ///
+    /// Without gravity this is exactly "some continuation has a winner". That player fills the
+    /// line, and the opponent has enough other cells to play meanwhile; should a line come sooner,
+    /// the game had a winner too.
+    #[inline]
+    pub(crate) fn has_fillable_line(self, geometry: &Geometry<N>) -> bool {
+        let (game, ply) = (geometry.game, self.ply());
+        Player::BOTH
+            .into_iter()
+            .any(|player| match game.moves_left(player, ply) {
+                left if left >= game.k() => geometry.has_line(!self.stones(player.opponent())),
+                left => self
+                    .open_lines(geometry, player)
+                    .any(|line| (line & !self.stones(player)).len() <= left),
+            })
+    }
+
+    /// The result of a legal position, if the game is over.
+    #[inline(always)]
+    pub(crate) fn outcome(self, geometry: &Geometry<N>) -> Option<Outcome> {
+        let ply = self.ply();
+        let last_mover = Player::at_ply(ply).opponent();
+        if geometry.has_line(self.stones(last_mover)) {
+            Some(geometry.game.line_outcome(last_mover))
+        } else {
+            (ply == geometry.game.cells()).then_some(Outcome::Draw)
+        }
+    }
+}

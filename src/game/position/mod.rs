@@ -1,0 +1,295 @@
+//! Legal positions.
+
+mod board;
+pub(crate) mod drop_order;
+mod validate;
+
+use std::fmt;
+
+pub(crate) use board::Board;
+pub use validate::BoardError;
+
+use crate::game::{Cell, Game, Geometry, MAX_WORDS, Outcome, Player, Symmetry, with_width};
+
+/// A position that some legal game reaches.
+///
+/// It prints as its rows from the top, joined by `/`.
+///
+/// ```
+/// use inarow::{Cell, Game, Outcome, Position};
+///
+/// let moves = [(0, 0), (2, 0), (1, 1), (2, 1), (2, 2)].map(|(row, col)| Cell::new(row, col));
+/// let position = Position::from_moves(Game::TICTACTOE, moves)?;
+/// assert_eq!(position.to_string(), "X../.X./OOX");
+/// assert_eq!(position.outcome(), Some(Outcome::A));
+/// # Ok::<(), inarow::MoveError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Position {
+    game: Game,
+    board: Board<MAX_WORDS>,
+    ply: u16,
+    outcome: Option<Outcome>,
+}
+
+/// A move that the rules forbid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("move {number}, {cell}, {cause}")]
+#[non_exhaustive]
+pub struct MoveError {
+    /// Which move of the game it is, from 1.
+    pub number: usize,
+    /// Where it was played.
+    pub cell: Cell,
+    /// What forbids it.
+    pub cause: MoveFault,
+}
+
+/// What forbids a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoveFault {
+    /// There is no such cell.
+    #[error("is off the board")]
+    OffBoard,
+    /// The cell holds a stone.
+    #[error("plays a cell that is already taken")]
+    Taken,
+    /// Under gravity, the cell below is empty.
+    #[error("would float: the cell below it is empty")]
+    Floating,
+    /// The move before ended the game, with this result.
+    #[error("comes after the game ended: {}", match .0 {
+        Outcome::A => "A had won",
+        Outcome::B => "B had won",
+        Outcome::Draw => "the board was full",
+    })]
+    GameOver(Outcome),
+}
+
+impl Position {
+    /// The empty board.
+    pub fn new(game: Game) -> Self {
+        Self {
+            game,
+            board: Board::default(),
+            ply: 0,
+            outcome: None,
+        }
+    }
+
+    /// The position after `moves`, A's first.
+    ///
+    /// # Errors
+    /// At the first move that the rules forbid.
+    pub fn from_moves(
+        game: Game,
+        moves: impl IntoIterator<Item = Cell>,
+    ) -> Result<Self, MoveError> {
+        let mut position = Self::new(game);
+        moves
+            .into_iter()
+            .try_for_each(|cell| position.place(cell))?;
+        Ok(position)
+    }
+
+    /// Wraps a board that an engine reached by legal moves.
+    pub(crate) fn from_board_unchecked<const N: usize>(
+        geometry: &Geometry<N>,
+        board: Board<N>,
+    ) -> Self {
+        let ply = board.ply();
+        debug_assert_eq!(board.stones(Player::B).len(), ply / 2);
+        debug_assert!(!geometry.has_line(board.stones(Player::at_ply(ply))));
+        Self {
+            game: geometry.game,
+            board: board.resize(),
+            ply: ply as u16,
+            outcome: board.outcome(geometry),
+        }
+    }
+
+    /// The rules in force.
+    #[inline]
+    pub fn game(&self) -> Game {
+        self.game
+    }
+
+    /// How many moves have been played.
+    #[inline]
+    pub fn ply(&self) -> usize {
+        usize::from(self.ply)
+    }
+
+    /// The result, if the game is over.
+    #[inline]
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// Whose turn it is, unless the game is over.
+    #[inline]
+    pub fn to_move(&self) -> Option<Player> {
+        self.outcome.is_none().then(|| Player::at_ply(self.ply()))
+    }
+
+    /// Whose stone is on `cell`, if it is on the board and taken.
+    #[inline]
+    pub fn stone(&self, cell: Cell) -> Option<Player> {
+        let owns = |player: &Player| self.board.0[player.index()].contains(self.game.index(cell));
+        self.game
+            .contains(cell)
+            .then(|| Player::BOTH.into_iter().find(owns))?
+    }
+
+    /// Whose stone is on each cell, row by row from the top left, as [`Self::from_cells`] takes them.
+    #[inline]
+    pub fn cells(&self) -> impl Iterator<Item = Option<Player>> {
+        let [a, b] = &self.board.0;
+        (0..self.game.cells()).map(|cell| {
+            [None, Some(Player::A), Some(Player::B), None]
+                [usize::from(a.contains(cell)) + 2 * usize::from(b.contains(cell))]
+        })
+    }
+
+    /// The one position that stands for all of this one's rotations and reflections; under gravity,
+    /// for it and its mirror image.
+    #[must_use]
+    pub fn canonical(&self) -> Self {
+        Self {
+            board: self.board.canonical(&Symmetry::group(self.game)),
+            ..*self
+        }
+    }
+
+    /// The legal moves, row by row from the top left.
+    pub fn legal_moves(&self) -> Vec<Cell> {
+        if self.outcome.is_some() {
+            return Vec::new();
+        }
+        with_width!(self.game, N => {
+            let playable = Geometry::<N>::new(self.game).playable(self.board::<N>().occupied());
+            playable.into_iter().map(|index| self.game.cell(index)).collect()
+        })
+    }
+
+    /// The position after the player to move takes `cell`.
+    ///
+    /// # Errors
+    /// If the rules forbid the move.
+    pub fn play(&self, cell: Cell) -> Result<Self, MoveError> {
+        let mut next = *self;
+        next.place(cell).map(|()| next)
+    }
+
+    /// Each legal move with the position that it leads to.
+    pub fn children(&self) -> impl Iterator<Item = (Cell, Self)> {
+        self.legal_moves()
+            .into_iter()
+            .filter_map(|cell| Some((cell, self.play(cell).ok()?)))
+    }
+
+    /// Where a stone dropped into `col` lands, unless the column is full or off the board.
+    pub fn landing(&self, col: usize) -> Option<Cell> {
+        let col = u8::try_from(col).ok()?;
+        let mut upwards = (0..self.game.rows() as u8)
+            .rev()
+            .map(|row| Cell::new(row, col));
+        upwards.find(|&cell| self.game.contains(cell) && self.stone(cell).is_none())
+    }
+
+    #[inline]
+    pub(crate) fn empty_cells(&self) -> usize {
+        self.game.cells() - self.ply()
+    }
+
+    /// The stones in `N` words, which must hold the game.
+    #[inline]
+    pub(crate) fn board<const N: usize>(&self) -> Board<N> {
+        self.board.resize()
+    }
+
+    fn place(&mut self, cell: Cell) -> Result<(), MoveError> {
+        if let Some(cause) = self.fault(cell) {
+            return Err(MoveError {
+                number: self.ply() + 1,
+                cell,
+                cause,
+            });
+        }
+        let mover = Player::at_ply(self.ply());
+        self.board = self.board.with(mover, self.game.index(cell));
+        self.ply += 1;
+        if self.is_in_line(mover, cell) {
+            self.outcome = Some(self.game.line_outcome(mover));
+        } else if self.empty_cells() == 0 {
+            self.outcome = Some(Outcome::Draw);
+        }
+        Ok(())
+    }
+
+    fn fault(&self, cell: Cell) -> Option<MoveFault> {
+        let below_is_empty = || {
+            let below = Cell::new(cell.row() as u8 + 1, cell.col() as u8);
+            self.game.contains(below) && self.stone(below).is_none()
+        };
+        if let Some(outcome) = self.outcome {
+            Some(MoveFault::GameOver(outcome))
+        } else if !self.game.contains(cell) {
+            Some(MoveFault::OffBoard)
+        } else if self.stone(cell).is_some() {
+            Some(MoveFault::Taken)
+        } else {
+            (self.game.gravity() && below_is_empty()).then_some(MoveFault::Floating)
+        }
+    }
+
+    /// Walks outwards from the cell, so it needs no table and costs the same on any board.
+    fn is_in_line(&self, owner: Player, cell: Cell) -> bool {
+        let stones = &self.board.0[owner.index()];
+        let run = |down: i8, right: i8| {
+            let step = |at: Cell| {
+                let next = Cell::new(
+                    (at.row() as u8).wrapping_add_signed(down),
+                    (at.col() as u8).wrapping_add_signed(right),
+                );
+                (self.game.contains(next) && stones.contains(self.game.index(next))).then_some(next)
+            };
+            std::iter::successors(step(cell), |&at| step(at)).count()
+        };
+        let k = self.game.k();
+        self.ply() + 1 >= 2 * k
+            && [(0, 1), (1, 0), (1, 1), (1, -1)]
+                .into_iter()
+                .any(|(down, right)| 1 + run(down, right) + run(-down, -right) >= k)
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::with_capacity(self.game.cells() + self.game.rows());
+        for row in 0..self.game.rows() as u8 {
+            if row > 0 {
+                text.push('/');
+            }
+            for col in 0..self.game.cols() as u8 {
+                let stone = self.stone(Cell::new(row, col));
+                text.push(stone.map_or('.', |player| self.game.mark(player).as_char()));
+            }
+        }
+        f.pad(&text)
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Position({}: {self})", self.game)
+    }
+}
+
+/// Writes the board as text.
+impl serde::Serialize for Position {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,175 @@
+//! Decides whether some legal game reaches a board.
+
+use super::{Board, Position, drop_order};
+use crate::game::{Bits, Cell, Game, Geometry, Mark, Player, with_width};
+use crate::runtime::{Budget, Limits, Stopped};
+
+/// Why a board is not a [`Position`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoardError {
+    /// The number of cells is not the game's.
+    #[error("the board has {found} cells, but the game has {expected}")]
+    #[non_exhaustive]
+    Size {
+        /// The cells given.
+        found: usize,
+        /// The game's cells.
+        expected: usize,
+    },
+    /// Turns did not alternate.
+    #[error("{first} has {firsts} marks and {} has {seconds}: {}", first.other(), turn_fault(*first, *firsts, *seconds))]
+    #[non_exhaustive]
+    Turns {
+        /// The mark that starts.
+        first: Mark,
+        /// How many of those there are.
+        firsts: usize,
+        /// How many there are of the other mark.
+        seconds: usize,
+    },
+    /// Under gravity, this stone has an empty cell below it.
+    #[error("the stone at {0} floats: the cell below it is empty")]
+    Floating(Cell),
+    /// Both players have a line.
+    #[error("both players have a line, but the game ends at the first one")]
+    BothHaveLines,
+    /// This mark has a line, yet the other moved last.
+    #[error("{other} moved after {0}'s line had ended the game", other = .0.other())]
+    MovedAfterLine(Mark),
+    /// No one move can have made all of this mark's lines.
+    #[error("{0} had a line before the last move: no one move makes all of {0}'s lines")]
+    EarlierLine(Mark),
+    /// Under gravity, no order of alternate drops builds the board.
+    #[error("no order of alternate drops builds this board without the game ending first")]
+    NoDropOrder,
+    /// A limit ended the search for an order of drops. The board may yet be legal.
+    #[error("a limit was reached before an order of drops was found or ruled out")]
+    Unknown,
+}
+
+fn turn_fault(first: Mark, firsts: usize, seconds: usize) -> String {
+    if firsts > seconds {
+        format!("{first} moved twice in a row")
+    } else if seconds == firsts + 1 {
+        format!("{first} starts, so {} cannot have more", first.other())
+    } else {
+        format!("{} moved twice in a row", first.other())
+    }
+}
+
+impl Position {
+    /// The position with these `cells`, given row by row from the top left.
+    ///
+    /// `limits` matter only under gravity, where legality takes a search.
+    ///
+    /// ```
+    /// use inarow::{Game, Limits, Player::A, Position};
+    ///
+    /// let mut cells = [None; 9];
+    /// cells[4] = Some(A);
+    /// let position = Position::from_cells(Game::TICTACTOE, &cells, &Limits::default())?;
+    /// assert_eq!(position.to_string(), ".../.X./...");
+    ///
+    /// cells[0] = Some(A);
+    /// assert!(Position::from_cells(Game::TICTACTOE, &cells, &Limits::default()).is_err());
+    /// # Ok::<(), inarow::BoardError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If no legal game reaches the board, or a limit left that unknown.
+    pub fn from_cells(
+        game: Game,
+        cells: &[Option<Player>],
+        limits: &Limits,
+    ) -> Result<Self, BoardError> {
+        if cells.len() != game.cells() {
+            return Err(BoardError::Size {
+                found: cells.len(),
+                expected: game.cells(),
+            });
+        }
+        with_width!(game, N => {
+            let stones = |player| (0..cells.len()).filter(|&cell| cells[cell] == Some(player)).collect();
+            Self::from_board(&Geometry::<N>::new(game), Board(Player::BOTH.map(stones)), &limits.start())
+        })
+    }
+
+    /// One order of moves that reaches this position. `limits` matter only under gravity.
+    ///
+    /// # Errors
+    /// If a limit ended the search.
+    pub fn history(&self, limits: &Limits) -> Result<Vec<Cell>, Stopped> {
+        let (geometry, budget) = (Geometry::new(self.game), limits.start());
+        let (mut board, mut moves) = (self.board, Vec::new());
+        while board.ply() > 0 {
+            for cell in Vec::from_iter(board.stones(board.mover().opponent()))
+                .into_iter()
+                .rev()
+            {
+                match Self::from_board(&geometry, board.without(cell), &budget) {
+                    Ok(before) if before.outcome.is_none() => {
+                        board = before.board;
+                        moves.push(self.game.cell(cell));
+                        break;
+                    }
+                    Err(BoardError::Unknown) => return Err(Stopped),
+                    _ => {}
+                }
+            }
+        }
+        moves.reverse();
+        Ok(moves)
+    }
+
+    /// Validates two disjoint sets of stones.
+    pub(crate) fn from_board<const N: usize>(
+        geometry: &Geometry<N>,
+        board: Board<N>,
+        budget: &Budget<'_>,
+    ) -> Result<Self, BoardError> {
+        let game = geometry.game;
+        let [firsts, seconds] = board.0.map(Bits::len);
+        if firsts != seconds && firsts != seconds + 1 {
+            return Err(BoardError::Turns {
+                first: game.mark(Player::A),
+                firsts,
+                seconds,
+            });
+        }
+        let occupied = board.occupied();
+        if game.gravity() {
+            let supported = occupied >> game.cols() | geometry.bottom_row;
+            if let Some(cell) = (occupied & !supported).first() {
+                return Err(BoardError::Floating(game.cell(cell)));
+            }
+        }
+
+        let waiting = Player::at_ply(firsts + seconds);
+        let last = board.stones(waiting.opponent());
+        if geometry.has_line(board.stones(waiting)) {
+            return Err(if geometry.has_line(last) {
+                BoardError::BothHaveLines
+            } else {
+                BoardError::MovedAfterLine(game.mark(waiting))
+            });
+        }
+        // Without the last stone there was no line, so that stone is on every line. Any order of
+        // the other stones is then legal, gravity apart.
+        let last_moves = geometry
+            .lines_in(last)
+            .fold(last, |shared, line| shared & line);
+        if last_moves.is_empty() && !occupied.is_empty() {
+            return Err(BoardError::EarlierLine(game.mark(waiting.opponent())));
+        }
+        if game.gravity() {
+            let winning_moves = geometry.has_line(last).then_some(last_moves);
+            match drop_order::exists(game, board, winning_moves, budget) {
+                Ok(true) => {}
+                Ok(false) => return Err(BoardError::NoDropOrder),
+                Err(Stopped) => return Err(BoardError::Unknown),
+            }
+        }
+        Ok(Self::from_board_unchecked(geometry, board))
+    }
+}

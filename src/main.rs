@@ -1,5 +1,0 @@
-//! The `inarow` command.
-
-fn main() -> std::process::ExitCode {
-    inarow::cli::main()
-}

@@ -1,0 +1,20 @@
+//! What a job runs on: its limits, the clock, memory and the CPU's instructions.
+
+mod budget;
+mod cpu;
+mod limits;
+mod machine;
+mod pages;
+mod progress;
+mod shard;
+
+pub(crate) use budget::Budget;
+pub use budget::Stopped;
+pub use cpu::CpuPath;
+pub(crate) use cpu::{Cpu, Kernel, prefetch};
+pub use limits::Limits;
+pub(crate) use pages::{Zeroed, zeroed};
+pub use progress::Progress;
+pub use shard::{Shard, ShardError};
+/// The one clock. The standard library's panics in a browser.
+pub(crate) use web_time::Instant;
