@@ -42,13 +42,14 @@ implement!(Game, Limits, Solver, Evaluation, CommonCharacters: Default + Debug +
 implement!(Limits, Batch: Clone + Debug + Send + Sync);
 implement!(CommonCharacters: Display);
 implement!(Positions: FusedIterator<Item = Position> + Debug + Send);
-implement!(Games: FusedIterator<Item = Vec<Cell>> + Debug + Send);
+implement!(Games: FusedIterator<Item = (Vec<Cell>, Outcome)> + Debug + Send);
 implement!(Outcome: From<Player>);
 implement!(Status: From<Outcome>);
 
 #[test]
 fn the_words_and_the_rules_are_constant() {
-    const GAME: Game = match Game::new(3, 4, 2) {
+    const MADE: &Result<Game, GameError> = &Game::new(3, 4, 2);
+ const GAME: Game = match MADE {
         Ok(game) => game
             .with_gravity(true)
             .with_misere(true)

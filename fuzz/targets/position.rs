@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| inarow::fuzz::position(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| inarow_fuzz::position(bytes));

@@ -36,7 +36,7 @@ impl Compact {
                 })
             }),
             Form::Moves(style @ (Style::Columns | Style::Columns0))
-                if game.gravity() && game.cols() <= 9 =>
+                if game.gravity() && game.cols() <= 9 + usize::from(style == Style::Columns0) =>
             {
                 Arc::new(move |text: &[u8], _: &Limits| drops(text, style, game))
             }

@@ -133,6 +133,8 @@ pub(super) enum Stage {
     OtherGame,
     /// The board is the game's, but no legal play reaches it.
     Illegal,
+    /// It would be legal the other way up, or in other marks.
+    Misread,
 }
 
 /// Why one reading of a text fails.

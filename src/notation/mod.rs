@@ -45,16 +45,10 @@ impl Position {
 impl Parser {
     /// The most bytes in one position.
     pub const MAX_BYTES: usize = text::MAX_BYTES;
-    /// The most brackets that may be open at once.
-    pub const MAX_NESTING: usize = text::MAX_NESTING;
 
     /// Whether `text` could be one cell of a board.
     pub fn is_cell(&self, text: &str) -> bool {
         board::is_one_cell(board::bare(&text::clean(text)), self.marks.as_ref())
     }
 
-    /// Whether `line` is the first of a game record that goes on over more lines.
-    pub fn opens_game_record(line: &str) -> bool {
-        moves::psq::is_record(line) || (moves::sgf::is_record(line) && !line.contains(')'))
-    }
 }

@@ -31,6 +31,8 @@ pub enum Notation {
     Columns,
     /// Moves as columns from 0, under gravity.
     Columns0,
+    /// Moves as column letters from a, under gravity.
+    Letters,
     /// The cells of a board, row by row from the top left.
     Board,
 }

@@ -63,11 +63,12 @@ impl Reading {
     pub fn read_move(&self, position: &Position, text: &str) -> Result<Cell, ParseError> {
         let text = text::clean(text);
         let read = || {
-            let (style, steps) = match sgf::point(&text).filter(|_| self.style == Style::Sgf) {
-                Some(step) => (Style::Sgf, vec![step]),
+            let spelt = match self.style { Style::Sgf => sgf::point(&text).map(|step| vec![step]), Style::Letters => moves::letters(&text, position.game()), _ => None };
+let (style, steps) = match spelt {
+                Some(steps) => (self.style, steps),
                 None => {
                     let list = List::new(&text, position.game())?;
-                    let is_name = list.styles() == [Style::Names] || self.style == Style::Sgf;
+                    let is_name = list.styles() == [Style::Names] || matches!(self.style, Style::Sgf | Style::Letters);
                     let style = if is_name { Style::Names } else { self.style };
                     (style, list.steps(style)?)
                 }

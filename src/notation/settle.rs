@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::board::{self, Alphabet, Grid};
 use super::compact::Compact;
-use super::error::{Fault, ParseError, Stage};
+use super::error::{ParseError, Stage};
 use super::form::{self, Attempt, Form, Meaning, Task};
 use super::parser::{Given, Parser};
 use super::text;
@@ -18,6 +18,7 @@ const MARGIN: usize = 4;
 
 /// One record's position.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Written<'a> {
     /// A move list or a board.
     Text(Cow<'a, str>),
@@ -46,7 +47,7 @@ impl Written<'_> {
     }
 }
 
-/// Reads records in one form, as positions of one game.
+/// Reads records in one form, as positions of one game. It comes from [`Parser::survey`].
 #[derive(Clone)]
 pub struct Reader {
     parser: Parser,
@@ -64,10 +65,6 @@ impl Reader {
         }
     }
 
-    /// For a file with no records to tell the form from.
-    pub fn of_boards(parser: &Parser) -> Self {
-        Self::new(parser.clone(), Form::Board(Alphabet::Letters))
-    }
 
     /// This reader for the game in which the other mark starts.
     pub fn with_other_first(&self) -> Self {
@@ -90,20 +87,35 @@ impl Reader {
         self.form.describe()
     }
 
-    /// The quick way to read a legal position in the most compact spelling of the form. What it
-    /// does not accept is left to [`Self::read`].
-    pub fn read_compact(&self, text: &[u8], limits: &Limits) -> Option<Position> {
-        let compact = self
-            .compact
-            .get_or_init(|| Compact::new(self.form, &self.parser));
-        compact.as_ref()?.read(text, limits)
-    }
 
     /// Reads one record.
     ///
     /// # Errors
     /// If it is not a legal position in this form.
+    #[inline]
     pub fn read(&self, written: &Written<'_>, limits: &Limits) -> Result<Position, ParseError> {
+        self.read_compact(written, limits).map_or_else(|| self.read_fully(written, limits), Ok)
+    }
+
+    /// The quick way to read a legal position that has one byte for each cell or move.
+    #[inline]
+    fn read_compact(&self, written: &Written<'_>, limits: &Limits) -> Option<Position> {
+        let compact = self.compact.get_or_init(|| Compact::new(self.form, &self.parser)).as_ref()?;
+        match written {
+            Written::Text(text) => compact.read(text.as_bytes(), limits),
+            Written::Cells(cells, cols) if self.reads_boards() && cols.is_none_or(|cols| cols == self.game().cols()) => {
+                let byte = |cell: &Cow<'_, str>| match cell.trim_ascii().as_bytes() {
+                    // A slash would pass for the end of a row.
+                    &[byte] if byte != b'/' => Some(byte),
+                    _ => None,
+                };
+                compact.read(&cells.iter().map(byte).collect::<Option<Vec<_>>>()?, limits)
+            }
+            Written::Cells(..) => None,
+        }
+    }
+
+    fn read_fully(&self, written: &Written<'_>, limits: &Limits) -> Result<Position, ParseError> {
         match self.attempt(written, None, Some(limits)) {
             Outcome::Legal(position) => Ok(position),
             Outcome::Refused { error, .. } => Err(error),
@@ -211,6 +223,17 @@ impl Trial {
             .count()
     }
 
+    /// Where more records are upside down or in other marks than are legal, the legal ones are
+    /// misread too. This gives the first of the others.
+    fn misread(&self) -> Option<(usize, ParseError)> {
+        let misread = self.outcomes.iter().enumerate().filter_map(|(index, outcome)| match outcome {
+            Outcome::Refused { stage: Stage::Misread, error, .. } => Some((index, error)),
+            _ => None,
+        });
+        let first = misread.clone().next().filter(|_| misread.count() > self.score().0);
+        first.map(|(index, error)| (index, error.clone()))
+    }
+
     /// The first record that both fit in different ways, and the complaint.
     fn dispute(&self, other: &Self) -> Option<(usize, ParseError)> {
         self.outcomes
@@ -229,6 +252,7 @@ impl Trial {
 }
 
 /// What a sample of records shows about their notation.
+#[non_exhaustive]
 pub struct Survey {
     /// The reader; or the record that shows why there is none, and the complaint.
     pub reader: Result<Reader, (usize, ParseError)>,
@@ -238,31 +262,31 @@ pub struct Survey {
     pub read: Vec<bool>,
 }
 
-impl Survey {
-    /// Takes each record with the mark that starts in it, where it has its own.
-    pub fn new(sample: &[(Written<'_>, Option<Mark>)], parser: &Parser) -> Self {
-        let (readers, complaint) = candidates(sample, parser);
+impl Parser {
+    /// Settles one form for many records, from a sample of them. Each comes with the mark that starts
+    /// in it, where it has its own.
+    ///
+    /// ```
+    /// use inarow::{Game, Limits, Parser, Written};
+    ///
+    /// // Alone, `1 5` could count from 0 or from 1.
+    /// let sample = ["1 5", "9 5 3"].map(|text| (Written::Text(text.into()), None));
+    /// let reader = Parser::new(Game::TICTACTOE).survey(&sample).reader.unwrap();
+    /// assert_eq!(reader.read(&sample[0].0, &Limits::default())?.to_string(), "X../.O./...");
+    /// # Ok::<(), inarow::ParseError>(())
+    /// ```
+    pub fn survey(&self, sample: &[(Written<'_>, Option<Mark>)]) -> Survey {
+        let (readers, complaint) = candidates(sample, self);
         let trials: Vec<_> = readers
             .into_iter()
             .map(|reader| Trial::new(reader, sample))
             .collect();
         let Some(best) = trials.iter().rev().max_by_key(|trial| trial.score()) else {
-            let read = complaint
-                .as_ref()
-                .map_or_else(Vec::new, |complaint| complaint.read.clone());
-            let nothing = || {
-                (
-                    0,
-                    Fault::new(Stage::Unreadable, "there are no records").into(),
-                )
-            };
-            let reader =
-                Err(complaint.map_or_else(nothing, |complaint| (complaint.index, complaint.error)));
-            return Self {
-                reader,
-                positions: vec![None; sample.len()],
-                read,
-            };
+            let (reader, read) = match complaint {
+    Some(Complaint { index, error, read, .. }) => (Err((index, error)), read),
+    None => (Ok(Reader::new(self.clone(), Form::Board(Alphabet::Letters))), vec![false; sample.len()]),
+};
+return Survey { reader, positions: vec![None; sample.len()], read };
         };
         let rivals = trials
             .iter()
@@ -270,12 +294,12 @@ impl Survey {
         let dispute = rivals
             .filter_map(|rival| best.dispute(rival))
             .next()
-            .or_else(|| miscounted(best, sample, parser));
+            .or_else(|| miscounted(best, sample, self)).or_else(|| best.misread());
         let position = |outcome: &Outcome| match outcome {
             Outcome::Legal(position) => Some(*position),
             Outcome::Refused { .. } => None,
         };
-        Self {
+        Survey {
             reader: dispute.map_or_else(|| Ok(best.reader.clone()), Err),
             positions: best.outcomes.iter().map(position).collect(),
             read: best.outcomes.iter().map(Outcome::is_read).collect(),
@@ -297,7 +321,7 @@ fn miscounted(
         Reader::new(best.reader.parser.clone(), Form::Moves(style.on_request()?)),
         sample,
     );
-    if other.lead(best) <= (MARGIN * best.lead(&other)).max(1) {
+    if other.lead(best) <= MARGIN * best.lead(&other) {
         return None;
     }
     best.outcomes
@@ -342,7 +366,7 @@ fn candidates(
                     Err(fault)
                         if matches!(
                             fault.stage,
-                            Stage::BadMove | Stage::AfterEnd | Stage::Illegal
+                            Stage::BadMove | Stage::AfterEnd | Stage::Illegal | Stage::Misread
                         ) =>
                     {
                         parser.given.game
@@ -386,4 +410,45 @@ fn candidates(
         seen.into_iter().take(MAX_READERS).map(reader).collect(),
         complaint.map(|complaint| Complaint { read, ..complaint }),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 6000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn the_compact_reader_agrees_with_the_full_one(
+            choice in 0..6_usize,
+            text in "[XO.xob0_e-]{9}|[012]{9}|[RYe.]{9}|([XO..]{3}[//.]){2}[XO.]{3}|[0-9]{1,30}",
+        ) {
+            let (small, wide) = (Parser::new(Game::TICTACTOE), Game::new(6, 10, 4).unwrap().with_gravity(true));
+            let parser = [
+                small.clone().with_marks("R,Y,e".parse().unwrap()),
+                small,
+                Parser::new(Game::TICTACTOE.with_gravity(true)),
+                Parser::new(Game::TICTACTOE.with_first(Mark::O)),
+                Parser::new(Game::CONNECT4),
+                Parser::new(wide).with_notation(crate::notation::Notation::Columns0),
+            ];
+            let cells = text.chars().map(|c| c.to_string().into()).collect();
+            for written in [Written::Text(text.as_str().into()), Written::Cells(cells, None)] {
+                if let Ok(reader) = parser[choice].survey(&[(written.clone(), None)]).reader
+                    && let Some(quick) = reader.read_compact(&written, &Limits::default())
+                {
+                    assert_eq!(reader.read_fully(&written, &Limits::default()), Ok(quick));
+                }
+            }
+        }
+    }
 }

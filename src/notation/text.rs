@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::board;
+use super::moves::{pgn, sgf};
 
 /// The most bytes in one position or one record.
 pub(super) const MAX_BYTES: usize = 1 << 20;
@@ -26,17 +27,27 @@ const SHORTCODES: [(&str, char); 9] = [
 /// Makes every line end `\n`, drops what is invisible, and spells look-alike punctuation in ASCII.
 pub(super) fn clean(text: &str) -> Cow<'_, str> {
     let text = plain_text(text);
-    board::redrawn(&text).map_or(text, Cow::Owned)
+    board::redrawn(&text).or_else(|| pgn::without_comments(&text)).map_or(text, Cow::Owned)
 }
 
 fn plain_text(text: &str) -> Cow<'_, str> {
     let is_plain =
         |byte: u8| byte.is_ascii() && !matches!(byte, b'\r' | b'\\' | b':' | 0x1A | 0x1B);
-    if text.bytes().all(is_plain) {
+    if text.bytes().all(is_plain) && !["e+", "E+", "np."].iter().any(|sign| text.contains(sign)) {
         return text.into();
     }
     let (mut cleaned, mut rest) = (String::with_capacity(text.len()), text);
+    let is_sgf = sgf::is_record(text.trim_start_matches('\u{FEFF}'));
     while let Some(c) = rest.chars().next() {
+        // A comment in SGF may hold look-alikes of its brackets.
+        let verbatim = (is_sgf && c == '[').then(|| sgf::value_end(rest).unwrap_or(rest.len()));
+        let starts_word = !cleaned.ends_with(|c: char| c.is_alphanumeric() || c == '.');
+        let number = || starts_word.then(|| printed_number(rest)).flatten();
+        if let Some((length, meant)) = verbatim.map(|length| (length, rest[..length].into())).or_else(number) {
+            cleaned += &meant;
+            rest = &rest[length..];
+            continue;
+        }
         let (length, meant) = sequence(rest).unwrap_or((c.len_utf8(), plain_char(c)));
         cleaned.extend(meant);
         rest = &rest[length..];
@@ -56,6 +67,23 @@ fn sequence(text: &str) -> Option<(usize, Option<char>)> {
     let mut known = line_ends.iter().chain(&SHORTCODES);
     let (written, meant) = known.find(|(written, _)| text.starts_with(written))?;
     Some((written.len(), Some(*meant)))
+}
+
+/// The length of a number as NumPy prints it, `np.int64(1)` or `1.0e+00`, and its plain spelling.
+fn printed_number(text: &str) -> Option<(usize, Cow<'_, str>)> {
+    const LONGEST: usize = 40;
+    let text = &text[..text.floor_char_boundary(LONGEST)];
+    if let Some(call) = text.strip_prefix("np.") {
+        let (kind, rest) = call.split_once('(')?;
+        let is_scalar = ["int", "uint", "float", "str_"].iter().any(|name| kind.starts_with(name));
+        return is_scalar.then_some((text.find(')')? + 1, rest.split_once(')')?.0.into()));
+    }
+    let length = text.find(|c: char| !c.is_ascii_digit() && !".eE+".contains(c)).unwrap_or(text.len());
+    let (digits, exponent) = text[..length].split_once(['e', 'E'])?;
+    let exponent: u32 = exponent.strip_prefix('+')?.parse().ok()?;
+    // Digits that were not printed, or that a float cannot hold, are not known to be zeros.
+    let is_whole = exponent < f64::DIGITS && (exponent as usize) <= digits.split_once('.').map_or(0, |split| split.1.len());
+    is_whole.then_some((length, text[..length].parse::<f64>().ok()?.to_string().into()))
 }
 
 fn plain_char(c: char) -> Option<char> {
@@ -83,6 +111,7 @@ pub(super) fn unwrap(mut text: &str) -> &str {
     for _ in 0..MAX_NESTING {
         let trimmed = text.trim();
         let inner = inside_fence(trimmed)
+.or_else(|| inside_address(trimmed))
             .or_else(|| inside_quotes(trimmed))
             .or_else(|| after_label(trimmed))
             .or_else(|| inside_call(trimmed))
@@ -108,6 +137,13 @@ fn inside_fence(text: &str) -> Option<&str> {
         Some((language, code)) if language.trim().is_empty() || is_wordy(language) => code,
         _ => inner,
     })
+}
+
+/// The moves in an address such as `…/?pos=4453`.
+fn inside_address(text: &str) -> Option<&str> {
+    let (_, query) = text.split_once('?').filter(|_| !text.contains([' ', '"', '\'', '`']))?;
+    let moves = query.split(['&', '#']).find_map(|pair| pair.strip_prefix("pos="))?;
+    Some(if moves.is_empty() { "[]" } else { moves })
 }
 
 pub(super) fn inside_quotes(text: &str) -> Option<&str> {

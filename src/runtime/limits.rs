@@ -85,6 +85,11 @@ impl Limits {
         self.threads.map_or_else(machine::cores, NonZeroUsize::get)
     }
 
+    /// The threads and the memory, where they were set.
+    pub(crate) fn chosen(&self) -> (Option<usize>, Option<u64>) {
+        (self.threads.map(NonZeroUsize::get), self.memory)
+    }
+
     /// Who hears how a job is going.
     pub fn progress(&self) -> &dyn Progress {
         self.progress.as_deref().unwrap_or(&Silent)

@@ -14,6 +14,7 @@ pub(crate) enum Exit {
     Limit = 3,
     File = 4,
     Interrupted = 130,
+    Terminated = 143,
 }
 
 impl Exit {
@@ -64,6 +65,14 @@ impl Failure {
         )
     }
 
+    /// A failure to write to a named file, which may be a pipe that its reader has closed.
+    pub(crate) fn unwritten(path: &Path, error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => error.into(),
+            _ => Self::file("write", path, &error),
+        }
+    }
+
     pub(crate) fn report(self) -> Exit {
         if let Some(message) = self.message {
             // There is nowhere left to report a failure to write to standard error.
@@ -90,10 +99,8 @@ impl From<io::Error> for Failure {
 impl From<GameError> for Failure {
     fn from(error: GameError) -> Self {
         match error {
-            GameError::Unknown(ref typed) => match nearest_game(typed) {
-                Some(name) => Self::usage(format_args!(
-                    "{error}\n\n  tip: did you mean '--game {name}'?"
-                )),
+            GameError::Unknown(ref typed) => match tip(typed) {
+                Some(tip) => Self::usage(format_args!("{error}\n\n  tip: {tip}")),
                 None => Self::usage(error),
             },
             _ => Self::refused(error),
@@ -101,7 +108,7 @@ impl From<GameError> for Failure {
     }
 }
 
-fn nearest_game(typed: &str) -> Option<String> {
+fn tip(typed: &str) -> Option<String> {
     const OTHER_NAMES: [(&str, &str); 4] = [
         ("noughtsandcrosses", "tictactoe"),
         ("connectfour", "connect4"),
@@ -113,9 +120,16 @@ fn nearest_game(typed: &str) -> Option<String> {
         .split(|c: char| !c.is_ascii_digit())
         .filter(|part| !part.is_empty())
         .collect();
+    let meant = |game: &str| Some(format!("did you mean '--game {game}'?"));
+    let is_product = typed.matches(['x', 'X', '×', '*']).count() + 1 == numbers.len();
     match numbers[..] {
-        [rows, cols] => return Some(format!("{rows},{cols},K")),
-        [_, _, _] => return Some(numbers.join(",")),
+        // Connect Four is known by its width first.
+        ["7", "6"] | ["6", "7"] | ["7", "6", "4"] | ["6", "7", "4"] => return meant("connect4"),
+        [rows, cols] => return Some(format!("for {rows} rows and {cols} columns, use '--game {rows},{cols},K', where K is the line length")),
+        [a, b, c] if is_product && a == b && b == c => {
+            return Some("only flat boards are played, and a cube is another game".to_owned());
+        }
+        [_, _, _] => return meant(&numbers.join(",")),
         _ => {}
     }
     let typed = typed.to_lowercase().replace(['-', '_', ' '], "");
@@ -125,5 +139,5 @@ fn nearest_game(typed: &str) -> Option<String> {
         .chain(OTHER_NAMES);
     let scored = names.map(|(spelling, name)| (strsim::jaro(&typed, spelling), name));
     let (likeness, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (likeness > 0.7).then(|| name.to_owned())
+    meant(name).filter(|_| likeness > 0.7)
 }

@@ -5,18 +5,18 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use inarow::{Limits, Marks, Notation, ParseError, Parser, Reading, Setting, Unproved};
+use inarow::{Limits, Marks, Notation, ParseError, Parser, Reading, Unproved};
 
 use super::exit::Failure;
 use super::options::{GameArgs, one_of};
-use crate::decode::decode;
-use crate::show::words::excerpt;
+use crate::text::{self, Charset};
+use crate::show::words::{excerpt, with_flags};
 
 /// The file name that means standard input.
 pub(crate) const STDIN: &str = "-";
 
 #[rustfmt::skip]
-const NOTATIONS: [(&str, Notation, &str); 9] = [
+const NOTATIONS: [(&str, Notation, &str); 10] = [
     ("pairs", Notation::Pairs, "Moves as row and column, from 0"),
     ("pairs1", Notation::Pairs1, "Moves as row and column, from 1"),
     ("cells0", Notation::Cells0, "Moves as cell numbers from 0, row by row from the top left"),
@@ -25,6 +25,7 @@ const NOTATIONS: [(&str, Notation, &str); 9] = [
     ("names", Notation::Names, "Moves as cell names: a1 is the bottom left"),
     ("columns", Notation::Columns, "Moves as columns from 1, under gravity"),
     ("columns0", Notation::Columns0, "Moves as columns from 0, under gravity"),
+    ("letters", Notation::Letters, "Moves as column letters from a, under gravity"),
     ("board", Notation::Board, "The cells of a board, row by row from the top left"),
 ];
 
@@ -65,9 +66,14 @@ pub(crate) struct PositionArgs {
     /// A move list or a board; [] is the empty board [default: standard input]
     #[arg(allow_hyphen_values = true, help_heading = None)]
     position: Option<String>,
+    /// The rest of a move list that was not put in quotes
+    #[arg(hide = true)]
+    more: Vec<String>,
     /// Read the position from a file
     #[arg(long, value_name = "PATH", conflicts_with = "position", help_heading = None)]
     file: Option<PathBuf>,
+ #[command(flatten)]
+ encoding: EncodingArgs,
     #[command(flatten)]
     notation: NotationArgs,
 }
@@ -95,23 +101,24 @@ impl PositionArgs {
         limits: &Limits,
     ) -> Result<Result<Reading, ParseError>, Failure> {
         let parser = self.notation.parser(game)?;
-        let bytes = match (self.position.as_deref(), self.file.as_deref()) {
-            (Some(text), _) if text != STDIN => return parse_argument(text, &parser, limits),
-            (_, Some(path)) if path != Path::new(STDIN) => read_all(path, File::open(path))?,
-            (None, None) if io::stdin().is_terminal() => {
-                return Err(Failure::usage(
-                    "give a position, such as 'X../.O./...', or --file PATH, or pipe one in",
-                ));
+        let path = match (self.position.as_deref(), self.file.as_deref()) {
+            (Some(text), _) if text != STDIN || !self.more.is_empty() => {
+                return parse_argument(&[&[text.to_owned()], &self.more[..]].concat().join(" "), &parser, limits);
             }
-            _ => read_all(Path::new("standard input"), Ok(io::stdin()))?,
+            (None, None) if io::stdin().is_terminal() => {
+                return Err(Failure::usage("give a position, such as 'X../.O./...', or --file PATH, or pipe one in"));
+            }
+            (_, path) => path.unwrap_or(Path::new(STDIN)),
         };
+        // No more is read than it takes to see that the text is too long.
+        let (text, mut bytes) = (self.encoding.open(path)?, Vec::new());
+        let read = text.bytes.take(Parser::MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
+        read.map_err(|error| Failure::file("read", name(path), &error))?;
         if bytes.len() > Parser::MAX_BYTES {
-            return Err(Failure::refused(
-                "the position is too long: the limit is 1 MiB",
-            ));
+            return Err(Failure::refused("the position is too long: the limit is 1 MiB"));
         }
-        // A game record may name its players in an older encoding.
-        Ok(parser.parse(&decode(&bytes).unwrap_or_else(|error| error.lossy), limits))
+        let charset = text.charset.map_or_else(|| Charset::of(&bytes), |_| Charset::UTF_8);
+        Ok(parser.parse(&charset.text(&bytes), limits))
     }
 }
 
@@ -142,17 +149,27 @@ fn parse_argument(
     }
 }
 
-/// Reads no more than it takes to see that the text is too long.
-fn read_all(name: &Path, opened: io::Result<impl Read>) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    opened
-        .and_then(|input| {
-            input
-                .take(Parser::MAX_BYTES as u64 + 1)
-                .read_to_end(&mut bytes)
-        })
-        .map_err(|error| Failure::file("read", name, &error))?;
-    Ok(bytes)
+#[derive(Args, Clone, Copy, Debug, Default)]
+pub(crate) struct EncodingArgs {
+    /// The encoding of the file, by its WHATWG label, such as shift_jis [default: told from the file]
+    #[arg(long, value_name = "NAME", value_parser = Charset::parse, help_heading = None)]
+    pub(crate) encoding: Option<Charset>,
+}
+
+impl EncodingArgs {
+    pub(crate) fn open(self, path: &Path) -> Result<text::Text, Failure> {
+        let text = open(path).and_then(|input| text::open(input, self.encoding));
+        text.map_err(|error| Failure::file("read", name(path), &error))
+    }
+}
+
+pub(crate) fn open(path: &Path) -> io::Result<text::Input> {
+    Ok(if path == STDIN { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+/// What messages call an input.
+pub(crate) fn name(path: &Path) -> &Path {
+    if path == STDIN { Path::new("standard input") } else { path }
 }
 
 // The position that a command starts from.
@@ -161,6 +178,9 @@ pub(crate) struct FromArgs {
     /// Start from this move list or board [default: the empty board]
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true, help_heading = None)]
     from: Option<String>,
+    /// The same without the flag, or the rest of a move list that was not put in quotes
+    #[arg(hide = true, value_name = "POSITION")]
+    words: Vec<String>,
     #[command(flatten)]
     notation: NotationArgs,
 }
@@ -168,9 +188,13 @@ pub(crate) struct FromArgs {
 impl FromArgs {
     pub(crate) fn read(&self, game: &GameArgs, limits: &Limits) -> Result<Reading, Failure> {
         let parser = self.notation.parser(game)?;
-        Ok(match &self.from {
-            Some(text) => parser.parse(text, limits)?,
-            None => parser.empty(),
+        let words: Vec<_> = self.from.iter().chain(&self.words).map(String::as_str).collect();
+        Ok(match words[..] {
+            [] => parser.empty(),
+            _ if self.from.is_some() => parser.parse(&words.join(" "), limits)?,
+            _ => parser.parse(&words.join(" "), limits).map_err(|error| Failure::usage(format_args!(
+                "{:#}\n\n  tip: '{}' was read as a position, as with --from; the rules go after --game", with_flags(error), excerpt(&words.join(" "))
+            )))?,
         })
     }
 }
@@ -184,18 +208,3 @@ impl From<ParseError> for Failure {
     }
 }
 
-/// The same error, recommending flags.
-pub(crate) fn with_flags(error: ParseError) -> ParseError {
-    error.naming(|setting| match setting {
-        Setting::Notation(notation) => format!("--notation {notation}"),
-        Setting::Marks(marks) => format!(
-            "--marks {}",
-            marks.as_deref().unwrap_or("FIRST,SECOND,EMPTY")
-        ),
-        Setting::First(mark) => format!("--first {mark}").to_lowercase(),
-        Setting::Game => "--game".to_owned(),
-        Setting::LineLength => "-k or --game".to_owned(),
-        Setting::Gravity => "--gravity".to_owned(),
-        other => other.to_string(),
-    })
-}

@@ -1,7 +1,6 @@
 //! The command line: a client of the library's public interface, and the only code that prints.
 
 mod commands;
-mod decode;
 mod exit;
 mod input;
 mod options;
@@ -12,6 +11,7 @@ mod races;
 mod records;
 mod schedule;
 mod show;
+mod text;
 mod word_list;
 
 use std::collections::BTreeSet;
@@ -36,7 +36,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    progress::catch_interrupts();
+    progress::catch_signals();
     let result = match Cli::try_parse() {
         Ok(cli) => (cli.command.run()).or_else(|failure| misspelt_flag().map(show).ok_or(failure)),
         Err(usage) if usage.use_stderr() => Ok(show(misspelt_flag().unwrap_or(usage))),
@@ -44,11 +44,7 @@ fn main() -> ExitCode {
     };
     progress::clear();
     let exit = result.unwrap_or_else(Failure::report);
-    ExitCode::from(if progress::interrupted() {
-        Exit::Interrupted
-    } else {
-        exit
-    } as u8)
+    ExitCode::from(progress::signalled().unwrap_or(exit as u8))
 }
 
 /// A board may start with `-`, so an unknown flag first passes for a position. Once that has failed,

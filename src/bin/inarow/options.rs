@@ -1,7 +1,7 @@
 //! Options that several commands share.
 
 use std::str::FromStr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
@@ -95,13 +95,6 @@ impl LimitArgs {
         limits
     }
 
-    /// What is left of `limits` for a command that `started` earlier.
-    pub(crate) fn rest(limits: &Limits, started: Instant) -> Limits {
-        let left = limits
-            .time()
-            .map(|time| time.saturating_sub(started.elapsed()));
-        left.into_iter().fold(limits.clone(), Limits::with_time)
-    }
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -158,7 +151,9 @@ impl ColourArgs {
             }
             choice => choice == ColorChoice::Always,
         };
-        Palette { enabled }
+        // A Windows console shows colours only once it has been asked to.
+        let is_understood = enabled && anstyle_query::windows::enable_ansi_colors() != Some(false);
+        Palette { enabled: is_understood || self.colour == ColorChoice::Always }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Writes a file whole or not at all.
 
+use same_file::Handle;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -17,7 +18,8 @@ const MAX_LINKS: usize = 40;
 pub(crate) struct OutputFile {
     path: PathBuf,
     out: BufWriter<File>,
-    /// The draft and the file that it will replace. A device or a pipe is written directly.
+    /// The draft and the file that it will replace. A device, a pipe or a file that was
+    /// named by its descriptor is written directly.
     draft: Option<(TempPath, PathBuf)>,
 }
 
@@ -27,7 +29,7 @@ pub(crate) fn write_whole<T>(
     write: impl FnOnce(&mut OutputFile) -> io::Result<T>,
 ) -> Result<T, Failure> {
     let mut file = OutputFile::create(path)?;
-    let written = write(&mut file).map_err(|error| file.failure(error))?;
+    let written = write(&mut file).map_err(|error| Failure::unwritten(path, error))?;
     file.commit().map(|()| written)
 }
 
@@ -43,13 +45,6 @@ impl OutputFile {
         })
     }
 
-    /// What a failed write means for the command.
-    pub(crate) fn failure(&self, error: io::Error) -> Failure {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => error.into(),
-            _ => Failure::file("write", &self.path, &error),
-        }
-    }
 
     /// Puts the file in place, unless the user has interrupted the command.
     pub(crate) fn commit(mut self) -> Result<(), Failure> {
@@ -59,11 +54,11 @@ impl OutputFile {
                 "interrupted: {path} was not written"
             )));
         }
-        self.out.flush().map_err(|error| self.failure(error))?;
+        self.out.flush().map_err(|error| Failure::unwritten(&self.path, error))?;
         match self.draft.take() {
             Some((draft, target)) => draft
                 .persist(target)
-                .map_err(|failed| self.failure(failed.error)),
+                .map_err(|failed| Failure::unwritten(&self.path, failed.error)),
             None => Ok(()),
         }
     }
@@ -86,9 +81,11 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
         let file = File::options().append(true).open(path)?;
         if !existing.is_file() {
             return Ok((file, None));
+        } else if links(path).any(|link| is_descriptor(&link)) {
+            return Ok((standard_stream(&file).unwrap_or(file), None));
         }
     }
-    let target = follow_links(path);
+    let target = links(path).last().unwrap_or_default();
     let folder = target.parent().unwrap_or(Path::new(""));
     let mut builder = tempfile::Builder::new();
     builder.prefix(".inarow-").suffix(".part");
@@ -101,9 +98,21 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
     Ok((file, Some((draft, target))))
 }
 
-/// The file that `path` leads to, which need not exist yet.
-fn follow_links(path: &Path) -> PathBuf {
+/// `path`, and each that it leads to. The last need not exist yet.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    let chain = std::iter::successors(Some(path.to_owned()), follow);
-    chain.take(MAX_LINKS).last().unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS)
+}
+
+/// Whether `path` is such as `/dev/fd/1`, where `/dev/stdout` leads.
+fn is_descriptor(path: &Path) -> bool {
+    let folder = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+    folder.is_some_and(|folder| folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev")))
+}
+
+/// Our own output or error stream, if that is `file`. Writing through it keeps its place in the file.
+fn standard_stream(file: &File) -> Option<File> {
+    let wanted = Handle::from_file(file.try_clone().ok()?).ok()?;
+    let mut streams = [Handle::stdout(), Handle::stderr()].into_iter().flatten();
+    streams.find(|stream| *stream == wanted)?.as_file().try_clone().ok()
 }

@@ -1,14 +1,14 @@
-//! Progress bars on standard error, and Ctrl-C.
+//! Progress bars on standard error, and signals. SIGTERM acts as Ctrl-C does.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use inarow::Progress;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use signal_hook::consts::SIGINT;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::exit::Exit;
@@ -30,7 +30,8 @@ struct Terminal {
     started: Instant,
     is_terminal: bool,
     bar: Mutex<Option<ProgressBar>>,
-    interrupted: Arc<AtomicBool>,
+    /// The exit code for the signal that has come, or 0.
+    interrupted: Arc<AtomicUsize>,
     exit_at_once: Arc<AtomicBool>,
 }
 
@@ -38,16 +39,23 @@ pub(crate) fn terminal() -> Arc<dyn Progress> {
     TERMINAL.clone()
 }
 
-/// Makes Ctrl-C exit with code 130.
-pub(crate) fn catch_interrupts() {
-    // Should a handler be refused, Ctrl-C still ends the process in the default way.
-    let _ = flag::register_conditional_shutdown(
-        SIGINT,
-        Exit::Interrupted as i32,
-        TERMINAL.exit_at_once.clone(),
-    )
-    .and_then(|_| flag::register(SIGINT, TERMINAL.exit_at_once.clone()))
-    .and_then(|_| flag::register(SIGINT, TERMINAL.interrupted.clone()));
+/// Makes Ctrl-C and SIGTERM exit with their codes, and a write past `ulimit -f` fail like any other.
+pub(crate) fn catch_signals() {
+    // Should a handler be refused, its signal still ends the process in the default way.
+    for (signal, exit) in [(SIGINT, Exit::Interrupted), (SIGTERM, Exit::Terminated)] {
+        let at_once = || TERMINAL.exit_at_once.clone();
+        let _ = flag::register_conditional_shutdown(signal, exit as i32, at_once())
+            .and_then(|_| flag::register_usize(signal, TERMINAL.interrupted.clone(), exit as usize));
+    }
+    // `timeout` sends its SIGTERM twice, so only Ctrl-C makes the next signal final.
+    let _ = flag::register(SIGINT, TERMINAL.exit_at_once.clone());
+    #[cfg(unix)]
+    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+}
+
+/// The exit code for the signal that has come, if any has.
+pub(crate) fn signalled() -> Option<u8> {
+    interrupted().then(|| TERMINAL.interrupted.load(Relaxed) as u8)
 }
 
 /// From now on the first Ctrl-C only cancels the job, so that the command can print what it has
@@ -114,6 +122,6 @@ impl Progress for Terminal {
     }
 
     fn cancelled(&self) -> bool {
-        self.interrupted.load(Relaxed)
+        self.interrupted.load(Relaxed) != 0
     }
 }

@@ -1,5 +1,6 @@
-//! Works through jobs on every thread, and hands the results over in the jobs' order.
+//! Shares out threads and time.
 
+use inarow::Limits;
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,8 +13,6 @@ const AHEAD: u64 = 8;
 /// Jobs grow until one takes about this long, so slow items still come out steadily.
 const JOB_TIME: Duration = Duration::from_millis(10);
 
-/// The threads that are inside a job.
-pub(crate) static BUSY: AtomicUsize = AtomicUsize::new(0);
 
 struct Sink<T, E, F> {
     take: F,
@@ -23,6 +22,8 @@ struct Sink<T, E, F> {
     failure: Option<E>,
 }
 
+/// Works through jobs on every thread, and hands the results over in the jobs' order.
+///
 /// `next` makes a job of about the size that it is given, which is at most `largest`. An error
 /// from any of the three ends the run, after the results before it have been taken.
 pub(crate) fn in_order<J, T: Send, E: Send>(
@@ -60,9 +61,7 @@ pub(crate) fn in_order<J, T: Send, E: Send>(
     let run = || {
         while let Some((number, job)) = begin() {
             let (started, was) = (Instant::now(), size.load(Relaxed));
-            BUSY.fetch_add(1, Relaxed);
             let result = job.and_then(&work);
-            BUSY.fetch_sub(1, Relaxed);
             size.store(
                 if started.elapsed() < JOB_TIME {
                     largest.min(2 * was)
@@ -99,3 +98,11 @@ pub(crate) fn in_order<J, T: Send, E: Send>(
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+    /// What is left of `limits` for a command that `started` earlier.
+    pub(crate) fn rest(limits: &Limits, started: Instant) -> Limits {
+        let left = limits
+            .time()
+            .map(|time| time.saturating_sub(started.elapsed()));
+        left.into_iter().fold(limits.clone(), Limits::with_time)
+    }

@@ -1,13 +1,24 @@
 //! Lists of words as people type them.
 
 use std::borrow::Cow;
+use std::io::{self, Read};
+
+/// The most bytes in one word.
+const MAX_WORD: usize = 1 << 24;
+/// Whether the text is a list is told from this much of it.
+const WINDOW: usize = 1 << 20;
 
 /// Why a list is unreadable.
 #[derive(Debug, thiserror::Error)]
-#[error("word {number} of the list {cause}")]
-pub(crate) struct ListError {
-    number: usize,
-    cause: &'static str,
+pub(crate) enum ListError {
+    #[error("word {0} of the list {1}")]
+    Word(usize, &'static str),
+    #[error("word {0} is too long: the limit is {limit} MiB", limit = MAX_WORD >> 20)]
+    TooLong(usize),
+    #[error("the text is not UTF-8: name its encoding with --encoding")]
+    NotText,
+    #[error(transparent)]
+    Read(#[from] io::Error),
 }
 
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
@@ -16,63 +27,97 @@ fn is_separator(character: char) -> bool {
     character.is_whitespace() || character == ','
 }
 
-/// The words between spaces, commas and line ends.
-pub(crate) fn bare(text: &str) -> impl Iterator<Item = &str> {
-    text.split(is_separator).filter(|word| !word.is_empty())
-}
-
-/// The words of `("bella", "label")` or a JSON array, perhaps behind `name =`. `None` if the text
-/// is not such a list.
-pub(crate) fn listed(text: &str) -> Option<Result<Vec<Cow<'_, str>>, ListError>> {
+/// Where the items of `("bella", "label")` or a JSON array start, perhaps behind `name =`, and the
+/// bracket that closes them. `None` if `text`, which `is_whole` or only a start, is not such a list.
+pub(crate) fn opening(text: &str, is_whole: bool) -> Option<(usize, char)> {
     let (label, list) = text.split_at(text.find(['(', '['])?);
     let close = if list.starts_with('(') { ')' } else { ']' };
     let items = list[1..].trim_end().trim_end_matches(';');
     let is_quoted = items.trim_start().starts_with(QUOTES.map(|(open, _)| open));
     // `(a) (b)` is two words, but `(a, b)` is a list.
-    let is_bare_list = items.strip_suffix(close).is_some_and(|inner| {
-        !inner.contains(close) && (inner.contains(',') || inner.trim().is_empty())
-    });
+    let inner = if is_whole { items.strip_suffix(close) } else { Some(items) };
+    let is_bare_list = inner.is_some_and(|inner| !inner.contains(close) && (inner.contains(',') || inner.trim().is_empty()));
     let is_labelled = label.trim().is_empty() || label.trim_end().ends_with(['=', ':']);
-    (is_labelled && (is_quoted || is_bare_list)).then(|| read_items(items, close))
+    (is_labelled && (is_quoted || is_bare_list)).then_some((label.len() + 1, close))
 }
 
-fn read_items(mut rest: &str, close: char) -> Result<Vec<Cow<'_, str>>, ListError> {
-    let mut words = Vec::new();
-    loop {
-        let fail = |cause| ListError {
-            number: words.len() + 1,
-            cause,
-        };
-        rest = rest.trim_start_matches(is_separator);
-        let first = rest
-            .chars()
-            .next()
-            .ok_or_else(|| fail("is missing: the list is cut short"))?;
-        if first == close {
-            return if rest.len() == 1 {
-                Ok(words)
-            } else {
-                Err(fail("comes after the closing bracket"))
-            };
+/// The words of a list, or else those between spaces, commas and line ends. It holds one at a time.
+pub(crate) struct Words<R> {
+    input: R,
+    text: String,
+    /// Where in `text` the next word is looked for.
+    at: usize,
+    /// The start of a character whose end has not been read.
+    partial: Vec<u8>,
+    is_whole: bool,
+    close: Option<char>,
+    is_closed: bool,
+    count: usize,
+}
+
+impl<R: Read> Words<R> {
+    pub(crate) fn new(input: R) -> Result<Self, ListError> {
+        let mut words = Self { input, text: String::new(), at: 0, partial: Vec::new(), is_whole: false, close: None, is_closed: false, count: 0 };
+        words.read()?;
+        if let Some((at, close)) = opening(&words.text, words.is_whole) {
+            (words.at, words.close) = (at, Some(close));
         }
-        let (word, length) = match QUOTES.into_iter().find(|&(open, _)| open == first) {
-            Some((open, end)) => {
-                let body = &rest[open.len_utf8()..];
-                let length =
-                    closing_quote(body, end).ok_or_else(|| fail("has no closing quote"))?;
-                let word = unescape(&body[..length])
-                    .ok_or_else(|| fail("has a backslash that is not a JSON escape"))?;
-                (word, open.len_utf8() + length + end.len_utf8())
+        Ok(words)
+    }
+
+    fn read(&mut self) -> Result<(), ListError> {
+        self.text.drain(..std::mem::take(&mut self.at));
+        if self.text.len() > MAX_WORD {
+            return Err(ListError::TooLong(self.count + 1));
+        }
+        self.is_whole = self.input.by_ref().take(WINDOW as u64).read_to_end(&mut self.partial)? < WINDOW;
+        let valid = self.partial.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        self.text += valid;
+        self.partial.drain(..valid.len());
+        if self.partial.len() > if self.is_whole { 0 } else { 3 } {
+            return Err(ListError::NotText);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn next(&mut self) -> Result<Option<String>, ListError> {
+        loop {
+            let fail = |cause| Err(ListError::Word(self.count + 1, cause));
+            let rest = self.text[self.at..].trim_start_matches(|c| is_separator(c) || (self.is_closed && c == ';'));
+            self.at = self.text.len() - rest.len();
+            let quotes = QUOTES.into_iter().find(|&(open, _)| self.close.is_some() && rest.starts_with(open));
+            let found = match (rest.chars().next(), quotes) {
+                (None, _) if !self.is_whole => None,
+                (None, _) if self.is_closed || self.close.is_none() => return Ok(None),
+                (None, _) => return fail("is missing: the list is cut short"),
+                _ if self.is_closed => return fail("comes after the closing bracket"),
+                (first, _) if first == self.close => {
+                    (self.at, self.is_closed) = (self.at + 1, true);
+                    continue;
+                }
+                (_, Some((open, end))) => {
+                    let body = &rest[open.len_utf8()..];
+                    match closing_quote(body, end).map(|length| (unescape(&body[..length]), length)) {
+                        Some((Some(word), length)) => Some((word, open.len_utf8() + length + end.len_utf8())),
+                        Some(_) => return fail("has a backslash that is not a JSON escape"),
+                        None if self.is_whole => return fail("has no closing quote"),
+                        None => None,
+                    }
+                }
+                _ => {
+                    let end = rest.find(|next| is_separator(next) || Some(next) == self.close);
+                    end.or(self.is_whole.then_some(rest.len())).map(|end| (rest[..end].into(), end))
+                }
+            };
+            match found {
+                Some((word, _)) if word.len() > MAX_WORD => return Err(ListError::TooLong(self.count + 1)),
+                Some((word, length)) => {
+                    (self.at, self.count) = (self.at + length, self.count + 1);
+                    return Ok(Some(word.into_owned()));
+                }
+                None => self.read()?,
             }
-            None => {
-                let length = rest
-                    .find(|next| is_separator(next) || next == close)
-                    .unwrap_or(rest.len());
-                (rest[..length].into(), length)
-            }
-        };
-        words.push(word);
-        rest = &rest[length..];
+        }
     }
 }
 

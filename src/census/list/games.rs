@@ -70,14 +70,23 @@ impl<const N: usize> GameTree<N> {
 
     fn start(&self) -> Opening<N> {
         let (from, board) = (&self.list.from, self.list.from.board::<N>());
+let fixed_by = (1 << self.symmetries.len()) - 1;
         Opening {
             board,
-            untried: self.geometry.playable(board.occupied()),
+            untried: self.choices(board, fixed_by),
             moves: [[Cell::new(0, 0); 64]; N],
             ply: from.ply() as u16,
-            fixed_by: (1 << self.symmetries.len()) - 1,
+fixed_by,
             outcome: from.outcome(),
         }
+    }
+
+    /// The moves that no symmetry in `fixed_by` maps to an earlier one.
+    #[inline]
+    fn choices(&self, board: Board<N>, fixed_by: u8) -> Bits<N> {
+        let playable = self.geometry.playable(board.occupied());
+        let is_least = |&cell: &usize| Bits([fixed_by.into()]).into_iter().all(|index| self.symmetries[index].map_cell(cell) >= cell);
+        if fixed_by == 0 { playable } else { playable.into_iter().filter(is_least).collect() }
     }
 
     /// Plays `cell`, unless a symmetry maps the game so far to an earlier one.
@@ -102,7 +111,7 @@ impl<const N: usize> GameTree<N> {
             opening.outcome = Some(Outcome::Draw);
         }
         opening.board = opening.board.with(mover, cell);
-        opening.untried = self.geometry.playable(opening.board.occupied());
+        opening.untried = self.choices(opening.board, opening.fixed_by);
         opening.moves.as_flattened_mut()[ply - self.list.from.ply()] = self.cells[cell];
         opening.ply += 1;
         true
@@ -171,7 +180,13 @@ impl<const N: usize> Tree for GameTree<N> {
         if self.is_leaf(opening) {
             return 1.0;
         }
-        opening.untried.len() as f64 * self.continuations[usize::from(opening.ply) + 1]
+        // Below a move, each symmetry that still holds takes its share of the games.
+        let kept = |cell| Bits([opening.fixed_by.into()]).into_iter().filter(|&index| self.symmetries[index].map_cell(cell) == cell).count();
+        let moves = match opening.fixed_by {
+            0 => opening.untried.len() as f64,
+            _ => opening.untried.into_iter().map(|cell| 1.0 / (1 + kept(cell)) as f64).sum(),
+        };
+        f64::max(1.0, moves * self.continuations[usize::from(opening.ply) + 1])
     }
 
     #[inline]
@@ -203,7 +218,7 @@ impl<const N: usize> Urn for GameTree<N> {
         for &cell in cells.iter() {
             let mut cell = usize::from(cell);
             if game.gravity() {
-                let mut playable = opening.untried.into_iter();
+                let mut playable = self.geometry.playable(opening.board.occupied()).into_iter();
                 cell = playable.find(|top| top % game.cols() == cell % game.cols())?;
             }
             if self.is_leaf(&opening) || !self.play(&mut opening, cell) {

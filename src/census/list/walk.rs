@@ -19,7 +19,7 @@ pub(super) trait Tree: Send + Sync + 'static {
     /// Pushes an inner node's children, the last one first.
     fn expand(&self, node: &Self::Node, stack: &mut Vec<Self::Node>);
 
-    /// At least the number of leaves below `node`, and at least 1. On huge boards it is capped
+    /// Roughly the most leaves below `node`, and at least 1. On huge boards it is capped
     /// so that sums stay finite.
     fn size(&self, node: &Self::Node) -> f64;
 

@@ -69,6 +69,17 @@ fn only_char(token: &str) -> Option<char> {
     chars.next().filter(|_| chars.next().is_none())
 }
 
+/// The marks under which a board of 1, 0 and −1 has a fair share of stones for each player.
+pub(super) fn marks_if_minus_one_is_empty(cells: &[&str]) -> Option<&'static str> {
+    let count = |number| cells.iter().filter(|cell| integer(cell) == Some(number)).count() as i32;
+    match count(1) - count(0) {
+        _ if count(-1) == 0 => None,
+        0 | 1 => Some("1,0,-1"),
+        -1 => Some("0,1,-1"),
+        _ => None,
+    }
+}
+
 /// Whether `token` is one cell, rather than a row of them run together.
 pub(in crate::notation) fn is_one_cell(token: &str, marks: Option<&Marks>) -> bool {
     let is_signed =
@@ -210,9 +221,9 @@ impl Alphabet {
 
     fn mixed_blanks(self, first: &str, second: &str, second_kind: Symbol) -> Fault {
         match (first, second) {
-            ("", _) if second_kind != Symbol::Blank => self.not_a_mark(second),
-            (_, "") => Fault::unreadable(
-                second,
+            ("", _) if second_kind == Symbol::Numbered(0) => self.not_a_mark(second),
+            (missing @ "", first) | (first, missing @ "") => Fault::unreadable(
+                missing,
                 format_args!(
                     "a cell is missing: empty cells here are '{}'",
                     excerpt(first)

@@ -8,6 +8,7 @@ mod margins;
 mod spaces;
 
 pub(super) use alphabet::{Alphabet, Symbol, is_one_cell};
+use alphabet::marks_if_minus_one_is_empty;
 pub(super) use cells::bare;
 pub(super) use frame::redrawn;
 
@@ -226,7 +227,13 @@ impl<'a> Grid<'a> {
     ) -> Fault {
         let mut fault = Fault::new(Stage::Illegal, error);
         match *error {
+            BoardError::Floating(_) if floating(game, &stones.iter().rev().copied().collect::<Vec<_>>()).is_none() => {
+                fault = Fault::new(Stage::Misread, "the board is upside down: its stones float, so give the top row first");
+            }
             BoardError::Floating(cell) => fault = fault.at(self.cells[game.index(cell)]),
+            BoardError::Turns { .. } if alphabet == Alphabet::Numbers && let Some(marks) = marks_if_minus_one_is_empty(&self.cells) => {
+                fault = Fault::new(Stage::Misread, error).recommend("if -1 is an empty cell, use", Setting::Marks(Some(marks.to_owned())));
+            }
             BoardError::Turns {
                 first,
                 firsts,
@@ -310,7 +317,7 @@ pub(super) fn attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
                 .result
                 .as_ref()
                 .err()
-                .is_none_or(|fault| fault.stage == Stage::Illegal)
+                .is_none_or(|fault| fault.stage >= Stage::Illegal)
         }) {
             break;
         }

@@ -117,15 +117,16 @@ impl<'a> List<'a> {
         }
         let steps = match style {
             Style::Pairs | Style::Pairs1 | Style::Psq => self.pairs()?,
-            Style::Columns | Style::Columns0 => self.singles(self.game.cols())?,
+            Style::Columns => self.singles(self.game.cols())?,
+Style::Columns0 => self.singles(self.game.cols() - 1)?,
             _ => self.singles(self.game.cells())?,
         };
         self.check_tags(steps.len())?;
         Ok(steps)
     }
 
-    /// One step for each token; or for each digit, where none of the `choices` needs two.
-    fn singles(&self, choices: usize) -> Result<Vec<Step<'a>>, Fault> {
+    /// One step for each token; or for each digit, where even the `greatest` number needs only one.
+    fn singles(&self, greatest: usize) -> Result<Vec<Step<'a>>, Fault> {
         if self.groups().count() > 1 && self.is_bracketed() && self.tokens[0].letter.is_none() {
             let text = self.span(&self.tokens[..2]);
             return Err(Fault::unreadable(
@@ -134,7 +135,7 @@ impl<'a> List<'a> {
             ));
         }
         Ok(match self.tokens[..] {
-            [run] if choices <= 9 && run.text.bytes().all(|byte| byte.is_ascii_digit()) => {
+            [run] if greatest <= 9 && run.text.bytes().all(|byte| byte.is_ascii_digit()) => {
                 let step = |(at, digit)| Step {
                     text: &run.text[at..=at],
                     numbers: [i32::from(digit - b'0'), 0],

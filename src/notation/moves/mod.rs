@@ -1,6 +1,7 @@
 //! Move lists: each reader finds the steps in a text, and [`play`] holds them to the rules.
 
 mod list;
+pub(super) mod pgn;
 pub(super) mod psq;
 pub(super) mod sgf;
 mod style;
@@ -27,7 +28,7 @@ pub(super) fn play(
     steps: &[Step<'_>],
 ) -> Result<(Position, Vec<Cell>), Fault> {
     let game = position.game();
-    let drops = matches!(style, Style::Columns | Style::Columns0);
+    let drops = matches!(style, Style::Columns | Style::Columns0 | Style::Letters);
     if drops && !game.gravity() {
         return Err(Fault::new(
             Stage::OtherGame,
@@ -59,10 +60,8 @@ pub(super) fn play(
                 } else {
                     Stage::BadMove
                 };
-                fault(
-                    stage,
-                    &format_args!("{} on move {}", error.cause, number - 1),
-                )
+let overline = if ends_in_overline(&position, &cells) { OVERLINE } else { "" };
+fault(stage, &format_args!("{} on move {}{overline}", error.cause, number - 1))
             }
             MoveFault::Taken if drops => fault(Stage::BadMove, &"is into a full column"),
             cause => fault(Stage::BadMove, &cause),
@@ -74,4 +73,60 @@ pub(super) fn play(
 
 fn off_board(game: Game) -> String {
     format!("is off the board, which is {}×{}", game.rows(), game.cols())
+}
+
+pub(super) const OVERLINE: &str = ", with a line that is too long for the rule of exactly k (--exact), which is not supported";
+
+/// Whether the last of `moves` made a line longer than k.
+pub(super) fn ends_in_overline(position: &Position, moves: &[Cell]) -> bool {
+    let Some(&last) = moves.last() else {
+        return false;
+    };
+    let run = |down: isize, right: isize| {
+        let cell = |steps: isize| Some(Cell::new(last.row().checked_add_signed(steps * down)? as u8, last.col().checked_add_signed(steps * right)? as u8));
+        (1..).map_while(cell).take_while(|&cell| position.stone(cell) == position.stone(last)).count()
+    };
+    [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().any(|(down, right)| run(down, right) + run(-down, -right) >= position.game().k())
+}
+
+/// A game record's word for its rules, if they are renju's.
+fn refuse_renju(rules: &str) -> Result<(), Fault> {
+    const NAMES: [&str; 7] = ["renju", "rif", "sakata", "soosyrv", "taraguchi", "tarannikov", "yamaguchi"];
+    let lower = rules.to_lowercase();
+    if lower.split(|c: char| !c.is_alphabetic()).any(|word| NAMES.contains(&word)) {
+        return Err(Fault::new(Stage::OtherGame, "the record is of renju, whose forbidden moves are not among our rules").at(rules));
+    }
+    Ok(())
+}
+
+/// A game record, read but not yet played.
+pub(super) struct Record<'a> {
+    pub(super) game: Game,
+    pub(super) steps: Vec<Step<'a>>,
+    /// Its word for its rules.
+    pub(super) rules: &'a str,
+}
+
+impl Record<'_> {
+    pub(super) fn play(&self, style: Style) -> Result<(Position, Vec<Cell>), Fault> {
+        refuse_renju(self.rules)?;
+        let (position, cells) = play(Position::new(self.game), style, &self.steps)?;
+        let is_exact = ["standard", "exact"].iter().any(|name| self.rules.to_lowercase().contains(name));
+        if is_exact && ends_in_overline(&position, &cells) {
+            return Err(Fault::new(Stage::OtherGame, format_args!("the game ends{OVERLINE}")).at(self.rules));
+        }
+        Ok((position, cells))
+    }
+}
+
+/// The columns in `d d e c` or `DDEC`, if the text is only such letters.
+pub(super) fn letters(text: &str, game: Game) -> Option<Vec<Step<'_>>> {
+    let moves = text.match_indices(|c: char| !c.is_whitespace() && !",;>_-[]()\"'".contains(c));
+    let step = |(_, text): (usize, &'_ str)| match *text.to_ascii_lowercase().as_bytes() {
+        [letter @ b'a'..=b'z'] if usize::from(letter - b'a') < game.cols() => Some([i32::from(letter - b'a'), 0]),
+        _ => None,
+    };
+    let steps: Option<Vec<_>> = moves.map(|found| Some(Step { text: found.1, numbers: step(found)? })).collect();
+    // On a board of A and B, dashes are empty cells.
+    steps.filter(|steps| !steps.is_empty() && (!text.contains(['-', '_']) || text.trim().len() + 1 == 2 * steps.len()))
 }

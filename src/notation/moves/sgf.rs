@@ -1,9 +1,11 @@
 //! The main line of a game in Smart Game Format: the first variation at every fork.
 
-use super::Step;
-use crate::game::Game;
-use crate::notation::error::{Fault, Stage, excerpt};
+use super::{Record, Step};
+use crate::notation::error::{Fault, Setting, Stage, excerpt};
 use crate::notation::parser::Given;
+
+/// SGF's number for gomoku and renju.
+const GOMOKU: &str = "4";
 
 pub(in crate::notation) fn is_record(text: &str) -> bool {
     text.trim_start()
@@ -11,45 +13,49 @@ pub(in crate::notation) fn is_record(text: &str) -> bool {
         .is_some_and(|tree| tree.trim_start().starts_with(';'))
 }
 
-pub(in crate::notation) fn read<'a>(
-    text: &'a str,
-    given: Given,
-) -> Result<(Game, Vec<Step<'a>>), Fault> {
-    let (mut game, mut steps, mut last_mover) = (given.game, Vec::new(), None);
+pub(in crate::notation) fn read<'a>(text: &'a str, given: Given) -> Result<Record<'a>, Fault> {
+    let (mut steps, mut last_mover) = (Vec::new(), None);
+    let (mut size, mut is_gomoku, mut rules) = (None, false, "");
     for (name, value) in main_line(text)? {
-        match name {
-            "SZ" => {
-                let (cols, rows) = value.split_once(':').unwrap_or((value, value));
-                let (Ok(rows), Ok(cols)) = (rows.trim().parse(), cols.trim().parse()) else {
-                    return Err(broken(value, "SZ does not hold a size"));
-                };
-                game = given.game_on(rows, cols).map_err(|fault| fault.at(value))?;
+        // Before FF[4], small letters could spell a name out, as in `SiZe` and `Black`.
+        let capitals: String = name.chars().filter(char::is_ascii_uppercase).collect();
+        match &*capitals {
+            "GM" if value.trim() == GOMOKU => is_gomoku = true,
+            "GM" => {
+                let game = if value.trim() == "1" { "Go" } else { "another game" };
+                return Err(broken(value, format_args!("GM[{}] is a record of {game}; k in a row is GM[{GOMOKU}]", excerpt(value))));
             }
-            "B" | "W" if last_mover.replace(name) == Some(name) => {
-                return Err(broken(
-                    name,
-                    format_args!("move {} is {name}'s, out of turn", steps.len() + 1),
-                ));
+            "RU" => rules = value,
+            "SZ" => size = Some(value),
+            "B" | "W" if last_mover.replace(capitals.clone()).is_some_and(|last| last == capitals) => {
+                return Err(broken(name, format_args!("move {} is {name}'s, out of turn", steps.len() + 1)));
             }
             "B" | "W" => steps.push(point(value).ok_or_else(|| {
                 let (number, written) = (steps.len() + 1, excerpt(value));
-                broken(
-                    value,
-                    format_args!("move {number}, [{written}], is not a point, and nobody may pass"),
-                )
+                broken(value, format_args!("move {number}, [{written}], is not a point, and nobody may pass"))
             })?),
             "AB" | "AW" | "AE" => {
-                return Err(broken(
-                    name,
-                    format_args!(
-                        "{name} sets up stones without moves: give the position as a board"
-                    ),
-                ));
+                return Err(broken(name, format_args!("{name} sets up stones without moves: give the position as a board")));
             }
+            "" => return Err(broken(value, "the name of this property has no capital letter")),
             _ => {}
         }
     }
-    Ok((game, steps))
+    let game = match size {
+        Some(value) => {
+            let (cols, rows) = value.split_once(':').unwrap_or((value, value));
+            let (Ok(rows), Ok(cols)) = (rows.trim().parse::<usize>(), cols.trim().parse()) else {
+                return Err(broken(value, "SZ does not hold a size"));
+            };
+            let given = if is_gomoku && rows.max(cols) >= 5 { given.or_k(5) } else { given };
+            given.game_on(rows, cols).map_err(|fault| fault.at(value))?
+        }
+        None if is_gomoku && !given.shape_given => {
+            return Err(broken("", "the record is of gomoku, but has no SZ").recommend("give its size with", Setting::Game));
+        }
+        None => given.game,
+    };
+    Ok(Record { game, steps, rules })
 }
 
 pub(in crate::notation) fn point(text: &str) -> Option<Step<'_>> {
@@ -101,7 +107,7 @@ fn main_line(text: &str) -> Result<Vec<(&str, &str)>, Fault> {
 }
 
 /// Where the first `]` that no backslash escapes is.
-fn value_end(text: &str) -> Option<usize> {
+pub(in crate::notation) fn value_end(text: &str) -> Option<usize> {
     let mut escaped = false;
     text.bytes().position(|byte| {
         let ends = byte == b']' && !escaped;

@@ -13,11 +13,12 @@ pub(in crate::notation) enum Style {
     Names,
     Columns,
     Columns0,
+    Letters,
     Sgf,
     Psq,
 }
 
-const FLAGS: [(Notation, Style); 8] = [
+const FLAGS: [(Notation, Style); 9] = [
     (Notation::Pairs, Style::Pairs),
     (Notation::Pairs1, Style::Pairs1),
     (Notation::Cells0, Style::Cells0),
@@ -26,6 +27,7 @@ const FLAGS: [(Notation, Style); 8] = [
     (Notation::Names, Style::Names),
     (Notation::Columns, Style::Columns),
     (Notation::Columns0, Style::Columns0),
+    (Notation::Letters, Style::Letters),
 ];
 
 impl Style {
@@ -68,6 +70,7 @@ impl Style {
             Self::Names => "cell names, with a1 at the bottom left",
             Self::Columns => "columns counted from 1",
             Self::Columns0 => "columns counted from 0",
+            Self::Letters => "columns as letters",
             Self::Sgf => "SGF points, with aa at the top left",
             Self::Psq => "Gomocup's column,row pairs counted from 1",
         }
@@ -84,7 +87,8 @@ impl Style {
             Self::Numpad => ((game.rows() - 1 - row) * game.cols() + col + 1).to_string(),
             Self::Names => game.cell_name(cell),
             Self::Columns => (col + 1).to_string(),
-            Self::Columns0 => col.to_string(),
+Self::Columns0 => col.to_string(),
+Self::Letters => letter(col).to_string(),
             Self::Sgf => format!("{}{}", letter(col), letter(row)),
             Self::Psq => format!("{},{}", col + 1, row + 1),
         }
@@ -110,7 +114,7 @@ impl Style {
             Self::Numpad => (rows - 1 - numbered(first - 1).0, numbered(first - 1).1),
             Self::Names => (rows - second, first),
             Self::Columns => dropped(first - 1),
-            Self::Columns0 => dropped(first),
+            Self::Columns0 | Self::Letters => dropped(first),
             Self::Sgf => (second, first),
             Self::Psq => (second - 1, first - 1),
         };

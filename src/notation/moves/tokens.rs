@@ -7,12 +7,12 @@ use crate::notation::text::MAX_NESTING;
 const HUGE: i32 = 1_000_000;
 
 /// Separators, each with its own bit in [`Gap::signs`].
-const SIGNS: &str = ",;:|/->→&";
+const SIGNS: &str = ",;:|/->→&_";
 const QUOTES: &str = "\"'`";
 const FILLERS: [&str; 10] = [
     "and", "at", "move", "moves", "played", "player", "plays", "then", "to", "turn",
 ];
-const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
+pub(super) const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 
 /// What separates a token from the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -137,6 +137,10 @@ impl<'a> Lexer<'a> {
                 }
                 self.gap.bracket = true;
             }
+            // Elsewhere it is an empty cell.
+            '_' if self.found.tokens.is_empty() || self.gap != Gap::default() || !self.rest.starts_with(|next: char| next.is_ascii_alphanumeric()) => {
+                return Err(unexpected(sign));
+            }
             '\n' => self.gap.fresh = true,
             _ if c.is_whitespace() => self.gap.space = true,
             _ if QUOTES.contains(c)
@@ -163,8 +167,10 @@ impl<'a> Lexer<'a> {
         if dots == 1 && !self.rest[1..].is_empty() {
             // NumPy's `1.` and JSON's `1.0`.
             let fraction = &self.take(1 + digits(after_dots))[1..];
-            if fraction.bytes().any(|digit| digit != b'0') || self.open.is_empty() {
+            if fraction.bytes().any(|digit| digit != b'0') || self.rest.starts_with('.') {
                 return Err(unexpected(&whole[..whole.len() - self.rest.len()]));
+            } else if text.len() > f64::DIGITS as usize {
+                return Err(Fault::unreadable(text, "these moves were saved as a floating-point number, which loses digits: save them as text"));
             }
         }
         self.push(text, None, value(text));

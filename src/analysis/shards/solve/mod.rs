@@ -28,6 +28,9 @@ struct Part {
     /// The only player whose wins were looked for.
     ask: Option<Player>,
     time_limit: Option<f64>,
+    /// Where they were set, for the next round. They may be missing.
+    threads: Option<usize>,
+    memory: Option<u64>,
     frontier: Vec<Answer>,
     nodes: u64,
     seconds: f64,
@@ -129,7 +132,9 @@ fn prove(
         a_wins: tree.wins(id, Player::A),
         b_wins: tree.wins(id, Player::B),
     };
+    let (threads, memory) = budget.limits.chosen();
     let part = Part {
+threads, memory,
         board: root.to_string(),
         ask,
         time_limit: budget.limits.time().map(|time| time.as_secs_f64()),

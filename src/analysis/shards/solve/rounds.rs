@@ -23,6 +23,10 @@ pub struct NextRun {
     pub shards: usize,
     /// In seconds, as the last round had.
     pub time_limit: Option<f64>,
+    /// As the last round had, if they were set.
+    pub threads: Option<usize>,
+    /// In bytes, as the last round had, if it was set.
+    pub memory: Option<u64>,
 }
 
 /// The shards of one command line, in order.
@@ -35,16 +39,16 @@ struct Run<'a> {
 pub(in crate::analysis::shards) fn merge(files: &[ShardFile]) -> Result<Merged, Flaw> {
     let runs = runs(files)?;
     let mut tree = ProofTree::new(runs[0].top);
-    let (mut nodes, mut seconds, mut time_limit) = (0_u64, 0.0, None);
+    let (mut nodes, mut seconds, mut limits) = (0_u64, 0.0, (None, None, None));
     for run in &runs {
         for part in add(&mut tree, run, &runs[0])? {
             nodes = nodes.saturating_add(part.nodes);
             seconds += part.seconds;
-            time_limit = part.time_limit;
+            limits = (part.time_limit, part.threads, part.memory);
         }
     }
     tree.conclude()?;
-    let mut next = Vec::new();
+    let (mut next, (time_limit, threads, memory)) = (Vec::new(), limits);
     for ask in Player::BOTH {
         for id in tree.open_attacks(ask)? {
             let from = tree.position(id);
@@ -53,7 +57,7 @@ pub(in crate::analysis::shards) fn merge(files: &[ShardFile]) -> Result<Merged, 
                 from,
                 ask,
                 shards,
-                time_limit,
+time_limit, threads, memory,
             });
         }
     }

@@ -52,7 +52,7 @@ impl Args {
         let position = &reading.position;
         progress::finish_on_interrupt();
         limits.progress().stage("nodes searched:", None);
-        let analysis = Solver::new(LimitArgs::rest(&limits, started)).analyse(position);
+        let analysis = Solver::new(crate::schedule::rest(&limits, started)).analyse(position);
         let complete = analysis.is_complete();
         output::print(|out| match self.format {
             Format::Text => show::analysis::write(out, &reading, &analysis, self.colour.palette()),

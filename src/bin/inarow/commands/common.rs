@@ -1,16 +1,16 @@
 //! `inarow common`.
 
-use std::borrow::Cow;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, Cursor, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
-use inarow::common_characters;
+use inarow::{CommonCharacters, common_characters};
 
-use crate::decode::decode;
 use crate::exit::{Exit, Failure};
+use crate::input::{self, EncodingArgs, STDIN};
 use crate::options::Format;
+use crate::output;
 use crate::show::json;
-use crate::{output, word_list};
+use crate::word_list::{self, ListError, Words};
 
 /// Print the characters that every word has, repeats included
 #[derive(clap::Args)]
@@ -18,12 +18,14 @@ use crate::{output, word_list};
   inarow common bella label roller
   inarow common '[\"cool\", \"lock\", \"cook\"]' --format json")]
 pub(crate) struct Args {
-    /// The words, or one list such as ("bella", "label") [default: standard input]
+    /// The words, or one list such as bella,label or ("bella", "label") [default: standard input]
     #[arg(value_name = "WORD")]
     words: Vec<String>,
     /// Read the words from a file: a list, or words between spaces, commas or line ends
     #[arg(long, value_name = "PATH", conflicts_with = "words")]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    encoding: EncodingArgs,
     /// How to write the answer
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -31,46 +33,41 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        let text = if self.words.is_empty() {
-            self.read()?
+        let (text, path) = (self.words.join(" "), self.file.as_deref().unwrap_or(Path::new(STDIN)));
+        // In `bella,label` and `bella, label` the commas part the words.
+        let is_list = word_list::opening(&text, true).is_some() || self.words.split_last().is_some_and(|(last, others)| {
+            others.iter().all(|word| word.ends_with(',')) && (!others.is_empty() || last.trim_matches(',').contains(','))
+        });
+        let common = if is_list {
+            of_all(Cursor::new(text))
+        } else if !self.words.is_empty() {
+            Ok(Some(common_characters(&self.words)))
+        } else if self.file.is_none() && io::stdin().is_terminal() {
+            return Err(Failure::usage("give some words, as in: inarow common bella label roller"));
         } else {
-            self.words.join(" ")
+            of_all(self.encoding.open(path)?.bytes)
         };
-        let mut words: Box<dyn Iterator<Item = Cow<'_, str>>> = match word_list::listed(&text) {
-            Some(listed) => Box::new(listed.map_err(Failure::refused)?.into_iter()),
-            None if self.words.is_empty() => Box::new(word_list::bare(&text).map(Cow::from)),
-            None => Box::new(self.words.iter().map(Cow::from)),
-        };
-        let first = words
-            .next()
-            .ok_or_else(|| Failure::refused("there are no words"))?;
-        let common = common_characters(std::iter::once(first).chain(words));
+        let common = common.map_err(|error| match error {
+            ListError::Read(error) => Failure::file("read", input::name(path), &error),
+            error if is_list => Failure::refused(error),
+            error => Failure::refused(format_args!("{}: {error}", input::name(path).display())),
+        })?;
+        let common = common.ok_or_else(|| Failure::refused("there are no words"))?;
         output::print(|out| match self.format {
             Format::Text => writeln!(out, "{common}"),
             Format::Json => json::write_line(out, &common),
         })?;
         Ok(Exit::Answered)
     }
+}
 
-    fn read(&self) -> Result<String, Failure> {
-        let mut bytes = Vec::new();
-        let (path, read) = match self.file.as_deref().filter(|&path| path != Path::new("-")) {
-            Some(path) => (
-                path,
-                std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
-            ),
-            None if self.file.is_none() && io::stdin().is_terminal() => {
-                return Err(Failure::usage(
-                    "give some words, as in: inarow common bella label roller",
-                ));
-            }
-            None => (
-                Path::new("standard input"),
-                io::stdin().read_to_end(&mut bytes),
-            ),
-        };
-        read.map_err(|error| Failure::file("read", path, &error))?;
-        decode(&bytes)
-            .map_err(|error| Failure::refused(format_args!("{}: {error}", path.display())))
-    }
+/// `None` if there are no words.
+fn of_all(input: impl Read) -> Result<Option<CommonCharacters>, ListError> {
+    let (mut words, mut state) = (Words::new(input)?, Ok(false));
+    let common = common_characters(std::iter::from_fn(|| {
+        let word = words.next().map_err(|error| state = Err(error)).ok()??;
+        state = Ok(true);
+        Some(word)
+    }));
+    Ok(state?.then_some(common))
 }

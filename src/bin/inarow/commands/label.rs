@@ -1,21 +1,21 @@
 //! `inarow label`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use inarow::{Progress, Shard};
+use inarow::{Limits, Parser, Progress, Shard};
 use same_file::Handle;
 
 use crate::exit::{Exit, Failure};
-use crate::input::{NotationArgs, STDIN};
+use crate::input::{EncodingArgs, NotationArgs, STDIN};
 use crate::options::{GameArgs, LimitArgs};
 use crate::output_file::OutputFile;
 use crate::progress;
-use crate::records::{DataError, DataSet, Fields, RecordFormat, Source, Summary};
+use crate::records::{DataError, DataSet, Fields, RecordFormat, Run, Source, Summary};
 
 /// Add the status, the value or the best moves to every record of a file
 #[derive(clap::Args)]
@@ -23,18 +23,20 @@ use crate::records::{DataError, DataSet, Fields, RecordFormat, Source, Summary};
   inarow label boards.txt
   inarow label games.csv --fields status,value,plies --output labelled.csv
   inarow label connect-4.csv.gz --game connect4 --format jsonl
+  inarow label games/*.psq
   inarow list positions --ply 4 --format jsonl | inarow label --fields best")]
 #[command(mut_arg("time_limit", |limit| limit.help(
     "Give up on a record after this long, and say \"unknown\" for what is not proved"
 )))]
 pub(crate) struct Args {
-    /// Lines, CSV, TSV, JSON Lines, a JSON array or ARFF, plain or gzipped [default: standard input]
-    file: Option<PathBuf>,
+    /// Lines, CSV, TSV, JSON, ARFF or game records, plain or gzipped [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// What to add, of status, can_win, value, plies, best and board [default: status]
     #[arg(long, value_name = "FIELD,…", value_parser = Fields::parse_with_board)]
     fields: Option<Fields>,
-    /// The position's column, by name or by number from 1, or a range such as 2..10 with a column
-    /// for each cell [default: told from the file]
+    /// The position's column, by name or by number from 1; a path into JSON such as step.board; or a
+    /// range such as 2..10, of cells, of moves or of a plane for each player [default: told from the file]
     #[arg(long, value_name = "COLUMN")]
     column: Option<String>,
     /// How to write the records [default: as they were read, and CSV for lines and ARFF]
@@ -43,9 +45,11 @@ pub(crate) struct Args {
     /// Write this file, whole or not at all; gzipped if its name ends in .gz
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Label only part I of N of a regular file; joined in order, the parts are the whole output
+    /// Label only part I of N of a regular file, or of the files; joined in order, the parts are the whole output
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    encoding: EncodingArgs,
     #[command(flatten)]
     notation: NotationArgs,
     #[command(flatten)]
@@ -55,60 +59,78 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit, Failure> {
-        let options = self.notation.parser(&self.rules)?;
-        let size = self.input_size()?;
-        self.check_usage(size)?;
-        let (file, column) = (self.input(), self.column.as_deref());
-        let source = || match file {
-            Some(path) => Source::new(File::open(path).map_err(DataError::Read)?),
-            None => Source::new(io::stdin()),
-        };
-        let open = || {
-            let mut data = DataSet::open(source()?, size, &options, column)?;
-            if let Some(shard) = self.shard {
-                data.keep_only(shard, source)?;
+    pub(super) fn run(mut self) -> Result<Exit, Failure> {
+        let parser = self.notation.parser(&self.rules)?;
+        if self.files.is_empty() {
+            if io::stdin().is_terminal() {
+                return Err(Failure::usage("give a file of positions, or pipe one in"));
             }
-            Ok(data)
-        };
-        let data = open().map_err(|error| self.failure(error))?;
-        let how = data.how();
+            self.files.push(STDIN.into());
+        }
+        let sizes: Vec<_> = self.files.iter().map(|path| size_of(path)).collect::<Result<_, _>>()?;
+        let size: Option<u64> = sizes.iter().copied().sum();
+        self.check_usage(size)?;
+        let mut limits = self.limits.limits(None);
+        if self.output().is_none() && io::stdout().is_terminal() {
+            limits = limits.with_progress(Arc::new(WithoutBar));
+        }
+
+        let first = self.open(&self.files[0], &parser, &limits)?;
+        let (how, format) = (first.how(), self.format(&first, &limits));
+        let share = size.map(|size| size / u64::from(self.shard().count()));
+        let mut run = Run::new(parser.game(), self.fields.clone().unwrap_or_default(), format, &limits, share);
+        let (header, has_mark) = run.header(&first, self.name(&self.files[0]).as_deref());
+        // Every file is settled before any is labelled. Those that can be opened again are closed.
+        let mut opened = vec![Some(first)];
+        for (path, size) in self.files.iter().zip(&sizes).skip(1) {
+            let data = self.open(path, &parser, &limits)?;
+            if run.header(&data, self.name(path).as_deref()).0 != header {
+                let cause = format!("its columns are not those of {}: use --format jsonl", self.files[0].display());
+                return Err(self.failure(path, DataError::Refused(cause)));
+            }
+            opened.push(size.is_none().then_some(data));
+        }
         if size.is_some() {
             // Ctrl-C then leaves only whole rows. A pipe could keep us waiting, so there it exits.
             progress::finish_on_interrupt();
         }
-        let summary = self.write(data)?;
+        self.write(|out, unwritten| {
+            if self.shard().number() == 1 {
+                let mark = if has_mark { "\u{FEFF}" } else { "" };
+                out.write_all(&[mark.as_bytes(), &header].concat()).map_err(unwritten)?;
+            }
+            let part = if self.files.len() > 1 { self.shard().span(self.files.len() as u64) } else { 0..1 };
+            for (path, data) in self.files.iter().zip(opened).take(part.end as usize).skip(part.start as usize) {
+                let data = data.map_or_else(|| self.open(path, &parser, &limits), Ok)?;
+                run.label(data, self.name(path).as_deref(), out).map_err(|error| self.failure(path, error))?;
+            }
+            out.write_all(run.footer()).and_then(|()| out.flush()).map_err(unwritten)
+        })?;
         progress::clear();
-        Ok(report(&summary, &how))
+        Ok(report(&run.summary, &how))
     }
 
-    fn input(&self) -> Option<&Path> {
-        self.file.as_deref().filter(|&path| path != STDIN)
+    fn shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
     }
 
     fn output(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&path| path != STDIN)
     }
 
-    /// The size of the input, if it is a regular file.
-    fn input_size(&self) -> Result<Option<u64>, Failure> {
-        let metadata = self.input().map(fs::metadata).transpose();
-        let metadata = metadata.map_err(|error| self.failure(DataError::Read(error)))?;
-        Ok(metadata
-            .filter(fs::Metadata::is_file)
-            .map(|file| file.len()))
+    /// What each record of a file is marked with, where there are several.
+    fn name(&self, path: &Path) -> Option<String> {
+        (self.files.len() > 1).then(|| path.display().to_string())
     }
 
     fn check_usage(&self, size: Option<u64>) -> Result<(), Failure> {
-        let complaint = if self.file.is_none() && io::stdin().is_terminal() {
-            "give a file of positions, or pipe one in"
-        } else if self.shard.is_some() && size.is_none() {
+        let output = regular_file(self.output(), Handle::stdout);
+        let is_output = |path: &PathBuf| regular_file(Some(&**path).filter(|&path| path != STDIN), Handle::stdin) == output;
+        let complaint = if self.shard.is_some() && size.is_none() {
             "--shard needs a regular file, not a pipe: every shard reads it from its start"
         } else if self.shard.is_some() && self.format == Some(RecordFormat::Json) {
             "the shards of a JSON array could not be joined: use --format jsonl or csv"
-        } else if regular_file(self.input(), Handle::stdin)
-            .is_some_and(|input| Some(input) == regular_file(self.output(), Handle::stdout))
-        {
+        } else if output.is_some() && self.files.iter().any(is_output) {
             "the output is the same file as the input: give another name to --output"
         } else {
             return Ok(());
@@ -116,49 +138,68 @@ impl Args {
         Err(Failure::usage(complaint))
     }
 
-    fn write(&self, data: DataSet) -> Result<Summary, Failure> {
-        let mut limits = self.limits.limits(None);
-        if self.output().is_none() && io::stdout().is_terminal() {
-            limits = limits.with_progress(Arc::new(WithoutBar));
-        }
-        let format = self.format.unwrap_or(data.format());
-        let fields = self.fields.clone().unwrap_or_default();
-        let label = |out: &mut (dyn Write + Send)| data.label(fields, format, &limits, out);
-        let Some(path) = self.output() else {
-            return label(&mut io::stdout()).map_err(|error| self.failure(error));
+    fn open(&self, path: &Path, parser: &Parser, limits: &Limits) -> Result<DataSet, Failure> {
+        let source = || Source::new(crate::input::open(path)?, self.encoding.encoding);
+        let open = || {
+            let mut data = DataSet::open(source()?, path, parser, self.column.as_deref())?;
+            // Among many files, one game that cannot be read is just a bad record.
+            if self.files.len() == 1 {
+                data.require_position(limits)?;
+                if let Some(shard) = self.shard {
+                    data.keep_only(shard, fs::metadata(path)?.len(), source)?;
+                }
+            }
+            Ok(data)
         };
-        let mut file = OutputFile::create(path)?;
-        let written = if path.extension().is_some_and(|ending| ending == "gz") {
-            let mut packed = GzEncoder::new(&mut file, Compression::fast());
-            label(&mut packed).and_then(|summary| {
-                packed.try_finish().map_err(DataError::Write)?;
-                Ok(summary)
-            })
-        } else {
-            label(&mut file)
-        };
-        match written {
-            Ok(summary) => file.commit().map(|()| summary),
-            Err(DataError::Write(error)) => Err(file.failure(error)),
-            Err(error) => Err(self.failure(error)),
+        open().map_err(|error| self.failure(path, error))
+    }
+
+    fn format(&self, data: &DataSet, limits: &Limits) -> RecordFormat {
+        match self.format.unwrap_or(data.format()) {
+            RecordFormat::Json if self.shard.is_some() => {
+                limits.progress().note("the shards of a JSON array could not be joined, so this is JSON Lines: --format jsonl asks for that");
+                RecordFormat::Jsonl
+            }
+            format => format,
         }
     }
 
-    fn failure(&self, error: DataError) -> Failure {
-        let name = self.input().unwrap_or(Path::new("standard input"));
-        match error {
-            DataError::Read(error) => Failure::file("read", name, &error),
-            DataError::Write(error) => error.into(),
-            DataError::Refused(cause) => {
-                Failure::refused(format_args!("{}: {cause}", name.display()))
-            }
-            DataError::NoSuchColumn(cause) => Failure::usage(cause),
-            DataError::Interrupted => Failure::limit(match self.output() {
-                Some(path) => format!("interrupted: {} was not written", path.display()),
-                None => "interrupted: only the first records were written".to_owned(),
-            }),
+    /// Hands `label` the output, and what a failure to write to it means.
+    fn write(&self, label: impl FnOnce(&mut (dyn Write + Send), &dyn Fn(io::Error) -> Failure) -> Result<(), Failure>) -> Result<(), Failure> {
+        let unwritten = |error| self.failure(Path::new(STDIN), DataError::Write(error));
+        let Some(path) = self.output() else {
+            return label(&mut io::stdout(), &unwritten);
+        };
+        let mut file = OutputFile::create(path)?;
+        if path.extension().is_some_and(|ending| ending == "gz") {
+            let mut packed = GzEncoder::new(&mut file, Compression::fast());
+            label(&mut packed, &unwritten)?;
+            packed.try_finish().map_err(unwritten)?;
+        } else {
+            label(&mut file, &unwritten)?;
+        }
+        file.commit()
+    }
+
+    fn failure(&self, path: &Path, error: DataError) -> Failure {
+        let name = crate::input::name(path);
+        match (error, self.output()) {
+            (DataError::Read(error), _) => Failure::file("read", name, &error),
+            (DataError::Write(error), Some(output)) => Failure::unwritten(output, error),
+            (DataError::Write(error), None) => error.into(),
+            (DataError::Refused(cause), _) => Failure::refused(format_args!("{}: {cause}", name.display())),
+            (DataError::NoSuchColumn(cause), _) => Failure::usage(format_args!("{}: {cause}", name.display())),
+            (DataError::Interrupted, Some(output)) => Failure::limit(format_args!("interrupted: {} was not written", output.display())),
+            (DataError::Interrupted, None) => Failure::limit("interrupted: only the first records were written"),
         }
     }
+}
+
+/// The size of an input, if it is a regular file.
+fn size_of(path: &Path) -> Result<Option<u64>, Failure> {
+    let metadata = (path != STDIN).then(|| fs::metadata(path)).transpose();
+    let metadata = metadata.map_err(|error| Failure::file("read", path, &error))?;
+    Ok(metadata.filter(fs::Metadata::is_file).map(|file| file.len()))
 }
 
 /// The file at `path`, or else behind a standard stream, if it is a regular one. Opening a named
@@ -175,6 +216,8 @@ fn regular_file(path: Option<&Path>, standard: fn() -> io::Result<Handle>) -> Op
 struct WithoutBar;
 
 impl Progress for WithoutBar {
+ fn note(&self, message: &str) { progress::terminal().note(message); }
+
     fn cancelled(&self) -> bool {
         progress::interrupted()
     }
@@ -187,11 +230,15 @@ fn report(summary: &Summary, how: &str) -> Exit {
         unknown,
         bad,
         first_bad,
+ guessed,
     } = summary;
     let plural = |count: u64| if count == 1 { "" } else { "s" };
     let mut text = format!("{records} record{}", plural(*records));
     if *records > 0 {
         text += &format!("; read {how}");
+    }
+    if let Some(charset) = guessed {
+        text += &format!("\nthe text was taken to be {}: --encoding names another", charset.name());
     }
     if *unknown > 0 {
         text += &format!(
@@ -199,7 +246,7 @@ fn report(summary: &Summary, how: &str) -> Exit {
             plural(*unknown)
         );
     }
-    if let Some((_, error)) = first_bad {
+    if let Some(error) = first_bad {
         let which = if *bad == 1 { "" } else { " the first" };
         text += &format!(
             "\nerror: {bad} bad record{},{which} on {error}",

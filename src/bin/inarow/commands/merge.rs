@@ -1,8 +1,7 @@
 //! `inarow merge`.
 
-use std::fs::File;
-use std::io::{self, BufReader};
-use std::path::{Path, PathBuf};
+use std::io::BufReader;
+use std::path::PathBuf;
 
 use inarow::{MergeError, Merged, ShardFile};
 
@@ -10,6 +9,7 @@ use super::count::{CountFormat, ViewArgs};
 use super::solve;
 use crate::exit::{Exit, Failure};
 use crate::options::Format;
+use crate::input::{self, EncodingArgs};
 
 /// Put the shards of a count or a solve together into the whole answer
 #[derive(clap::Args)]
@@ -28,7 +28,9 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let mut files = Vec::new();
         for path in &self.files {
-            files.extend(read(path).map_err(|error| Failure::file("read", path, &error))??);
+            let (text, name) = (EncodingArgs::default().open(path)?, input::name(path));
+let read = ShardFile::read_all(&name.display().to_string(), BufReader::new(text.bytes));
+files.extend(read.map_err(|error| Failure::file("read", name, &error))??);
         }
         match (
             ShardFile::merge(&files)?,
@@ -49,15 +51,6 @@ impl Args {
     }
 }
 
-fn read(path: &Path) -> io::Result<Result<Vec<ShardFile>, MergeError>> {
-    if path == Path::new("-") {
-        return ShardFile::read_all("standard input", io::stdin().lock());
-    }
-    ShardFile::read_all(
-        &path.display().to_string(),
-        BufReader::new(File::open(path)?),
-    )
-}
 
 impl From<MergeError> for Failure {
     fn from(error: MergeError) -> Self {

@@ -49,6 +49,7 @@ enum Format {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
+        let format = self.format()?;
         let limits = self.limits.limits(LimitArgs::INTERACTIVE);
         let reading = self.from.read(&self.rules, &limits)?;
         let mut options = GraphOptions::default();
@@ -59,16 +60,7 @@ impl Args {
             .graph(&reading.position, options)
             .map_err(|refusal| self.refuse(&refusal))?;
 
-        let is_named_dot = self
-            .output
-            .as_ref()
-            .and_then(|path| path.extension())
-            .is_some_and(|ending| ending == "dot" || ending == "gv");
-        let draw = |mut out: &mut dyn Write| match self.format.unwrap_or(if is_named_dot {
-            Format::Dot
-        } else {
-            Format::Svg
-        }) {
+        let draw = |mut out: &mut dyn Write| match format {
             Format::Svg => draw::graph(&mut out, &graph, |cell| reading.name(cell)),
             Format::Dot => draw::graph_dot(&mut out, &graph, |cell| reading.name(cell)),
         };
@@ -77,6 +69,18 @@ impl Args {
             None => output::print(|out| draw(out))?,
         }
         Ok(Exit::answered(graph.is_complete()))
+    }
+
+    fn format(&self) -> Result<Format, Failure> {
+        const PICTURES: [&str; 11] = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "pdf", "ps", "eps"];
+        let ending = self.output.as_ref().and_then(|path| path.extension()).unwrap_or_default();
+        match &*ending.to_string_lossy().to_lowercase() {
+            ending if PICTURES.contains(&ending) => Err(Failure::usage(format_args!(
+                "tree writes SVG or DOT, not .{ending}: name the file .svg, or pipe --format dot into 'dot -T{ending}'"
+            ))),
+            "dot" | "gv" => Ok(self.format.unwrap_or(Format::Dot)),
+            _ => Ok(self.format.unwrap_or(Format::Svg)),
+        }
     }
 
     fn refuse(&self, refusal: &GraphError) -> Failure {

@@ -51,7 +51,7 @@ impl Args {
                     Some(position.outcome().map_or("Pending", Outcome::as_str))
                 } else {
                     position
-                        .status(&LimitArgs::rest(&limits, started))
+                        .status(&crate::schedule::rest(&limits, started))
                         .map(Status::as_str)
                 };
                 (

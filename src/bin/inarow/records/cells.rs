@@ -1,15 +1,13 @@
 //! Splits a record into its cells.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 
-use memchr::memchr;
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+use memchr::{memchr, memchr_iter};
 
-use super::source::text;
 use super::syntax::Syntax;
-use super::{arff, json};
-
-/// As many as a spreadsheet has.
-pub(super) const MAX_COLUMNS: usize = 1 << 14;
+use super::{MAX_COLUMNS, json};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cell<'a> {
@@ -49,7 +47,9 @@ pub(super) struct Record<'a> {
     pub(super) flaw: Option<Cow<'static, str>>,
 }
 
+
 impl<'a> Record<'a> {
+    #[inline]
     pub(super) fn split(&mut self, text: &'a [u8], syntax: Syntax) {
         self.cells.clear();
         self.keys.clear();
@@ -57,22 +57,14 @@ impl<'a> Record<'a> {
         match syntax {
             Syntax::Delimited(delimiter) if is_remark(text) && !text.contains(&delimiter) => {}
             Syntax::Delimited(delimiter) => self.split_row(text, delimiter),
-            Syntax::Whole => self.cells.push(Cell::quoted(text)),
-            _ if is_remark(text) => {}
-            Syntax::Lines => self.cells.push(Cell::quoted(text)),
-            Syntax::Spaced => {
-                let words = text.split(u8::is_ascii_whitespace);
-                let words = words.filter(|word| !word.is_empty()).take(MAX_COLUMNS + 1);
-                self.cells.extend(words.map(Cell::bare));
-            }
-            Syntax::Arff => arff::split(text, self),
-            Syntax::JsonLines | Syntax::JsonStream | Syntax::JsonArray => json::split(text, self),
+            _ if is_remark(text) && syntax != Syntax::Whole => {}
+            Syntax::Spaced => self.split_words(text, b" \t", None),
+            Syntax::Arff(attributes) => self.split_instance(text, attributes),
+            _ if syntax.is_json() => json::split(text, self),
+            _ => self.cells.push(Cell::quoted(text)),
         }
         if self.cells.len() > MAX_COLUMNS {
-            self.reject(
-                text,
-                format!("there are too many columns: the limit is {MAX_COLUMNS}"),
-            );
+            self.reject(text, format!("there are too many columns: the limit is {MAX_COLUMNS}"));
         }
     }
 
@@ -90,52 +82,132 @@ impl<'a> Record<'a> {
         !self.is_value && self.cells.iter().all(is_blank)
     }
 
-    fn split_row(&mut self, mut rest: &'a [u8], delimiter: u8) {
-        while self.cells.len() <= MAX_COLUMNS {
-            let stop = |&byte: &u8| byte == delimiter || byte == b'"' || byte == b'\r';
-            let mut end = rest.iter().position(stop).unwrap_or(rest.len());
-            if rest.get(end).is_none_or(|&byte| byte == delimiter) {
-                self.cells.push(Cell::bare(&rest[..end]));
-            } else {
-                end = self.push_awkward(rest, end, delimiter);
+
+    #[inline]
+    fn split_row(&mut self, row: &'a [u8], delimiter: u8) {
+        if memchr(b'"', row).is_none() {
+            return self.cells.extend(row.split(|&byte| byte == delimiter).map(Cell::bare));
+        }
+        read_row(row, delimiter, |(written, value)| {
+            let inner = written.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
+            let cell = match inner {
+                Some(inner) if inner == value => Cell::quoted(inner),
+                _ if written == value => Cell::bare(written),
+                _ => Cell::quoted(value.to_vec()),
+            };
+            if written.trim_ascii_start().starts_with(b"\"") && !has_paired_quotes(written) {
+                self.flaw = Some("a quote is never closed".into());
             }
-            match rest.get(end + 1..) {
-                Some(after) => rest = after,
-                None => return,
+            self.is_irregular |= inner.is_none() && written.contains(&b'"');
+            self.cells.push(cell);
+        });
+    }
+
+    /// A row of ARFF. Weka parts values at commas and spaces alike, but other programs write bare
+    /// values with spaces in them, or leave them out.
+    fn split_instance(&mut self, line: &'a [u8], attributes: usize) {
+        if line.trim_ascii_start().starts_with(b"{") {
+            return self.reject(line, "sparse ARFF is not read: save the file in the dense form");
+        }
+        for separators in [&b","[..], b"\t", b", \t"] {
+            (self.cells, self.flaw) = (Vec::new(), None);
+            self.split_words(line, separators, Some(b'%'));
+            if let Some(last) = self.cells.last_mut().filter(|cell| !cell.is_quoted)
+                && let [b'{', weight @ .., b'}'] = &*last.text
+            {
+                *last = Cell { text: weight.trim_ascii().to_vec().into(), is_quoted: false };
+                if self.cells.len() == attributes + 1 {
+                    break;
+                }
+            } else if self.cells.len() == attributes {
+                break;
             }
         }
     }
 
-    /// Adds the first cell of `rest`, which has a quote or a `\r` at `at`, and returns its length.
-    fn push_awkward(&mut self, rest: &'a [u8], at: usize, delimiter: u8) -> usize {
-        if rest[at] == b'"' && rest[..at].iter().all(|&byte| byte == b' ') {
-            let close = closing_quote(&rest[at..]).map(|length| at + length);
-            let padding = close.and_then(|close| cell_end(&rest[close + 1..], delimiter));
-            match (close, padding) {
-                (Some(close), Some(padding)) => {
-                    self.is_irregular |= at + padding > 0;
-                    self.cells
-                        .push(Cell::quoted(undouble(&rest[at + 1..close])));
-                    return close + 1 + padding;
-                }
-                (None, _) => self.flaw = Some("a quote is never closed".into()),
-                _ => {}
+    /// Values as Weka and R write them: bare, or in quotes with backslash escapes.
+    pub(super) fn split_words(&mut self, line: &'a [u8], separators: &[u8], comment: Option<u8>) {
+        let is_padding = |byte: &u8| *byte == b' ' || (*byte == b'\t' && separators != b"\t") || (separators.contains(&b' ') && separators.contains(byte));
+        let mut rest = line;
+        loop {
+            rest = &rest[rest.iter().take_while(|byte| is_padding(byte)).count()..];
+            if rest.first().is_none_or(|&byte| Some(byte) == comment) {
+                return;
             }
+            let ends = |text: &[u8]| text.iter().position(|&byte| separators.contains(&byte) || Some(byte) == comment).unwrap_or(text.len());
+            let (cell, after) = match unquote(rest) {
+                Some((value, after)) if after[..ends(after)].trim_ascii().is_empty() => (Cell::quoted(value), after),
+                None if comment.is_some() && b"'\"".contains(&rest[0]) => return self.reject(line, "a quote is never closed"),
+                _ => (Cell::bare(rest[..ends(rest)].trim_ascii_end()), rest),
+            };
+            self.cells.push(cell);
+            rest = &after[ends(after)..];
+            rest = &rest[usize::from(rest.first().is_some_and(|byte| separators.contains(byte)))..];
         }
-        let end = memchr(delimiter, rest).unwrap_or(rest.len());
-        self.is_irregular = true;
-        self.cells.push(Cell::bare(&rest[..end]));
-        end
     }
 }
 
+/// The quoted value that `text` starts with, and what follows it.
+fn unquote(text: &[u8]) -> Option<(Vec<u8>, &[u8])> {
+    let (&quote, rest) = text.split_first().filter(|split| b"'\"".contains(split.0))?;
+    let (mut bytes, mut value) = (rest.iter(), Vec::new());
+    loop {
+        value.push(match *bytes.next()? {
+            b'\\' => match *bytes.next()? {
+                b'n' => b'\n',
+                b'r' => b'\r',
+                b't' => b'\t',
+                escaped => escaped,
+            },
+            byte if byte == quote => return Some((value, bytes.as_slice())),
+            byte => byte,
+        });
+    }
+}
+
+/// Shows `visit` each cell of the first row of CSV, as written and as meant. Returns where the row's
+/// line end is, if it has one. Spaces around a quoted cell are padding.
+pub(super) fn read_row<'a>(text: &'a [u8], delimiter: u8, mut visit: impl FnMut((&'a [u8], &[u8]))) -> Option<usize> {
+    thread_local! {
+        /// Building a reader costs far more than a row does.
+        static CSV: RefCell<(u8, Reader, Vec<u8>)> = RefCell::default();
+    }
+    CSV.with_borrow_mut(|(known, reader, value)| {
+        if std::mem::replace(known, delimiter) != delimiter {
+            *reader = ReaderBuilder::new().delimiter(delimiter).build();
+        }
+        reader.reset();
+        value.resize(value.len().max(text.len()), 0);
+        let mut at = 0;
+        loop {
+            let spaces = text[at..].iter().take_while(|&&byte| byte == b' ').count();
+            let is_quoted = text.get(at + spaces) == Some(&b'"');
+            let start = if is_quoted { at + spaces } else { at };
+            let (result, read, length) = reader.read_field(&text[start..], value);
+            let is_closed = matches!(result, ReadFieldResult::Field { .. }) && read > 0;
+            let end = start + read - usize::from(is_closed);
+            let padding = text[start..end].iter().rev().take_while(|&&byte| is_quoted && byte == b' ').count();
+            visit((&text[at..end], &value[..length - padding]));
+            match result {
+                ReadFieldResult::Field { record_end: false } => at = end + 1,
+                _ => return is_closed.then_some(end),
+            }
+        }
+    })
+}
+
+pub(super) fn has_paired_quotes(text: &[u8]) -> bool {
+    memchr_iter(b'"', text).count().is_multiple_of(2)
+}
+
 /// Whether a line is a Markdown fence, or a comment in words after `#` or `//`.
+#[inline]
 pub(super) fn is_remark(line: &[u8]) -> bool {
     match line {
         [b'`', b'`', b'`', language @ ..] => {
             language.trim_ascii().iter().all(u8::is_ascii_alphanumeric)
         }
-        [b'#', b' ', words @ ..] | [b'/', b'/', words @ ..] => is_name(&text(words)),
+        [b'#', b' ', words @ ..] | [b'/', b'/', words @ ..] => is_name(&String::from_utf8_lossy(words)),
         _ => false,
     }
 }
@@ -147,33 +219,3 @@ pub(super) fn is_name(text: &str) -> bool {
     words > 0 && 4 * words >= text.chars().count()
 }
 
-/// The place of the quote that closes the one that `text` starts with.
-pub(super) fn closing_quote(text: &[u8]) -> Option<usize> {
-    let mut at = 1;
-    loop {
-        at += memchr(b'"', &text[at..])?;
-        if text.get(at + 1) != Some(&b'"') {
-            return Some(at);
-        }
-        at += 2;
-    }
-}
-
-/// The length of the padding that `text` starts with, if the end of a cell follows it.
-pub(super) fn cell_end(text: &[u8], delimiter: u8) -> Option<usize> {
-    let padding = text.iter().take_while(|byte| b" \r".contains(byte)).count();
-    let ends = |&byte: &u8| byte == delimiter || byte == b'\n';
-    text.get(padding).is_none_or(ends).then_some(padding)
-}
-
-fn undouble(text: &[u8]) -> Cow<'_, [u8]> {
-    if !text.contains(&b'"') {
-        return text.into();
-    }
-    let mut is_second = true;
-    let keep = |&byte: &u8| {
-        is_second ^= byte == b'"';
-        byte != b'"' || is_second
-    };
-    text.iter().copied().filter(keep).collect()
-}

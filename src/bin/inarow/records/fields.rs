@@ -6,7 +6,7 @@ use std::time::Instant;
 use inarow::{Cell, Evaluation, Game, Limits, Mark, Outcome, Player, Position, Solver, Status};
 
 use super::output::{Naming, RecordFormat};
-use crate::options::LimitArgs;
+use crate::schedule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Field {
@@ -17,12 +17,13 @@ pub(super) enum Field {
     Best,
     Board,
     First,
+    File,
     Complete,
     Error,
 }
 
 impl Field {
-    pub(super) const ALL: [Self; 9] = [
+    pub(super) const ALL: [Self; 10] = [
         Self::Status,
         Self::CanWin,
         Self::Value,
@@ -30,13 +31,14 @@ impl Field {
         Self::Best,
         Self::Board,
         Self::First,
+Self::File,
         Self::Complete,
         Self::Error,
     ];
 
     pub(super) fn name(self) -> &'static str {
         const NAMES: [&str; Field::ALL.len()] = [
-            "status", "can_win", "value", "plies", "best", "board", "first", "complete", "error",
+            "status", "can_win", "value", "plies", "best", "board", "first", "file", "complete", "error",
         ];
         NAMES[self as usize]
     }
@@ -169,12 +171,9 @@ impl Labeller {
 
     /// Whether the status is all that has to be worked out.
     pub(super) fn needs_only_status(&self) -> bool {
-        !self.solves() && !self.fields.has(&[Field::CanWin])
+        self.solver.is_none() && !self.fields.has(&[Field::CanWin])
     }
 
-    pub(super) fn solves(&self) -> bool {
-        self.solver.is_some()
-    }
 
     /// Adds to `labels` what they lack, the cheapest first, as far as the budget allows.
     pub(super) fn prove(&self, position: &Position, labels: &mut Labels, limits: &Limits) {
@@ -182,7 +181,7 @@ impl Labeller {
         let rest = || {
             started.map_or_else(
                 || limits.clone(),
-                |started| LimitArgs::rest(limits, started),
+                |started| schedule::rest(limits, started),
             )
         };
         if labels.status.is_none() {

@@ -3,10 +3,11 @@
 //! The first byte chooses the options, and the rest are the input.
 
 use std::io::{self, Cursor, Read};
+use std::path::Path;
 
-use inarow::{Game, Limits, Mark, Notation, Parser, Position, Survey, Written};
+use inarow::{Game, Limits, Mark, Notation, Parser, Position};
 
-use super::{DataError, DataSet, Fields, RecordFormat, Source};
+use super::{DataError, DataSet, Fields, RecordFormat, Run, Source};
 
 fn options(choice: u8) -> Parser {
     let (game, shape_given, k_given) = match choice % 8 {
@@ -34,12 +35,11 @@ fn options(choice: u8) -> Parser {
     )
 }
 
-/// A position that is read prints as text that reads back the same; an error can be shown; and the
-/// compact reader agrees with the full one.
+/// A position that is read prints as text that reads back the same, and an error can be shown.
 ///
 /// # Panics
 /// If that does not hold.
-pub fn position(bytes: &[u8]) {
+pub(crate) fn position(bytes: &[u8]) {
     let Some((&choice, bytes)) = bytes.split_first() else {
         return;
     };
@@ -51,12 +51,6 @@ pub fn position(bytes: &[u8]) {
         }
         Err(error) => assert!(!format!("{error:#}").contains('\x1B')),
     }
-    let sample = [(Written::Text(String::from_utf8_lossy(bytes)), None)];
-    if let Ok(reader) = Survey::new(&sample, &options).reader
-        && let Some(quick) = reader.read_compact(bytes, &limits)
-    {
-        assert_eq!(reader.read(&sample[0].0, &limits), Ok(quick));
-    }
 }
 
 /// A file that is labelled gives one line of JSON for each record, and the same output whether it
@@ -64,7 +58,7 @@ pub fn position(bytes: &[u8]) {
 ///
 /// # Panics
 /// If that does not hold.
-pub fn data_set(bytes: &[u8]) {
+pub(crate) fn data_set(bytes: &[u8]) {
     let Some((&choice, bytes)) = bytes.split_first() else {
         return;
     };
@@ -75,12 +69,12 @@ pub fn data_set(bytes: &[u8]) {
     let format = [RecordFormat::Jsonl, RecordFormat::Csv][usize::from(choice >> 7)];
     let column = (choice & 64 != 0).then_some("2");
     let label = |most: usize, shard: &str| {
-        let source = || Source::new(Dribs(Cursor::new(bytes.to_vec()), most));
-        let mut data = DataSet::open(source()?, Some(bytes.len() as u64), &options, column)?;
-        data.keep_only(shard.parse().expect("a shard"), source)?;
-        let mut out = Vec::new();
-        let summary = data.label(Fields::default(), format, &limits, &mut out)?;
-        Ok::<_, DataError>((out, summary.records))
+        let source = || Source::new(Dribs(Cursor::new(bytes.to_vec()), most), None);
+        let mut data = DataSet::open(source()?, Path::new("-"), &options, column)?;
+        data.keep_only(shard.parse().expect("a shard"), bytes.len() as u64, source)?;
+        let (mut run, mut out) = (Run::new(options.game(), Fields::default(), format, &limits, None), Vec::new());
+        run.label(data, None, &mut out)?;
+        Ok::<_, DataError>((out, run.summary.records))
     };
     let Ok((whole, records)) = label(usize::MAX, "1/1") else {
         return;
@@ -176,6 +170,7 @@ mod tests {
         "Piskvorky 9x9\n",
         "@relation r\n@attribute board string\n@data\n",
         "```",
+ "[Event \"e\"]\n", "1.0e+00", "np.int64(1)", "_", "GM[4]", "moves", "?",
     ];
 
     /// A choice of options, then pieces of notation with a few stray bytes among them.
@@ -204,14 +199,6 @@ mod tests {
         #[test]
         fn any_bytes_are_a_data_set_or_an_error(bytes in inputs()) {
             super::data_set(&bytes);
-        }
-
-        #[test]
-        fn the_compact_reader_agrees_with_the_full_one(
-            choice in any::<u8>(),
-            text in "[XO.xob0_e-]{9}|[012]{9}|[RYe.]{9}|([XO..]{3}[//.]){2}[XO.]{3}|[0-8]{1,30}",
-        ) {
-            super::position(&[&[choice], text.as_bytes()].concat());
         }
     }
 }

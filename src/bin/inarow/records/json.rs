@@ -4,51 +4,40 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
-use memchr::{memchr2, memmem};
-use serde::de::{Deserializer, MapAccess, Visitor};
+use memchr::{memchr, memchr2, memmem};
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::MAX_NESTING;
-use super::cells::{Cell, MAX_COLUMNS, Record};
-use super::syntax::Excess;
+use super::cells::{Cell, Record};
 
-/// The length of the white space and commas that `text` starts with.
-pub(super) fn gap(text: &[u8]) -> usize {
-    let is_gap = |byte: &&u8| byte.is_ascii_whitespace() || **byte == b',';
-    text.iter().take_while(is_gap).count()
-}
-
-/// Where the first value or closing bracket lies, if it ends within `text`. Only strings and
-/// brackets are followed, so one malformed value does not hide the next.
-pub(super) fn first_value(text: &[u8]) -> Result<Option<Range<usize>>, Excess> {
-    let start = gap(text);
-    let (mut at, mut depth) = (start, 0);
-    while let Some(&byte) = text.get(at) {
-        match byte {
-            b',' | b'\n' | b']' | b'}' if depth == 0 => return Ok(Some(start..at.max(start + 1))),
-            b'[' | b'{' if depth == MAX_NESTING => return Err(Excess::Nesting),
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' if depth == 1 => return Ok(Some(start..at + 1)),
-            b']' | b'}' => depth -= 1,
-            b'"' => match string_end(text, at + 1) {
-                Some(end) => at = end,
-                None => break,
-            },
+/// Where the first value or closing bracket lies, if it ends within `text`. A malformed value
+/// ends at the next `}` or line end, so that the ones after it can still be read.
+pub(super) fn first_value(text: &[u8]) -> Option<Range<usize>> {
+    let start = text.iter().position(|byte| !byte.is_ascii_whitespace() && *byte != b',')?;
+    let rest = &text[start..];
+    if rest[0] == b']' {
+        return Some(start..start + 1);
+    }
+    // The window keeps the cost of `with_finite_numbers` in step with the value's length.
+    for window in (10..24).map(|power| &rest[..rest.len().min(1 << power)]) {
+        let finite = with_finite_numbers(window);
+        let mut values = serde_json::Deserializer::from_slice(&finite).into_iter::<IgnoredAny>();
+        match values.next()? {
+            Ok(_) if values.byte_offset() < window.len() => return Some(start..start + values.byte_offset()),
+            Err(error) if !error.is_eof() => {
+                let lines = window.split_inclusive(|&byte| byte == b'\n').take(error.line() - 1);
+                let fault = lines.map(<[u8]>::len).sum::<usize>() + error.column().max(1) - 1;
+                // The window may have cut a `NaN` in two.
+                if fault + "Infinity".len() < window.len() || window.len() == rest.len() {
+                    let end = if rest[0] == b'{' { memchr(b'}', &rest[fault..]).map(|at| at + 1) } else { memchr2(b'\n', b',', &rest[fault..]) };
+                    return Some(start..start + (fault + end?).max(1));
+                }
+            }
+            _ if window.len() == rest.len() => break,
             _ => {}
         }
-        at += 1;
     }
-    Ok(None)
-}
-
-fn string_end(text: &[u8], mut at: usize) -> Option<usize> {
-    loop {
-        at += memchr2(b'"', b'\\', text.get(at..)?)?;
-        if text[at] == b'"' {
-            return Some(at);
-        }
-        at += 2;
-    }
+    None
 }
 
 /// An object gives a cell for each member, and any other value gives one cell with no key.
@@ -58,17 +47,9 @@ pub(super) fn split<'a>(text: &'a [u8], record: &mut Record<'a>) {
         return;
     }
     record.is_value = true;
-    if text.len() > 2 * MAX_NESTING && first_value(text) == Err(Excess::Nesting) {
-        return record.reject(text, Excess::Nesting.to_string());
-    }
-    let parsed = parse(text, text, record).or_else(|error| match with_finite_numbers(text) {
-        Some(finite) => parse(&finite, text, record),
-        None => Err(error),
-    });
-    match parsed {
+    match parse(text, text, record).or_else(|_| parse(&with_finite_numbers(text), text, record)) {
         Ok(()) if record.cells.is_empty() => record.reject(text, "the object is empty"),
         Ok(()) => {}
-        Err(_) if record.cells.len() > MAX_COLUMNS => {}
         Err(error) => {
             let message = error.to_string();
             let cause = message.split(" at line ").next().unwrap_or_default();
@@ -98,15 +79,32 @@ fn parse<'a>(json: &[u8], original: &'a [u8], record: &mut Record<'a>) -> serde_
     }
 }
 
-/// The text with digits in place of the `NaN` and `Infinity` that Python writes, if it has any.
-fn with_finite_numbers(text: &[u8]) -> Option<Vec<u8>> {
-    let mut finite = text.to_vec();
+
+/// The value at `path` inside `json`. Each step is a key, or a place in an array from 0.
+pub(super) fn descend(json: &[u8], path: &[String]) -> Option<Vec<u8>> {
+    let Some((step, rest)) = path.split_first() else {
+        return Some(json.to_vec());
+    };
+    if json.starts_with(b"[") {
+        let finite = with_finite_numbers(json);
+        let items: Vec<&RawValue> = serde_json::from_slice(&finite).ok()?;
+        return descend(&cell(items.get(step.parse::<usize>().ok()?)?.get().as_bytes()).text, rest);
+    }
+    let mut record = Record::default();
+    split(json, &mut record);
+    let at = record.keys.iter().rposition(|key| **key == *step.as_bytes())?;
+    descend(&record.cells[at].text, rest)
+}
+
+/// The text with digits in place of the `NaN` and `Infinity` that Python writes.
+fn with_finite_numbers(text: &[u8]) -> Cow<'_, [u8]> {
+    let mut finite = Cow::Borrowed(text);
     for word in ["NaN", "Infinity"] {
         for at in memmem::find_iter(text, word) {
-            finite[at..at + word.len()].fill(b'1');
+            finite.to_mut()[at..at + word.len()].fill(b'1');
         }
     }
-    (finite != text).then_some(finite)
+    finite
 }
 
 /// A record without the white space around it or a comma after it.
@@ -152,8 +150,7 @@ impl<'de, 'a, F: Fn(&RawValue) -> Cell<'a>> Visitor<'de> for Members<'_, 'a, F> 
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        while self.0.cells.len() <= MAX_COLUMNS
-            && let Some((key, value)) = members.next_entry()?
+        while let Some((key, value)) = members.next_entry()?
         {
             self.0.keys.push(self.1(key).text);
             self.0.cells.push(self.1(value));

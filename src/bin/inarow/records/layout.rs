@@ -1,12 +1,12 @@
 //! What is known about a file once its first records have been read.
 
-use inarow::{Mark, Reader};
+use crate::text::Charset;
+use inarow::{Limits, Mark, ParseError, Parser, Player, Position, Reader, Written};
 use rustc_hash::FxHashMap;
 
 use super::cells::{Cell, Record};
 use super::output::PREFIX;
 use super::place::Place;
-use super::source::text;
 use super::syntax::Syntax;
 use crate::show::words::excerpt;
 
@@ -105,24 +105,58 @@ fn is_first(mut name: &[u8]) -> bool {
 
 pub(super) struct Layout {
     pub(super) syntax: Syntax,
-    /// The offset of the first record, after any title and header.
-    pub(super) start: usize,
     pub(super) columns: Columns,
     pub(super) place: Place,
-    pub(super) reader: Reader,
-    /// The length of the record, otherwise taken to be a blank row, that is the empty board.
-    pub(super) empty_board: Option<usize>,
+    pub(super) parser: Parser,
+    /// For when the other mark starts, and for the rest. Game records need none.
+    pub(super) readers: Option<[Reader; 2]>,
+    /// Whether empty cells are written as nothing or as spaces.
+    pub(super) has_gaps: bool,
 }
 
 impl Layout {
+    /// Whether a record of this length, with nothing in it, is the empty board and not a blank row.
+    pub(super) fn is_empty_board(&self, length: usize) -> bool {
+        let cells = self.readers.as_ref().map_or(0, |readers| readers[1].game().cells());
+        self.has_gaps && match self.place {
+            Place::Cells(..) => self.columns.list.len() == cells && length + 1 == cells,
+            _ => length == cells,
+        }
+    }
+
+    /// The position in a record that fits. The outer error says why it holds none.
+    #[inline]
+    pub(super) fn read(&self, cells: &[Cell<'_>], first: Option<Mark>, charset: Charset, limits: &Limits) -> Result<Result<Position, ParseError>, String> {
+        let written = self.place.written(cells, charset, &self.parser)?;
+        if let Syntax::Arff(_) = self.syntax
+            && !matches!(self.place, Place::Moves(_))
+            && let Some(&column) = self.place.columns().iter().find(|&&column| *cells[column].text == *b"?" && !cells[column].is_quoted)
+        {
+            return Err(format!("the value of '{}' is missing", self.name(column, charset)));
+        }
+        Ok(match (&self.readers, &written) {
+            (_, Written::Cells(cells, _)) if !self.has_gaps && cells.iter().all(|cell| cell.trim().is_empty()) => {
+                return Err("there is no position: its cells are all blank".to_owned());
+            }
+            (Some([other, _]), _) if first == Some(other.game().mark(Player::A)) => other.read(&written, limits),
+            (Some([_, usual]), _) => usual.read(&written, limits),
+            (None, _) => self.parser.parse(&charset.text(&cells[0].text), limits).map(|reading| reading.position),
+        })
+    }
+
+    fn name(&self, column: usize, charset: Charset) -> String {
+        excerpt(charset.text(&self.columns.list[column].name).trim())
+    }
+
     /// Brings a record's cells into the file's columns, and says why if it does not fit them.
+    #[inline]
     pub(super) fn fit(&self, record: &mut Record<'_>, takes_any_key: bool) -> Option<String> {
         if self.syntax.is_json() && record.flaw.is_none() {
             let stray = self.columns.arrange(record).filter(|_| !takes_any_key)?;
             let key = record
                 .keys
                 .get(stray)
-                .map_or(POSITION.into(), |key| text(key));
+                .map_or(POSITION.into(), |key| Charset::UTF_8.text(key));
             return Some(format!(
                 "'{}' has no column, since the first records lack it: use --format jsonl",
                 excerpt(&key)
@@ -155,21 +189,18 @@ impl Layout {
     }
 
     /// Where the position is and how it is written, as a phrase that follows "read".
-    pub(super) fn describe(&self) -> String {
-        let name = |column: usize| {
-            let name = self
-                .columns
-                .list()
-                .get(column)
-                .map(|column| text(&column.name));
-            excerpt(name.unwrap_or_default().trim())
+    pub(super) fn describe(&self, charset: Charset) -> String {
+        let Some([_, reader]) = &self.readers else {
+            return format!("each game as {}", format!("{:?}", self.syntax).to_uppercase());
         };
+        let columns = self.place.describe(|column| self.name(column, charset));
         let place = match (self.syntax, &self.place) {
             (Syntax::Lines, _) => "each line".to_owned(),
             (Syntax::Whole, _) => "the file".to_owned(),
-            (_, Place::Column(_)) => format!("column '{}'", self.place.describe(name)),
-            (_, Place::Cells(..)) => format!("columns '{}'", self.place.describe(name)),
+            (_, Place::Column(..)) => format!("column '{columns}'"),
+            (_, Place::Planes(..)) => format!("columns '{columns}', a plane for each player,"),
+            _ => format!("columns '{columns}'"),
         };
-        format!("{place} as {}", self.reader.how())
+        format!("{place} as {}", reader.how())
     }
 }

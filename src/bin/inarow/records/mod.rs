@@ -1,36 +1,35 @@
 //! Data sets: reads files of positions, and writes them back with labels.
 //!
-//! [`source`] turns a file into text, and [`sniff`] works out its [`layout`] from the first records.
-//! [`chunks`] then cuts it between records, a [`worker`] on each thread labels the chunks, and
-//! [`pipeline`] writes them in order.
+//! A file's name or opening gives its [`container`], whose [`syntax`] cuts the [`stream`] of text
+//! into records and splits those into [`cells`]. The first records make a [`sheet`], in which we
+//! [`find`] the [`place`] of the position: from `--column`, else from the header's [`names`], else
+//! from content that can be nothing else. That [`layout`] holds for the whole file, which a
+//! [`worker`] on each thread labels a chunk at a time.
 
-mod answers;
-mod arff;
 mod cells;
-mod chunks;
-mod crew;
+mod container;
+mod data_set;
 mod fields;
+mod find;
 #[cfg(any(test, fuzzing))]
-pub mod fuzz;
-mod head;
+pub(crate) mod fuzz;
 mod json;
-mod kind;
 mod layout;
+mod names;
 mod output;
-mod pipeline;
 mod place;
-mod recent;
 mod sheet;
-mod sniff;
 mod source;
+mod stream;
 mod syntax;
+mod threads;
 mod worker;
 
 use std::io;
 
+pub(crate) use data_set::{DataSet, Run, Summary};
 pub(crate) use fields::{Fields, Labeller};
 pub(crate) use output::RecordFormat;
-pub(crate) use pipeline::{DataSet, Summary};
 pub(crate) use source::Source;
 
 /// Why a whole file could not be labelled. A bad record is not such a reason.
@@ -51,5 +50,11 @@ impl DataError {
     }
 }
 
+/// The most bytes in a record.
 const MAX_BYTES: usize = inarow::Parser::MAX_BYTES;
-const MAX_NESTING: usize = inarow::Parser::MAX_NESTING;
+/// As many as a spreadsheet has.
+const MAX_COLUMNS: usize = 1 << 14;
+/// A title and a header take at most this many rows.
+const TOP_ROWS: usize = 32;
+/// The notation is settled from this many records.
+const SAMPLE: usize = 1000;

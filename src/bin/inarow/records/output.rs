@@ -1,5 +1,6 @@
 //! Writes records: their own cells, then our fields.
 
+use crate::text::Charset;
 use std::fmt::Display;
 use std::io::Write;
 
@@ -11,7 +12,6 @@ use super::cells::Record;
 use super::fields::{Field, Fields, Labels};
 use super::json;
 use super::layout::{Layout, POSITION};
-use super::source::text;
 use super::syntax::Syntax;
 
 /// What one of our fields takes before its name, where the record has a field of that name.
@@ -67,7 +67,7 @@ impl Naming {
 
 impl RecordFormat {
     /// What separates cells, unless the format is JSON.
-    fn delimiter(self) -> Option<u8> {
+    pub(super) fn delimiter(self) -> Option<u8> {
         match self {
             Self::Csv => Some(b','),
             Self::Tsv => Some(b'\t'),
@@ -104,7 +104,7 @@ impl RecordFormat {
                 Field::Best => best.as_ref().map(|cells| self.list(cells, out)),
                 Field::Board => Some(board.to_string()).map(|board| self.word(&board, out)),
                 Field::First => Some(first.to_string()).map(|mark| self.word(&mark, out)),
-                Field::Complete | Field::Error => None,
+                Field::File | Field::Complete | Field::Error => None,
             };
             if written.is_none() {
                 is_complete = false;
@@ -154,13 +154,15 @@ pub(super) struct Output {
     members: Vec<(Vec<u8>, bool)>,
     /// The position's column, if it has only one. Spaces at its ends may be cells.
     position: Option<usize>,
+    /// The name of the file, where records say it.
+    file: Option<String>,
 }
 
 impl Output {
-    pub(super) fn new(layout: &Layout, format: RecordFormat, fields: Fields) -> Self {
+    pub(super) fn new(layout: &Layout, charset: Charset, format: RecordFormat, fields: Fields, file: Option<&str>) -> Self {
         let (mut names, mut members) = (FxHashSet::default(), Vec::new());
         for (at, column) in layout.columns.list().iter().enumerate() {
-            let mut name = text(column.name.trim_ascii()).into_owned();
+            let mut name = charset.text(column.name.trim_ascii()).into_owned();
             if name.is_empty() {
                 name = format!("column{}", at + 1);
             }
@@ -179,6 +181,7 @@ impl Output {
             fields,
             naming: Naming::avoiding(names.iter().map(String::as_bytes)),
             members,
+ file: file.map(str::to_owned),
             position: match layout.place.columns() {
                 [column] => Some(*column),
                 _ => None,
@@ -186,21 +189,22 @@ impl Output {
         }
     }
 
-    /// Whether a record may have keys that are not among the file's columns.
-    pub(super) fn takes_any_key(&self) -> bool {
+    /// If so, a record may have keys that are not among the file's columns.
+    pub(super) fn is_json(&self) -> bool {
         self.format.delimiter().is_none()
     }
 
     pub(super) fn header(&self, layout: &Layout) -> Vec<u8> {
         let mut out = Vec::new();
         let Some(delimiter) = self.format.delimiter() else {
-            return out;
+            return if self.format == RecordFormat::Json { b"[".to_vec() } else { out };
         };
         for column in layout.columns.list() {
             self.push_own(&column.name, delimiter, &mut out);
             out.push(delimiter);
         }
-        for &field in self.fields.0.iter().chain(&[Field::Error]) {
+        let file = self.file.iter().map(|_| &Field::File);
+for &field in file.chain(&self.fields.0).chain(&[Field::Error]) {
             self.naming.write(field, &mut out);
             out.push(if field == Field::Error {
                 b'\n'
@@ -215,13 +219,27 @@ impl Output {
     ///
     /// In a JSON array every record starts with a comma and a line end. A row has no more cells
     /// than the file has columns.
-    pub(super) fn start(&self, raw: &[u8], record: &Record<'_>, out: &mut Vec<u8>) -> Naming {
-        let Some(delimiter) = self.format.delimiter() else {
-            if self.format == RecordFormat::Json {
-                out.extend_from_slice(b",\n");
-            }
-            return self.start_object(raw, record, out);
+    #[inline]
+    pub(super) fn start(&self, raw: &[u8], record: &Record<'_>, charset: Charset, out: &mut Vec<u8>) -> Naming {
+        if self.format == RecordFormat::Json {
+            out.extend_from_slice(b",\n");
+        }
+        let naming = match self.format.delimiter() {
+            Some(delimiter) => self.start_row(raw, record, delimiter, out),
+            None => self.start_object(raw, record, charset, out),
         };
+        if let Some(file) = &self.file {
+            self.format.open_field(Field::File, naming, out);
+            match self.format.delimiter() {
+                Some(delimiter) => push_text(file.as_bytes(), delimiter, out),
+                None => push_json(file, out),
+            }
+        }
+        naming
+    }
+
+    #[inline]
+    fn start_row(&self, raw: &[u8], record: &Record<'_>, delimiter: u8, out: &mut Vec<u8>) -> Naming {
         let is_regular = !record.is_irregular && record.flaw.is_none();
         if self.syntax == Syntax::Delimited(delimiter) && is_regular {
             out.extend_from_slice(raw);
@@ -235,12 +253,12 @@ impl Output {
         self.naming
     }
 
-    fn start_object(&self, raw: &[u8], record: &Record<'_>, out: &mut Vec<u8>) -> Naming {
+    fn start_object(&self, raw: &[u8], record: &Record<'_>, charset: Charset, out: &mut Vec<u8>) -> Naming {
         if self.syntax.is_json() {
             let value = json::value_in(raw);
             if record.flaw.is_some() {
                 out.extend_from_slice(b"{\"record\":");
-                push_json(&text(value), out);
+                push_json(&charset.text(value), out);
             } else if record.keys.is_empty() {
                 // Writing to memory cannot fail.
                 let _ = write!(out, "{{\"{POSITION}\":");
@@ -266,8 +284,8 @@ impl Output {
             });
             match is_numeric.then(|| serde_json::from_slice::<serde_json::Number>(value)) {
                 Some(Ok(_)) => out.extend_from_slice(value),
-                Some(Err(_)) if value == b"?" => out.extend_from_slice(b"null"),
-                _ => push_json(&text(value), out),
+                Some(Err(_)) if matches!(value, b"?" | b"") => out.extend_from_slice(b"null"),
+                _ => push_json(&charset.text(value), out),
             }
         }
         self.naming
@@ -348,7 +366,7 @@ pub(super) fn starts_formula(cell: &[u8]) -> bool {
 /// Writes a cell, after an apostrophe if it would be a formula.
 fn push_text(cell: &[u8], delimiter: u8, out: &mut Vec<u8>) {
     let is_number =
-        || cell.last().is_some_and(u8::is_ascii_digit) && text(cell).parse::<f64>().is_ok();
+        || cell.last().is_some_and(u8::is_ascii_digit) && str::from_utf8(cell).is_ok_and(|text| text.parse::<f64>().is_ok());
     if starts_formula(cell) && !is_number() {
         push_cell(&[b"'", cell].concat(), delimiter, out);
     } else {

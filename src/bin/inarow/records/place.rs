@@ -1,152 +1,152 @@
-//! Which columns hold the position, and what a header says about that.
+//! Which columns hold the position, and how it is put together from them.
 
 use std::borrow::Cow;
 
-use inarow::{Game, Written};
+use inarow::{Mark, Parser, Player, Written};
 
 use super::cells::Cell;
-use super::source::text;
+use super::{json, names};
+use crate::show::words::excerpt;
+use crate::text::Charset;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Place {
-    Column(usize),
+    /// One column, and the path to the position inside its JSON.
+    Column(usize, Vec<String>),
     /// A column for each cell, row by row from the top left, and the length of a row if known.
     Cells(Vec<usize>, Option<usize>),
-}
-
-/// How much a column's name suggests that it holds the position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Hint {
-    None,
-    /// Such as `final_board` or `state`.
-    Some,
-    Moves,
-    Board,
-}
-
-impl Hint {
-    pub(super) fn of(name: &str) -> Self {
-        const WORDS: [&str; 9] = [
-            "board", "position", "moves", "state", "grid", "sequence", "history", "fen", "sgf",
-        ];
-        match name.trim().trim_matches('"').to_lowercase().as_str() {
-            "board" | "boards" | "position" | "positions" => Self::Board,
-            "moves" => Self::Moves,
-            "game" | "games" | "pos" | "input" | "cells" => Self::Some,
-            name if !name.contains([',', ';', '\t', '|'])
-                && WORDS.iter().any(|word| name.contains(word)) =>
-            {
-                Self::Some
-            }
-            _ => Self::None,
-        }
-    }
+    /// A 0 or a 1 for each cell for one player, then for the other. The first is A, or this mark.
+    Planes(Vec<usize>, Option<Mark>),
+    /// A column for each move, padded at the end.
+    Moves(Vec<usize>),
 }
 
 impl Place {
+    pub(super) fn column(column: usize) -> Self {
+        Self::Column(column, Vec::new())
+    }
+
+    #[inline]
     pub(super) fn columns(&self) -> &[usize] {
         match self {
-            Self::Column(column) => std::slice::from_ref(column),
-            Self::Cells(columns, _) => columns,
+            Self::Column(column, _) => std::slice::from_ref(column),
+            Self::Cells(columns, _) | Self::Planes(columns, _) | Self::Moves(columns) => columns,
         }
     }
 
     /// Whether a record with this many cells has all of the position.
     pub(super) fn is_within(&self, cells: usize) -> bool {
-        self.columns().iter().all(|&column| column < cells)
-    }
-
-    /// The position in a record that has all of it.
-    pub(super) fn written<'a>(&self, cells: &'a [Cell<'_>]) -> Written<'a> {
-        let cell = |&column: &usize| text(unguarded(&cells[column].text));
         match self {
-            Self::Column(column) => Written::Text(cell(column)),
-            Self::Cells(columns, cols) => Written::Cells(columns.iter().map(cell).collect(), *cols),
+            Self::Moves(columns) => columns[0] < cells,
+            _ => self.columns().iter().all(|&column| column < cells),
         }
     }
 
-    /// The place that `--column` gives: names or numbers from 1, between commas, and ranges of them.
-    pub(super) fn chosen(
-        choice: &str,
-        names: &[Cow<'_, str>],
-        rules: inarow::Game,
-    ) -> Option<Self> {
-        let one = |wanted: &str| {
-            let wanted = wanted.trim();
-            let exact = names.iter().position(|name| name == wanted);
-            exact
-                .or_else(|| {
-                    names
-                        .iter()
-                        .position(|name| name.eq_ignore_ascii_case(wanted))
-                })
-                .or_else(|| wanted.parse::<usize>().ok()?.checked_sub(1))
-                .filter(|&column| column < names.len())
-        };
-        let range = |item: &str| {
-            let ends = |(first, last)| Some(one(first)?..=one(last)?);
-            (one(item).map(|column| column..=column))
-                .or_else(|| {
-                    ["..", ":", "-"]
-                        .iter()
-                        .find_map(|to| ends(item.split_once(to)?))
-                })
-                .filter(|range| !range.is_empty())
-        };
-        let columns: Vec<_> = match one(choice) {
-            Some(column) => vec![column],
-            None => {
-                let ranges: Option<Vec<_>> = choice.split(',').map(range).collect();
-                ranges?.into_iter().flatten().collect()
+    /// The position among a record's cells, or why there is none.
+    #[inline]
+    pub(super) fn written<'a>(&self, cells: &'a [Cell<'_>], charset: Charset, parser: &Parser) -> Result<Written<'a>, String> {
+        let text = |&column: &usize| charset.text(cells.get(column).map_or(&[], |cell| unguarded(&cell.text)));
+        Ok(match self {
+            Self::Column(column, path) if path.is_empty() => Written::Text(text(column)),
+            Self::Column(column, path) => {
+                let value = json::descend(text(column).as_bytes(), path);
+                let value = value.ok_or_else(|| format!("the record has no '{}'", excerpt(&path.join("."))))?;
+                Written::Text(Charset::UTF_8.text(&value).into_owned().into())
             }
-        };
-        let chosen = columns.iter().map(|&column| (column, &*names[column]));
-        Some(match (&columns[..], Self::of_named_cells(chosen, rules)) {
-            ([column], _) => Self::Column(*column),
-            (_, Some(named)) if named.columns().len() == columns.len() => named,
-            _ => Self::Cells(columns, None),
+            Self::Cells(columns, cols) => Written::Cells(columns.iter().map(text).collect(), *cols),
+            Self::Planes(columns, mark) => {
+                let first = mark.map_or(Player::A, |mark| parser.game().player(mark));
+                let marks = [first, first.opponent()].map(|player| parser.game().mark(player).to_string());
+                let (one, other) = columns.split_at(columns.len() / 2);
+                let stone = |(at, (one, other))| match [one, other].map(|column| bit(&text(column))) {
+                    [Some(false), Some(false)] => Ok(Cow::from(".")),
+                    [Some(one), Some(other)] if one != other => Ok(marks[usize::from(other)].clone().into()),
+                    _ => Err(format!("cell {} should be 1 in at most one plane, and otherwise 0", at + 1)),
+                };
+                Written::Cells(one.iter().zip(other).enumerate().map(stone).collect::<Result<_, _>>()?, None)
+            }
+            Self::Moves(columns) => {
+                let moves: Vec<_> = columns.iter().map(text).collect();
+                let count = moves.iter().take_while(|cell| !is_padding(cell)).count();
+                match moves[count..].iter().position(|cell| !is_padding(cell)) {
+                    Some(_) => return Err(format!("move {} is missing", count + 1)),
+                    None if count == 0 => return Err("there is no position: the row has no moves".to_owned()),
+                    None => Written::Text(moves[..count].join(" ").into()),
+                }
+            }
         })
     }
 
-    /// The board whose cells some of these columns name, each exactly once.
-    pub(super) fn of_named_cells<'a>(
-        names: impl Iterator<Item = (usize, &'a str)> + Clone,
-        rules: inarow::Game,
-    ) -> Option<Self> {
-        [cell_name, row_and_column, compass_name]
-            .into_iter()
-            .find_map(|read| {
-                let read =
-                    |(column, name): (usize, &str)| Some((read(&name.to_lowercase())?, column));
-                let mut cells: Vec<([i32; 2], usize)> = names.clone().filter_map(read).collect();
-                cells.sort_unstable();
-                let ([top, left], _) = *cells.first()?;
-                let cols = cells.iter().take_while(|cell| cell.0[0] == top).count();
-                let in_order = |(at, cell): (usize, &([i32; 2], usize))| {
-                    cell.0 == [top + (at / cols) as i32, left + (at % cols) as i32]
-                };
-                let shape = (cells.len() / cols, cols);
-                // `x1`…`x9` only number the columns.
-                let is_board = shape == (rules.rows(), rules.cols())
-                    || (shape.0 > 2 && shape.1 > 2 && cells.len() <= Game::MAX_CELLS);
-                (is_board
-                    && cells.len().is_multiple_of(cols)
-                    && cells.iter().enumerate().all(in_order))
-                .then(|| Self::Cells(cells.iter().map(|cell| cell.1).collect(), Some(cols)))
-            })
+    /// The places that `--column` may mean: names or numbers from 1, between commas, ranges of
+    /// them, or a dotted path.
+    pub(super) fn chosen(choice: &str, names: &[String], parser: &Parser) -> Option<Vec<Self>> {
+        let by_name = |wanted: &str| {
+            let exact = names.iter().position(|name| name == wanted.trim());
+            exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted.trim())))
+        };
+        let one = |wanted: &str| by_name(wanted).or_else(|| wanted.trim().parse::<usize>().ok()?.checked_sub(1)).filter(|&column| column < names.len());
+        let range = |(first, last): (&str, &str)| {
+            let ends = (one(first)?, one(last)?);
+            // `cell1..cell16` means those numbers, wherever sorting has put them.
+            let numbers = by_name(first).and(by_name(last)).and(names::numbered(&names[ends.0]).zip(names::numbered(&names[ends.1])));
+            let columns: Vec<_> = match numbers.filter(|(first, last)| first.0 == last.0) {
+                Some((first, last)) => {
+                    let is_within = |name: (String, usize)| first <= name && name <= last;
+                    (0..names.len()).filter(|&column| names::numbered(&names[column]).is_some_and(is_within)).collect()
+                }
+                None => (ends.0..=ends.1).collect(),
+            };
+            Some(columns).filter(|columns| !columns.is_empty())
+        };
+        let item = |item: &str| one(item).map(|column| vec![column]).or_else(|| ["..", ":", "-"].iter().find_map(|to| range(item.split_once(to)?)));
+        let items = || choice.split(',').map(item).collect::<Option<Vec<_>>>().map(|items| items.concat());
+        let Some(mut columns) = item(choice).or_else(items) else {
+            let (column, path) = choice.match_indices('.').find_map(|(dot, _)| Some((by_name(&choice[..dot])?, &choice[dot + 1..])))?;
+            let path: Vec<_> = path.split('.').map(str::to_owned).collect();
+            return path.iter().all(|step| !step.is_empty()).then(|| vec![Self::Column(column, path)]);
+        };
+        let named: Vec<_> = columns.iter().map(|&column| (column, &*names[column])).collect();
+        let mut places = names::places(&named, parser);
+        places.retain(|place| place.columns().len() == columns.len());
+        let in_order: Vec<_> = names::series(&named).into_iter().flat_map(|series| series.1).collect();
+        if in_order.len() == columns.len() {
+            columns = in_order;
+        }
+        Some(match columns[..] {
+            [column] => vec![Self::column(column)],
+            _ if matches!(places[..], [Self::Planes(..) | Self::Cells(_, Some(_))]) => places,
+            _ => {
+                let planes = columns.len().is_multiple_of(2).then(|| Self::Planes(columns.clone(), None));
+                [Self::Cells(columns.clone(), None)].into_iter().chain(planes).chain([Self::Moves(columns)]).collect()
+            }
+        })
     }
 
-    /// The place in words, with `name` for each column.
+    /// The value of `--column` that chooses it, with `name` for each column.
     pub(super) fn describe(&self, name: impl Fn(usize) -> String) -> String {
         let columns = self.columns().iter().copied();
-        match (columns.clone().min(), columns.max()) {
-            (Some(first), Some(last)) if first < last => format!("{}..{}", name(first), name(last)),
-            (first, _) => name(first.unwrap_or(0)),
+        match (self, columns.clone().min().unwrap_or(0), columns.max().unwrap_or(0)) {
+            (Self::Column(_, path), column, _) => [&[name(column)], &path[..]].concat().join("."),
+            (_, first, last) => format!("{}..{}", name(first), name(last)),
         }
     }
 }
 
+fn bit(cell: &str) -> Option<bool> {
+    match &*cell.trim().to_ascii_lowercase() {
+        "true" => Some(true),
+        "false" => Some(false),
+        number => [0.0, 1.0].iter().position(|&bit| number.parse() == Ok(bit)).map(|bit| bit == 1),
+    }
+}
+
+fn is_padding(cell: &str) -> bool {
+    let words = ["", "?", "-", ".", "na", "nan", "none", "null"];
+    words.iter().any(|word| cell.trim().eq_ignore_ascii_case(word)) || cell.trim().parse() == Ok(-1.0)
+}
+
 /// Takes off the apostrophe that keeps a spreadsheet from reading a cell as a formula.
+#[inline]
 pub(super) fn unguarded(cell: &[u8]) -> &[u8] {
     match cell {
         [b'\'', rest @ ..] if super::output::starts_formula(rest) && !rest.contains(&b'\'') => rest,
@@ -154,58 +154,3 @@ pub(super) fn unguarded(cell: &[u8]) -> &[u8] {
     }
 }
 
-// Each of these reads a name in lower case as a row, growing downwards, and a column.
-
-/// `a1` is the bottom left, also in `cell_a1`.
-fn cell_name(name: &str) -> Option<[i32; 2]> {
-    let name = name.rsplit(['_', ' ', '.']).next()?;
-    let letter = name.bytes().next().filter(u8::is_ascii_lowercase)?;
-    let rank: u8 = name[1..].parse().ok()?;
-    Some([-i32::from(rank), letter.into()])
-}
-
-/// `r0c2`, `cell_1_3` or `board[0][2]`; `col2_row0` where the words say so.
-fn row_and_column(name: &str) -> Option<[i32; 2]> {
-    let numbers = name
-        .split(|c: char| !c.is_ascii_digit())
-        .filter(|part| !part.is_empty());
-    let numbers: Option<Vec<u8>> = numbers.map(|number| number.parse().ok()).collect();
-    let [first, second] = numbers?[..] else {
-        return None;
-    };
-    let words: Vec<_> = name
-        .split(|c: char| !c.is_alphabetic())
-        .filter(|w| !w.is_empty())
-        .collect();
-    let is_column_first = matches!(
-        words[..],
-        [.., "c" | "col" | "column", "r" | "row"] | [.., "x", "y"]
-    );
-    Some(
-        if is_column_first {
-            [second, first]
-        } else {
-            [first, second]
-        }
-        .map(i32::from),
-    )
-}
-
-/// `TL`, `TopLeft` or `top-left-square`.
-fn compass_name(name: &str) -> Option<[i32; 2]> {
-    const ROWS: [&[&str]; 3] = [&["top", "t"], &["middle", "mid", "m"], &["bottom", "b"]];
-    const COLS: [&[&str]; 3] = [
-        &["left", "l"],
-        &["middle", "mid", "centre", "center", "m", "c"],
-        &["right", "r"],
-    ];
-    let letters = name.replace(['-', '_', ' ', '.'], "");
-    let letters = letters.strip_suffix("square").unwrap_or(&letters);
-    (0..3).find_map(|row| {
-        let rest = ROWS[row]
-            .iter()
-            .find_map(|word| letters.strip_prefix(word))?;
-        let col = COLS.iter().position(|words| words.contains(&rest))?;
-        Some([row as i32, col as i32])
-    })
-}

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr2};
+use memchr::{memchr2, memchr3};
 
-use super::{MAX_BYTES, MAX_NESTING, cells, json};
+use super::{MAX_BYTES, cells, json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Syntax {
@@ -16,30 +16,17 @@ pub(super) enum Syntax {
     Delimited(u8),
     /// Columns between runs of spaces.
     Spaced,
-    Arff,
+    /// With this many attributes.
+    Arff(usize),
     JsonLines,
     /// JSON objects one after another, each on several lines.
     JsonStream,
-    /// The elements of a JSON array, from just after its `[`. The `]` is cut off as a record.
+    /// The elements of a JSON array, from just after its `[`.
     JsonArray,
-}
-
-/// The first record of some text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Cut {
-    /// Without its line end. It may be empty.
-    pub(super) record: Range<usize>,
-    /// Where the next cut starts.
-    pub(super) next: usize,
-}
-
-/// A limit that leaves the end of a record unknown, so that the rest of the file cannot be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Excess {
-    #[error("the record is too long: the limit is {} MiB", MAX_BYTES >> 20)]
-    Length,
-    #[error("the record is nested too deep: the limit is {MAX_NESTING}")]
-    Nesting,
+    Sgf,
+    /// Tags such as `[Event "…"]`, then the moves.
+    Pgn,
+    Psq,
 }
 
 impl Syntax {
@@ -47,75 +34,86 @@ impl Syntax {
         matches!(self, Self::JsonLines | Self::JsonStream | Self::JsonArray)
     }
 
-    /// The first record, or `None` if `text` is empty or more of the file is needed to tell.
-    pub(super) fn cut(self, text: &[u8], is_last: bool) -> Result<Option<Cut>, Excess> {
-        let is_full = text.len() > MAX_BYTES;
-        let text = &text[..text.len().min(MAX_BYTES + 1)];
-        let line = |end: usize| Cut {
-            record: 0..end
-                - text[..end]
-                    .iter()
-                    .rev()
-                    .take_while(|&&byte| byte == b'\r')
-                    .count(),
-            next: text.len().min(end + 1),
-        };
+    /// Whether each record is a game that says for itself how it is written.
+    pub(super) fn is_game_record(self) -> bool {
+        matches!(self, Self::Sgf | Self::Pgn | Self::Psq)
+    }
+
+    /// Whether `record` only closes the file.
+    #[inline]
+    pub(super) fn is_end(self, record: &[u8]) -> bool {
+        self == Self::JsonArray && record == b"]"
+    }
+
+    /// The first record, which may be empty, and where the next cut starts. `None` if there is no
+    /// text, or if more is needed to tell and this is not the last.
+    #[inline]
+    pub(super) fn cut(self, text: &[u8], is_last: bool) -> Option<(Range<usize>, usize)> {
+        let line = |end: usize| (0..end, end + 1 + usize::from(text[end..].starts_with(b"\r\n")));
         let cut = match self {
+            Self::Delimited(delimiter) => match memchr3(b'\n', b'\r', b'"', text) {
+                Some(quote) if text[quote] == b'"' => quoted_row_end(text, delimiter, is_last).map(line),
+                end => end.map(line),
+            },
+            Self::Lines | Self::Spaced | Self::Arff(_) | Self::JsonLines => memchr2(b'\n', b'\r', text).map(line),
+            Self::JsonStream | Self::JsonArray => json::first_value(text).map(|value| (value.clone(), value.end)),
             Self::Whole => None,
-            Self::Delimited(delimiter) => row_end(text, delimiter, is_last || is_full).map(line),
-            Self::JsonStream | Self::JsonArray => json::first_value(text)?.map(|record| Cut {
-                next: record.end,
-                record,
-            }),
-            _ => memchr(b'\n', text).map(line),
+            Self::Sgf => game_tree_end(text).map(|end| trimmed(&text[..end])),
+            Self::Pgn => next_game(text, b"[").map(|end| trimmed(&text[..end])),
+            Self::Psq => next_game(text, b"Piskvorky").map(|end| trimmed(&text[..end])),
         };
-        match cut {
-            None if is_full => Err(Excess::Length),
-            None if is_last && !text.is_empty() => Ok(Some(match self {
-                Self::JsonStream | Self::JsonArray => Cut {
-                    record: json::gap(text)..text.len(),
-                    next: text.len(),
-                },
-                _ => line(text.len()),
-            })),
-            cut => Ok(cut),
-        }
-    }
-
-    /// Whether every `\n` in `text` ends a record, and nothing else does.
-    pub(super) fn ends_at_each_line(self, text: &[u8]) -> bool {
-        match self {
-            Self::Lines | Self::Spaced | Self::Arff | Self::JsonLines => true,
-            Self::Delimited(_) => memchr(b'"', text).is_none(),
-            Self::Whole | Self::JsonStream | Self::JsonArray => false,
-        }
+        cut.or_else(|| (is_last && !text.is_empty()).then(|| match self {
+            Self::Sgf | Self::Pgn | Self::Psq | Self::JsonStream | Self::JsonArray => trimmed(text),
+            Self::Whole => (0..text.strip_suffix(b"\n").unwrap_or(text).len(), text.len()),
+            _ => (0..text.len(), text.len()),
+        }))
     }
 }
 
-/// The first `\n` outside a quoted cell. A quote that nothing closes is a plain character, so that
-/// it spoils one row and not the rest of the file; `is_all` says that no more text could close it.
-fn row_end(text: &[u8], delimiter: u8, is_all: bool) -> Option<usize> {
-    let mut at = 0;
-    loop {
-        at += memchr2(b'\n', b'"', &text[at..])?;
-        if text[at] == b'\n' {
-            return Some(at);
-        }
-        let before = text[..at].iter().rfind(|&&byte| byte != b' ');
-        if before.is_none_or(|&byte| byte == delimiter) {
-            match cells::closing_quote(&text[at..]) {
-                Some(close) if cells::cell_end(&text[at + close + 1..], delimiter).is_some() => {
-                    at += close;
-                }
-                None if !is_all => return None,
-                _ => {}
-            }
-        }
-        at += 1;
+fn trimmed(text: &[u8]) -> (Range<usize>, usize) {
+    let start = text.len() - text.trim_ascii_start().len();
+    (start..start + text.trim_ascii().len(), text.len())
+}
+
+/// A row whose quotes do not pair up ends with its first line, so that it spoils no other.
+fn quoted_row_end(text: &[u8], delimiter: u8, is_last: bool) -> Option<usize> {
+    let first_line = memchr2(b'\n', b'\r', text)?;
+    match cells::read_row(text, delimiter, |_| {}) {
+        None if !is_last && text.len() <= MAX_BYTES => None,
+        end if cells::has_paired_quotes(&text[..end.unwrap_or(text.len())]) => end,
+        _ => Some(first_line),
     }
 }
 
-/// The number of line ends in `text`.
-pub(super) fn lines_in(text: &[u8]) -> u64 {
-    memchr::memchr_iter(b'\n', text).count() as u64
+/// Just after the `)` that closes the first SGF game.
+pub(super) fn game_tree_end(text: &[u8]) -> Option<usize> {
+    let (mut depth, mut is_value, mut is_escaped) = (0, false, false);
+    let closes = |&byte: &u8| {
+        match (is_value, byte) {
+            _ if std::mem::take(&mut is_escaped) => {}
+            (true, b'\\') => is_escaped = true,
+            (true, b']') | (false, b'[') => is_value = !is_value,
+            (false, b'(') => depth += 1,
+            (false, b')') => depth -= 1,
+            _ => {}
+        }
+        byte == b')' && !is_value && depth <= 0
+    };
+    Some(text.iter().position(closes)? + 1)
+}
+
+/// The first line that starts with `opening` after one that does not.
+fn next_game(text: &[u8], opening: &[u8]) -> Option<usize> {
+    let (mut at, mut has_moves) = (0, false);
+    for line in text.split_inclusive(|byte| b"\n\r".contains(byte)) {
+        match line.trim_ascii() {
+            b"" => {}
+            ink if !ink.starts_with(opening) => has_moves = true,
+            // A line that holds only `[%clk …]` goes on with a comment.
+            ink if has_moves && ink.get(1).is_some_and(u8::is_ascii_alphabetic) => return Some(at),
+            _ => {}
+        }
+        at += line.len();
+    }
+    None
 }

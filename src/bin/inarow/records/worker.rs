@@ -1,251 +1,135 @@
-//! Labels the records of a chunk.
-//!
-//! A record whose position has been seen before is written at once. Any other leaves a hole in the
-//! output, and the holes are filled together: by the batch detector, and then if need be by the
-//! [`crew`].
+//! Labels the records of a chunk: it reads them all, finds their statuses in one batch, and then
+//! writes each, after a search where the fields need one.
 
 use std::borrow::Cow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use inarow::{Batch, Status};
+use inarow::{Batch, Limits, Player, Position, Status, Unproved};
 
-use super::DataError;
-use super::answers::{Answer, Answers, Ticket};
+use super::Summary;
 use super::cells::Record;
-use super::chunks::Chunk;
-use super::crew::{self, Job};
-use super::fields::Labels;
-use super::pipeline::{Plan, Summary, Turn};
-use super::recent::Recent;
-use super::source::text;
-use super::syntax::{Syntax, lines_in};
+use super::fields::{Labeller, Labels};
+use super::layout::Layout;
+use super::output::{Naming, Output};
+use super::stream::Chunk;
+use super::threads::Threads;
+use crate::show::words::with_flags;
 
-/// Output is written before the end of a chunk once there is this much, or this many jobs.
-const MAX_DRAFT: usize = 1 << 21;
-const MAX_JOBS: usize = 1 << 14;
-
+/// What every thread needs to label one file.
 pub(super) struct Worker<'a> {
-    plan: &'a Plan<'a>,
-    pub(super) summary: Summary,
-    recent: Recent,
-    answers: Answers<'a>,
-    draft: Draft,
-    jobs: Vec<Job>,
-    batch: Batch,
-    statuses: Vec<Status>,
+    pub(super) layout: &'a Layout,
+    pub(super) output: &'a Output,
+    pub(super) labeller: &'a Labeller,
+    pub(super) limits: &'a Limits,
+    pub(super) threads: &'a Arc<Threads>,
 }
 
-/// Output with holes where answers are awaited.
+enum Found {
+    /// It is next among the positions, and reading it took this long.
+    Position(Duration),
+    /// A board whose legality a limit left open is no bad record: its fields are all unknown.
+    Unproved(Box<Unproved>),
+    Bad(Box<str>),
+}
+
+/// The records of a chunk, up to our fields.
 #[derive(Default)]
 struct Draft {
     text: Vec<u8>,
-    holes: Vec<(usize, Ticket)>,
-    /// How many of the holes and of the bytes have been handed on.
-    done: (usize, usize),
-    filled: Vec<u8>,
+    /// Where each record's text ends.
+    records: Vec<(usize, Naming, Found)>,
+    positions: Vec<Position>,
 }
 
-impl Draft {
-    /// The next whole rows, as far as their answers are known. `unknown` counts those not proved.
-    fn fill(&mut self, answers: &Answers<'_>, unknown: &mut u64) -> &[u8] {
-        if self.holes.is_empty() {
-            return &self.text;
-        }
-        self.filled.clear();
-        for &(at, ticket) in &self.holes[self.done.0..] {
-            let Answer::Labelled { ending, is_proved } = answers.get(ticket) else {
-                return &self.filled;
-            };
-            *unknown += u64::from(!is_proved);
-            self.filled.extend_from_slice(&self.text[self.done.1..at]);
-            self.filled.extend_from_slice(ending);
-            self.done = (self.done.0 + 1, at);
-        }
-        self.filled.extend_from_slice(&self.text[self.done.1..]);
-        self.done.1 = self.text.len();
-        &self.filled
-    }
-
-    fn clear(&mut self) {
-        self.text.clear();
-        self.holes.clear();
-        self.done = (0, 0);
-    }
-}
-
-/// Counts lines only as far as the records that need a number.
-struct LineCounter<'a> {
-    text: &'a [u8],
-    offset: usize,
-    line: u64,
-}
-
-impl LineCounter<'_> {
-    fn at(&mut self, offset: usize) -> u64 {
-        self.line += lines_in(&self.text[self.offset..offset]);
-        self.offset = offset;
-        self.line
-    }
-}
-
-impl<'a> Worker<'a> {
-    pub(super) fn new(plan: &'a Plan<'a>) -> Self {
-        Self {
-            plan,
-            summary: Summary::default(),
-            recent: Recent::default(),
-            answers: Answers::new(plan),
-            draft: Draft::default(),
-            jobs: Vec::new(),
-            batch: Batch::new(plan.layout.reader.game()),
-            statuses: Vec::new(),
-        }
-    }
-
-    pub(super) fn label(
-        &mut self,
-        chunk: &Chunk,
-        turn: &mut Turn<'_, '_>,
-    ) -> Result<(), DataError> {
-        let (text, syntax) = (chunk.text(), self.plan.layout.syntax);
-        let mut lines = LineCounter {
-            text,
-            offset: 0,
-            line: chunk.line,
-        };
-        let is_by_line = syntax.ends_at_each_line(text);
-        let (mut record, mut at) = (Record::default(), 0);
-        while at < text.len() {
-            let (start, before) = (at, self.summary.records);
-            while self.draft.text.len() < MAX_DRAFT && self.answers.jobs() < MAX_JOBS {
-                if is_by_line {
-                    let (length, count) =
-                        self.recent
-                            .copy(&text[at..], &mut self.draft.text, MAX_DRAFT);
-                    at += length;
-                    self.summary.records += count;
-                }
-                let cut = syntax.cut(&text[at..], true);
-                let Some(cut) = cut.map_err(|excess| DataError::at(lines.at(at), excess))? else {
-                    break;
-                };
-                let (raw, row) = (&text[at..][cut.record.clone()], self.draft.text.len());
-                if self.add(raw, &mut record, || lines.at(at + cut.record.start)) && is_by_line {
-                    self.recent
-                        .insert(&text[at..], cut.next, &self.draft.text[row..]);
-                }
-                at += cut.next;
-            }
-            let steps = if self.plan.is_sized {
-                let share = |offset: usize| chunk.weight * offset as u64 / text.len() as u64;
-                share(at) - share(start)
-            } else {
-                self.summary.records - before
-            };
-            self.flush(turn, steps)?;
-        }
-        Ok(())
-    }
-
-    /// Adds a record to the draft, and returns whether its output is whole and fully proved.
-    fn add<'t>(
-        &mut self,
-        raw: &'t [u8],
-        record: &mut Record<'t>,
-        line: impl FnOnce() -> u64,
-    ) -> bool {
-        let Plan { layout, output, .. } = self.plan;
-        if layout.syntax == Syntax::JsonArray && raw == b"]" {
-            return false;
-        }
-        record.split(raw, layout.syntax);
-        if record.is_blank() && layout.empty_board != Some(raw.len()) {
-            return false;
-        }
-        self.summary.records += 1;
-        let first = layout.columns.first(record);
-        let misfit = layout.fit(record, output.takes_any_key());
-        let out = &mut self.draft.text;
-        let naming = output.start(raw, record, out);
-        let cause: Cow<'_, str> = match record.flaw.take().or(misfit.map(Cow::Owned)) {
-            Some(flaw) => flaw,
-            None => {
-                let ticket = self.answers.ask(&record.cells, first, naming);
-                match self.answers.get(ticket) {
-                    Answer::Labelled { ending, is_proved } => {
-                        out.extend_from_slice(ending);
-                        self.summary.unknown += u64::from(!is_proved);
-                        return is_proved;
+impl Worker<'_> {
+    /// Whole rows, and what became of them. If the run is cancelled, they are only the first ones.
+    pub(super) fn label(&self, chunk: &Chunk) -> (Vec<u8>, Summary) {
+        let draft = self.read(chunk);
+        let statuses = detect(&draft.positions);
+        let (mut out, mut summary) = (Vec::with_capacity(draft.text.len() + 24 * draft.records.len()), Summary::default());
+        let (mut positions, mut start) = (draft.positions.iter().enumerate(), 0);
+        for (end, naming, found) in draft.records {
+            let row = out.len();
+            out.extend_from_slice(&draft.text[std::mem::replace(&mut start, end)..end]);
+            let is_proved = match found {
+                Found::Position(spent) => {
+                    let (at, position) = positions.next().expect("a position was read");
+                    let mut labels = Labels::of(statuses.get(at).copied());
+                    if labels.status.is_none() || !self.labeller.needs_only_status() {
+                        self.threads.search(spent, |limits| self.labeller.prove(position, &mut labels, limits));
+                        if self.threads.is_cancelled() {
+                            out.truncate(row);
+                            break;
+                        }
                     }
-                    Answer::Awaited => {
-                        self.draft.holes.push((out.len(), ticket));
-                        return false;
-                    }
-                    Answer::Bad(cause) => text(cause),
+                    self.output.end(naming, (position, position.game().mark(Player::A)), &labels, &mut out)
                 }
-            }
-        };
-        let line = line();
-        let error = format!("line {line}: {cause}");
-        output.end_with_error(naming, &error, out);
-        self.summary.bad += 1;
-        self.summary.first_bad.get_or_insert((line, error));
-        false
+                Found::Unproved(unproved) => {
+                    self.output.end(naming, (&unproved.board, unproved.game.mark(Player::A)), &Labels::default(), &mut out)
+                }
+                Found::Bad(error) => {
+                    self.output.end_with_error(naming, &error, &mut out);
+                    summary.bad += 1;
+                    summary.first_bad.get_or_insert(error.into());
+                    true
+                }
+            };
+            summary.records += 1;
+            summary.unknown += u64::from(!is_proved);
+        }
+        (out, summary)
     }
 
-    /// Fills the holes and writes the draft, which makes `steps` of progress.
-    fn flush(&mut self, turn: &mut Turn<'_, '_>, steps: u64) -> Result<(), DataError> {
-        self.answers.take_jobs(&mut self.jobs);
-        self.detect();
-        let Self {
-            plan,
-            jobs,
-            answers,
-            draft,
-            summary,
-            ..
-        } = self;
-        if plan.searches() && !jobs.is_empty() {
-            // Only the chunk that is next in the output has the crew, so rows come out steadily.
-            turn.wait()?;
-            let (share, mut done) = (|done: usize| steps * done as u64 / jobs.len() as u64, 0);
-            crew::label(jobs, &plan.labeller, plan.limits, |ready| {
-                let before = share(done);
-                for labels in ready {
-                    answers.resolve(done, &jobs[done].position, labels);
-                    done += 1;
+    fn read(&self, chunk: &Chunk) -> Draft {
+        let Self { layout, output, limits, .. } = self;
+        let (mut draft, mut record) = (Draft::default(), Record::default());
+        draft.text.reserve(chunk.text.len());
+        draft.records.reserve(chunk.records.len());
+        draft.positions.reserve(chunk.records.len());
+        // JSON is UTF-8, so there every cell has to be decoded.
+        let may_garble = output.is_json() && !chunk.charset.fits(&chunk.text);
+        for span in &chunk.records {
+            let raw = &chunk.text[span.clone()];
+            record.split(raw, layout.syntax);
+            if record.is_blank() && !layout.is_empty_board(raw.len()) {
+                continue;
+            }
+            let first = layout.columns.first(&record);
+            let misfit = layout.fit(&mut record, output.is_json());
+            let naming = output.start(raw, &record, chunk.charset, &mut draft.text);
+            let garbled = (may_garble && !chunk.charset.fits(raw)).then(|| format!("the text is not {}: name its encoding with --encoding", chunk.charset.name()));
+            let started = limits.time().map(|_| Instant::now());
+            let read = match garbled.or(record.flaw.take().map(Cow::into_owned)).or(misfit) {
+                Some(flaw) => Err(flaw),
+                None => layout.read(&record.cells, first, chunk.charset, limits),
+            };
+            let bad = |cause: &dyn std::fmt::Display| Found::Bad(format!("line {}: {cause}", chunk.line_at(span.start)).into());
+            let found = match read {
+                Ok(Ok(position)) => {
+                    draft.positions.push(position);
+                    Found::Position(started.map_or(Duration::ZERO, |started| started.elapsed()))
                 }
-                turn.write(
-                    draft.fill(answers, &mut summary.unknown),
-                    share(done) - before,
-                )
-            })?;
-        } else {
-            for (number, job) in jobs.iter().enumerate() {
-                answers.resolve(number, &job.position, &Labels::of(job.status));
-            }
-            turn.write(draft.fill(answers, &mut summary.unknown), steps)?;
+                Ok(Err(error)) => match error.unproved() {
+                    Some(_) if self.threads.is_cancelled() => break,
+                    Some(unproved) => Found::Unproved(Box::new(unproved.clone())),
+                    None => bad(&with_flags(error)),
+                },
+                Err(cause) => bad(&cause),
+            };
+            draft.records.push((draft.text.len(), naming, found));
         }
-        draft.clear();
-        answers.tidy();
-        Ok(())
+        draft
     }
+}
 
-    /// Gives the jobs their statuses, unless gravity calls for a search.
-    fn detect(&mut self) {
-        self.batch.clear();
-        for job in &self.jobs {
-            // A record may say that the other mark starts.
-            if self.batch.push(&job.position).is_err() {
-                self.jobs
-                    .iter_mut()
-                    .for_each(|job| job.status = job.position.status(self.plan.limits));
-                return;
-            }
-        }
-        if self.batch.statuses(&mut self.statuses).is_ok() {
-            for (job, &status) in self.jobs.iter_mut().zip(&self.statuses) {
-                job.status = Some(status);
-            }
-        }
+/// The statuses; or none, if they are of several games or gravity calls for a search.
+fn detect(positions: &[Position]) -> Vec<Status> {
+    let mut statuses = Vec::new();
+    if let Some(first) = positions.first().filter(|first| !first.game().gravity()) {
+        let mut batch = Batch::new(first.game());
+        let detected = positions.iter().try_for_each(|position| batch.push(position)).and_then(|()| batch.statuses(&mut statuses));
+        statuses.truncate(detected.map_or(0, |()| usize::MAX));
     }
+    statuses
 }

@@ -1,5 +1,6 @@
 //! Phrases that several commands print.
 
+use inarow::{ParseError, Setting};
 use std::fmt::Display;
 
 use thousands::Separable;
@@ -29,4 +30,20 @@ pub(crate) fn plural(count: usize, noun: &str) -> String {
 
 pub(crate) fn or_unknown(proved: Option<impl Display>) -> String {
     proved.map_or_else(|| "unknown".to_owned(), |proved| proved.to_string())
+}
+
+/// The same error, recommending flags.
+pub(crate) fn with_flags(error: ParseError) -> ParseError {
+    error.naming(|setting| match setting {
+        Setting::Notation(notation) => format!("--notation {notation}"),
+        Setting::Marks(marks) => format!(
+            "--marks {}",
+            marks.as_deref().unwrap_or("FIRST,SECOND,EMPTY")
+        ),
+        Setting::First(mark) => format!("--first {mark}").to_lowercase(),
+        Setting::Game => "--game".to_owned(),
+        Setting::LineLength => "-k or --game".to_owned(),
+        Setting::Gravity => "--gravity".to_owned(),
+        other => other.to_string(),
+    })
 }

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use inarow::{Cell, Entry, Limits, Mark, Player, Position, Reading, Status, Stopped};
 
 use super::What;
-use crate::options::LimitArgs;
+
 use crate::records::{Fields, Labeller, RecordFormat};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -171,7 +171,7 @@ impl Rows {
             position,
             Some(status),
             format,
-            &LimitArgs::rest(&self.limits, self.started),
+            &crate::schedule::rest(&self.limits, self.started),
             out,
         );
         match self.format {

@@ -1,0 +1,82 @@
+//! Bytes to text, for every command.
+
+use std::borrow::Cow;
+use std::io::{self, Cursor, Read};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// An encoding. As an option it is parsed from its WHATWG label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Charset(&'static Encoding);
+
+impl Charset {
+    pub(crate) const UTF_8: Self = Self(UTF_8);
+
+    pub(crate) fn parse(label: &str) -> Result<Self, &'static str> {
+        Encoding::for_label_no_replacement(label.as_bytes())
+            .map(Self)
+            .ok_or("give a WHATWG label, such as utf-8, utf-16le, windows-1252, shift_jis or gbk")
+    }
+
+    /// What a browser would take `sample` for. Among Latin encodings it leans to Windows-1252.
+    pub(crate) fn of(sample: &[u8]) -> Self {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(sample, false);
+        Self(detector.guess(Some(b"uk"), Utf8Detection::Allow))
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        self.0.name()
+    }
+
+    pub(crate) fn text(self, bytes: &[u8]) -> Cow<'_, str> {
+        self.0.decode_without_bom_handling(bytes).0
+    }
+
+    /// Whether [`Self::text`] loses nothing.
+    pub(crate) fn fits(self, bytes: &[u8]) -> bool {
+        !self.0.decode_without_bom_handling(bytes).1
+    }
+}
+
+pub(crate) type Input = Box<dyn Read + Send>;
+
+/// An input without its byte-order mark.
+pub(crate) struct Text {
+    /// In UTF-8 if the input had a `charset`, and otherwise as they came.
+    pub(crate) bytes: Input,
+    pub(crate) charset: Option<Charset>,
+    pub(crate) has_mark: bool,
+}
+
+/// A byte-order mark comes before the encoding that was `asked` for.
+pub(crate) fn open(input: impl Read + Send + 'static, asked: Option<Charset>) -> io::Result<Text> {
+    let (start, input) = peek(Box::new(input))?;
+    let marked = Encoding::for_bom(&start).map(|mark| mark.0);
+    // UTF-16 without a mark is a documented input, and no detector knows it: half its bytes are 0.
+    let unmarked = match start[..] {
+        [1..=0x7F, 0, _, 0] => Some(UTF_16LE),
+        [0, 1..=0x7F, 0, _] => Some(UTF_16BE),
+        _ => None,
+    };
+    let encoding = marked.or(asked.map(|charset| charset.0)).or(unmarked);
+    let decoder = DecodeReaderBytesBuilder::new()
+        .encoding(encoding.filter(|&encoding| encoding != UTF_8))
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(input);
+    Ok(Text {
+        bytes: Box::new(decoder),
+        charset: encoding.map(Charset),
+        has_mark: marked.is_some(),
+    })
+}
+
+/// The first four bytes, and the whole input.
+pub(crate) fn peek(mut input: Input) -> io::Result<(Vec<u8>, Input)> {
+    let mut start = Vec::new();
+    input.by_ref().take(4).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(input))))
+}
