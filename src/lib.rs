@@ -48,13 +48,13 @@ mod runtime;
 mod search;
 
 pub use analysis::{
-    Analysis, Atlas, Choice, Edge, Explanation, Graph, GraphError, GraphOptions, MergeError,
-    Merged, MoveValue, NextRun, Node, Review, ReviewedMove, ShardFile, Solution, Solver,
-    SplitError, Verdict,
+    Analysis, Atlas, Book, BookError, Choice, Edge, Explanation, Graph, GraphError, GraphOptions,
+    Level, MergeError, Merged, MoveReason, MoveValue, NextRun, Node, Reason, Review, ReviewedMove,
+    ShardFile, Solution, Solver, SplitError, Verdict,
 };
 pub use census::{
-    Census, Column, CountError, CountScope, Counts, Entries, Entry, Games, List, Positions, Report,
-    SampleError, StopAt, Subject,
+    Census, Column, CountError, CountScope, Counts, Entries, Entry, Games, List, Perft, Positions,
+    Report, SampleError, StopAt, Subject,
 };
 pub use common::{CommonCharacters, common_characters};
 pub use detect::{Batch, BatchError};

@@ -40,7 +40,7 @@ fn every_field_of_every_small_position_is_the_plain_solver_s() {
     for game in support::rule_sets(3, 3, 3) {
         let truths = plain::all_positions(game);
         let plains: Vec<_> = truths.keys().collect();
-        // The second time round, the answers come from memory.
+        // The second time round, the solver's table is warm.
         let boards: String = plains
             .iter()
             .map(|plain| format!("{}\n", plain.position()))
@@ -423,10 +423,10 @@ fn input_past_the_limits_is_refused() {
         ),
         (gzip(&vec![b'\n'; 1 << 20]).repeat(4096), "hold no record"),
         (format!("[\"{}", "X".repeat(2 << 20)).into(), "1 MiB"),
-        ("[".repeat(2 << 20).into(), "the limit is 64"),
+        ("[".repeat(2 << 20).into(), "the limit is 1 MiB"),
         (
             format!("{{\"p\":\"XXXOO....\"}}\n{{\"p\":{nested}}}\n").into(),
-            "line 2: the record is nested too deep",
+            "the limit is 64",
         ),
         (
             format!("n,p\n1,XXXOO....\n2{}\n", ",".repeat(20_000)).into(),

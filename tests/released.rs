@@ -49,7 +49,7 @@ implement!(Status: From<Outcome>);
 #[test]
 fn the_words_and_the_rules_are_constant() {
     const MADE: &Result<Game, GameError> = &Game::new(3, 4, 2);
- const GAME: Game = match MADE {
+    const GAME: Game = match MADE {
         Ok(game) => game
             .with_gravity(true)
             .with_misere(true)

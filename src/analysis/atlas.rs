@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
 use crate::census::graph::Graph;
-use crate::game::{Bits, Outcome, Player, Position, Status, WideBits, with_width};
+use crate::game::{Bits, Game, Outcome, Player, Position, Status, WideBits, with_width};
 use crate::runtime::Limits;
 
 /// Every position that follows from one, with its labels, for [`draw::page`](crate::draw::page).
@@ -40,13 +40,19 @@ impl Atlas {
     /// The most positions, so that a page can give each number in three digits of base 64.
     pub const MAX_POSITIONS: usize = 250_000;
 
-    /// `None` if more than [`Self::MAX_POSITIONS`] follow from `root`, itself included.
-    pub fn new(root: &Position) -> Option<Self> {
-        with_width!(root.game(), N => Self::label::<N>(root))
+    /// The most positions of `game` that fit in the memory of `limits`, up to [`Self::MAX_POSITIONS`].
+    pub fn capacity(game: Game, limits: &Limits) -> usize {
+        let bytes = with_width!(game, N => 32 * N + 160);
+        Self::MAX_POSITIONS.min(limits.table_memory() as usize / bytes)
     }
 
-    fn label<const N: usize>(root: &Position) -> Option<Self> {
-        let (extent, unlimited) = ((usize::MAX, Self::MAX_POSITIONS), Limits::default());
+    /// `None` if more than [`Self::capacity`] follow from `root`, itself included.
+    pub fn new(root: &Position, limits: &Limits) -> Option<Self> {
+        with_width!(root.game(), N => Self::label::<N>(root, Self::capacity(root.game(), limits)))
+    }
+
+    fn label<const N: usize>(root: &Position, most: usize) -> Option<Self> {
+        let (extent, unlimited) = ((usize::MAX, most), Limits::default());
         let budget = unlimited.start();
         let graph = Graph::<N>::build(root.game(), root.board(), false, extent, &budget)
             .ok()

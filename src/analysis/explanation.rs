@@ -1,6 +1,7 @@
 //! An analysis in words, which the terminal and the pictures share.
 use super::{Analysis, Fate, Line, MoveValue};
 use crate::game::{Cell, Game, Player, Status};
+use crate::notation::Reading;
 
 /// More lines than this make a tangle.
 const MOST_LINES: usize = 8;
@@ -13,6 +14,8 @@ pub struct Explanation {
     pub status: String,
     /// What perfect play leads to, unless the game is over.
     pub value: Option<String>,
+    /// What the best moves do, where that is quickly said.
+    pub why: Option<String>,
     /// Which lines follow, or why none does; empty for a full board.
     pub heading: String,
     /// The lines made, or the open ones of most interest, each with what it still needs.
@@ -22,15 +25,20 @@ pub struct Explanation {
 }
 
 impl Analysis {
-    /// Says what the status and the value mean, and which lines are behind them.
-    pub fn explain(&self) -> Explanation {
+    /// Says what the status and the value mean, and which lines are behind them. Cells are named as
+    /// in `reading`.
+    pub fn explain(&self, reading: &Reading) -> Explanation {
         let (game, (heading, shown)) = (self.board.game(), shown_lines(self));
         let made = shown.iter().filter(|line| line.fate == Fate::Made);
         Explanation {
             status: status_meaning(self),
             value: value_meaning(self),
+            why: why(self, reading),
             heading,
-            lines: shown.iter().map(|line| line_story(game, line)).collect(),
+            lines: shown
+                .iter()
+                .map(|line| line_story(game, reading, line))
+                .collect(),
             made: made
                 .flat_map(|line| line.cells)
                 .map(|cell| game.cell(cell))
@@ -111,6 +119,18 @@ fn value_meaning(analysis: &Analysis) -> Option<String> {
     })
 }
 
+fn why(analysis: &Analysis, reading: &Reading) -> Option<String> {
+    let mut reasons = analysis.reasons.clone();
+    reasons.sort_by_key(|given| given.reason);
+    let phrases = reasons
+        .chunk_by(|one, next| one.reason == next.reason)
+        .map(|alike| {
+            let names: Vec<_> = alike.iter().map(|given| reading.name(given.cell)).collect();
+            format!("{} {}", names.join(" or "), alike[0].reason)
+        });
+    Some(phrases.collect::<Vec<_>>().join("; ") + ".").filter(|_| !reasons.is_empty())
+}
+
 /// The lines to show, and a heading that says which they are.
 pub(crate) fn shown_lines(analysis: &Analysis) -> (String, &[Line]) {
     let (game, lines) = (analysis.board.game(), &analysis.lines[..]);
@@ -155,13 +175,9 @@ pub(crate) fn shown_lines(analysis: &Analysis) -> (String, &[Line]) {
 }
 
 /// `O a1–c1 needs 1 cell, but O has no move left`.
-fn line_story(game: Game, line: &Line) -> String {
+fn line_story(game: Game, reading: &Reading, line: &Line) -> String {
     let mark = game.mark(line.player);
-    let name = format!(
-        "{mark} {}–{}",
-        game.cell_name(line.ends[0]),
-        game.cell_name(line.ends[1])
-    );
+    let name = format!("{mark} {}", reading.line_name(line.ends));
     let obstacle = match line.fate {
         Fate::Made => return name,
         Fate::Fillable | Fate::Unknown => String::new(),

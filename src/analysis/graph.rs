@@ -1,11 +1,16 @@
 //! The top of the game graph, small enough to draw, with each position solved.
 
+use rustc_hash::FxHashMap;
+
 use super::Solver;
 use super::judge::{Judge, either};
 use crate::census::graph;
-use crate::game::{Cell, Position, Status, with_width};
+use crate::game::{Cell, Player, Position, Status, with_width};
 use crate::runtime::{Budget, Limits};
 use crate::search::{Evaluation, Search};
+
+/// A node with its edges, its place in the index, and its share of a picture.
+const NODE_BYTES: usize = 1 << 10;
 
 /// The positions within a few moves of one, with transpositions merged, from [`Solver::graph`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +54,10 @@ pub struct GraphOptions {
     pub unique: bool,
     /// The most positions; 1,000 by default.
     pub max_nodes: usize,
+    /// Whether a position that is reached in several ways is one node; it is by default.
+    pub merged: bool,
+    /// Keeps only one best move for this player, and every reply, as far as a dead draw.
+    pub strategy: Option<Player>,
 }
 
 impl Default for GraphOptions {
@@ -57,6 +66,8 @@ impl Default for GraphOptions {
             depth: 2,
             unique: false,
             max_nodes: 1000,
+            merged: true,
+            strategy: None,
         }
     }
 }
@@ -68,8 +79,10 @@ impl Default for GraphOptions {
 )]
 #[non_exhaustive]
 pub struct GraphError {
-    /// Its positions, if there are at most [`Graph::MAX_NODES`].
+    /// Its positions, if they were all counted.
     pub size: Option<usize>,
+    /// The most that were allowed: by the options, or fewer by the memory limit.
+    pub most: usize,
     /// The greatest depth that fits.
     pub fitting_depth: usize,
     /// The positions down to that depth.
@@ -82,41 +95,32 @@ impl Solver {
     /// # Errors
     /// If it has more positions than `options` allow.
     pub fn graph(&self, root: &Position, options: GraphOptions) -> Result<Graph, GraphError> {
-        let mut graph = with_width!(root.game(), N => Graph::grow::<N>(root, options))?;
-        graph.solve(&self.search(root.game()), &self.limits.start());
+        let budget = self.limits.start();
+        let most = options
+            .max_nodes
+            .min(self.limits.table_memory() as usize / 2 / NODE_BYTES);
+        let mut graph = self
+            .grow(root, options, most, &budget)
+            .map_err(|error| GraphError {
+                size: with_width!(root.game(), N => Graph::size::<N>(root, options, &budget)),
+                ..error
+            })?;
+        // The graph has the other half of the memory.
+        let solver = Self {
+            openings: self.openings.clone(),
+            ..Self::new(self.limits.clone().with_memory(self.limits.memory() / 2))
+        };
+        graph.solve(&solver.search(root.game()), &budget);
         Ok(graph)
     }
-}
 
-impl Graph {
-    /// No graph has more positions.
-    pub const MAX_NODES: usize = 300_000;
-
-    fn grow<const N: usize>(root: &Position, options: GraphOptions) -> Result<Self, GraphError> {
-        let (extent, unlimited) = ((options.depth, Self::MAX_NODES), Limits::default());
-        let walk = graph::Graph::<N>::build(
-            root.game(),
-            root.board(),
-            options.unique,
-            extent,
-            &unlimited.start(),
-        )
-        .expect("there is no limit");
-        if !walk.is_whole || walk.len() > options.max_nodes {
-            let totals = walk.layers.iter().scan(0, |total, layer| {
-                *total += layer.boards.len();
-                Some(*total)
-            });
-            let fitting = totals
-                .take_while(|&total| total <= options.max_nodes)
-                .enumerate();
-            let (fitting_depth, fitting_size) = fitting.last().unwrap_or((0, 1));
-            return Err(GraphError {
-                size: walk.is_whole.then(|| walk.len()),
-                fitting_depth,
-                fitting_size,
-            });
-        }
+    fn grow(
+        &self,
+        root: &Position,
+        options: GraphOptions,
+        most: usize,
+        budget: &Budget<'_>,
+    ) -> Result<Graph, GraphError> {
         let node = |position| Node {
             position,
             status: None,
@@ -124,15 +128,25 @@ impl Graph {
             edges: Vec::new(),
         };
         let (mut nodes, mut parents) = (vec![node(*root)], 0..1);
-        for (depth, layer) in walk.layers.iter().enumerate().skip(1) {
-            let mut places = vec![None; layer.boards.len()];
+        for depth in 0..options.depth.min(root.empty_cells()) {
+            let mut places = FxHashMap::default();
             for parent in parents.clone() {
-                let position = nodes[parent].position;
-                for (cell, child) in position.children() {
-                    let to = *places[walk.find(depth, child.board())].get_or_insert_with(|| {
-                        nodes.push(node(child));
-                        nodes.len() - 1
-                    });
+                if !options.merged {
+                    places.clear();
+                }
+                for (cell, child) in
+                    self.shown_moves(&nodes[parent].position.clone(), options, budget)
+                {
+                    let to = *places
+                        .entry(if options.unique {
+                            child.canonical()
+                        } else {
+                            child
+                        })
+                        .or_insert_with(|| {
+                            nodes.push(node(child));
+                            nodes.len() - 1
+                        });
                     let edges = &mut nodes[parent].edges;
                     match edges.iter_mut().find(|edge| edge.to == to) {
                         Some(edge) => edge.cells.push(cell),
@@ -142,10 +156,59 @@ impl Graph {
                         }),
                     }
                 }
+                if nodes.len() > most {
+                    return Err(GraphError {
+                        size: None,
+                        most,
+                        fitting_depth: depth,
+                        fitting_size: parents.end,
+                    });
+                }
             }
             parents = parents.end..nodes.len();
         }
-        Ok(Self { nodes })
+        Ok(Graph { nodes })
+    }
+
+    fn shown_moves(
+        &self,
+        position: &Position,
+        options: GraphOptions,
+        budget: &Budget<'_>,
+    ) -> Vec<(Cell, Position)> {
+        let mut moves: Vec<_> = position.children().collect();
+        if options.strategy.is_some() && position.status_within(budget) == Ok(Status::DeadDraw) {
+            moves.clear();
+        } else if options.strategy.is_some() && options.strategy == position.to_move() {
+            let limits = budget
+                .share(0.1)
+                .left()
+                .into_iter()
+                .fold(self.limits.clone(), Limits::with_time);
+            let choice = self.with_limits(limits).choose(position);
+            moves.retain(|&(cell, _)| choice.is_some_and(|choice| choice.cell == cell));
+        }
+        moves
+    }
+}
+
+impl Graph {
+    /// No graph has more positions.
+    pub const MAX_NODES: usize = 300_000;
+
+    /// The positions of a graph with every move, if they can be counted within the limits.
+    fn size<const N: usize>(
+        root: &Position,
+        options: GraphOptions,
+        budget: &Budget<'_>,
+    ) -> Option<usize> {
+        let room = budget.limits.table_memory() as usize / (64 * N + 32);
+        let extent = (options.depth, Self::MAX_NODES.min(room));
+        let build = || {
+            graph::Graph::<N>::build(root.game(), root.board(), options.unique, extent, budget).ok()
+        };
+        let walk = (options.merged && options.strategy.is_none()).then(build)??;
+        walk.is_whole.then(|| walk.len())
     }
 
     /// Solves the deepest positions first, since they help with the rest. A first round with even

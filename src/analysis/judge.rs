@@ -98,6 +98,26 @@ impl<'a> Judge<'a> {
         Ok(best)
     }
 
+    pub(super) fn keeping_moves(
+        &self,
+        position: &Position,
+        budget: &Budget<'_>,
+    ) -> Result<Vec<Cell>, Stopped> {
+        let (value, mover) = (
+            self.search.value(position, budget)?,
+            Player::at_ply(position.ply()),
+        );
+        let mut kept = Vec::new();
+        for (cell, child) in position.children() {
+            let keeps = match value.winner() {
+                None => !self.search.wins(&child, mover.opponent(), budget)?,
+                Some(winner) => winner != mover || self.search.wins(&child, mover, budget)?,
+            };
+            kept.extend(keeps.then_some(cell));
+        }
+        Ok(kept)
+    }
+
     /// At each turn the first best move, so the line depends on neither threads nor tables.
     pub(super) fn best_line(
         &self,

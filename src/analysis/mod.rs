@@ -1,11 +1,13 @@
 //! The solver as a library user meets it.
 
 pub(crate) mod atlas;
+mod book;
 pub(crate) mod explanation;
 mod graph;
 mod judge;
 mod lines;
 mod opponent;
+mod reason;
 mod report;
 mod review;
 mod shards;
@@ -15,23 +17,25 @@ mod swept;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use atlas::Atlas;
+pub use book::{Book, BookError};
 pub use explanation::Explanation;
 pub use graph::{Edge, Graph, GraphError, GraphOptions, Node};
 pub(crate) use lines::{Fate, Line};
-pub use opponent::Choice;
-pub use report::{Analysis, MoveValue};
+pub use opponent::{Choice, Level};
+pub use reason::Reason;
+pub use report::{Analysis, MoveReason, MoveValue};
 pub use review::{Review, ReviewedMove, Verdict};
 pub use shards::{MergeError, Merged, NextRun, ShardFile, SplitError};
 pub use solution::Solution;
 
-use crate::game::{Cell, Game, Outcome, Position};
+use crate::game::{Cell, Game, Outcome, Position, Status};
 use crate::runtime::Limits;
 use crate::search::{Engine, Evaluation, Search};
 
 /// Answers questions about perfect play.
 ///
 /// It remembers what it proves for as long as it is asked about the same game, and threads may
-/// share it. The time limit applies to each call.
+/// share it. The time limit applies to each call. Connect Four's openings come from a [`Book`].
 ///
 /// ```
 /// use inarow::{Cell, Game, Outcome, Position, Solver, Status};
@@ -51,6 +55,15 @@ use crate::search::{Engine, Evaluation, Search};
 pub struct Solver {
     limits: Limits,
     tables: Arc<Tables>,
+    openings: Openings,
+}
+
+#[derive(Clone, Default)]
+enum Openings {
+    #[default]
+    BuiltIn,
+    Given(Arc<Book>),
+    Searched,
 }
 
 #[derive(Default)]
@@ -68,6 +81,7 @@ impl Solver {
                 latest: Mutex::default(),
             }),
             limits,
+            openings: Openings::BuiltIn,
         }
     }
 
@@ -78,6 +92,25 @@ impl Solver {
         Self {
             limits,
             tables: self.tables.clone(),
+            openings: self.openings.clone(),
+        }
+    }
+
+    /// Looks up the openings of `book`'s game there, in place of the built-in book.
+    #[must_use]
+    pub fn with_book(self, book: Book) -> Self {
+        Self {
+            openings: Openings::Given(Arc::new(book)),
+            ..self
+        }
+    }
+
+    /// Searches everything afresh, as [`Self::solve`] always does. The answers are the same.
+    #[must_use]
+    pub fn without_book(self) -> Self {
+        Self {
+            openings: Openings::Searched,
+            ..self
         }
     }
 
@@ -103,6 +136,25 @@ impl Solver {
             .ok()
     }
 
+    /// Every move that keeps the value, whatever its plies, or `None` if a limit left that unknown.
+    pub fn keeping_moves(&self, position: &Position) -> Option<Vec<Cell>> {
+        let (search, budget) = (self.search(position.game()), self.limits.start());
+        judge::Judge::new(&search)
+            .keeping_moves(position, &budget)
+            .ok()
+    }
+
+    /// What each legal move leads to, row by row from the top left.
+    pub fn move_values(&self, position: &Position) -> Vec<MoveValue> {
+        let (search, budget) = (self.search(position.game()), self.limits.start());
+        let is_dead = position.status_within(&budget.share(0.1)) == Ok(Status::DeadDraw);
+        judge::Judge {
+            search: &search,
+            is_dead,
+        }
+        .move_values(position, |_| Evaluation::default(), &budget)
+    }
+
     /// Everything about a position that can be proved within the limits.
     pub fn analyse(&self, position: &Position) -> Analysis {
         report::analyse(
@@ -113,6 +165,19 @@ impl Solver {
     }
 
     fn search(&self, game: Game) -> Arc<Search> {
+        let book = match &self.openings {
+            Openings::Given(book) if book.serves(game) => Some(book.clone()),
+            Openings::Given(_) | Openings::BuiltIn => Book::built_in(game),
+            Openings::Searched => None,
+        };
+        let search = self.unbooked(game);
+        match book {
+            Some(book) => Arc::new(Search(Box::new(book::Booked(book, search)))),
+            None => search,
+        }
+    }
+
+    fn unbooked(&self, game: Game) -> Arc<Search> {
         let Tables { limits, latest } = &*self.tables;
         let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
         latest.take_if(|(known, _)| *known != game);

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use fastrand::Rng;
+
 use super::Solver;
 use super::judge::Judge;
 use crate::game::{Cell, Geometry, MAX_WORDS, Outcome, Player, Position, Status, off_centre};
@@ -18,21 +20,80 @@ pub struct Choice {
     pub proved: Evaluation,
 }
 
+/// How well [`Solver::choose_at`] plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Level {
+    /// It takes a win at once, and otherwise plays at random.
+    Easy,
+    /// It also blocks, and makes a fork if there is one.
+    Medium,
+    /// It sees seven moves ahead.
+    Hard,
+    /// As [`Solver::choose`].
+    Perfect,
+}
+
 impl Solver {
     /// A best move where the limits allow that to be proved, and otherwise a sensible one. `None` if
     /// the game is over.
     pub fn choose(&self, position: &Position) -> Option<Choice> {
+        let candidates = by_promise(position, position.to_move()?);
         choose(
             &self.search(position.game()),
             position,
+            candidates,
+            None,
             &self.limits.start(),
         )
     }
+
+    /// A move at `level`. The `seed` picks among those that seem equally good.
+    pub fn choose_at(&self, position: &Position, level: Level, seed: u64) -> Option<Choice> {
+        let (search, budget) = (self.search(position.game()), self.limits.start());
+        let (mover, mut rng) = (position.to_move()?, Rng::with_seed(seed));
+        let mut candidates = by_promise(position, mover);
+        let (sight, choices) = match level {
+            Level::Easy => (1, candidates.len()),
+            Level::Medium => (3, 5),
+            Level::Hard => (7, 2),
+            Level::Perfect => return choose(&search, position, candidates, Some(rng), &budget),
+        };
+        let first = candidates[0];
+        let choices = choices.min(candidates.len());
+        rng.shuffle(&mut candidates[..choices]);
+        let wins = |child: &Position, player, plies| {
+            search.wins_within(child, player, plies, &budget.share(0.3)) == Ok(true)
+        };
+        let winning = (1..=sight).find(|&plies| wins(position, mover, plies));
+        let winning = winning.and_then(|plies| {
+            candidates
+                .iter()
+                .find(|(_, child)| wins(child, mover, plies - 1))
+        });
+        let safe = || {
+            (0..sight).rev().find_map(|plies| {
+                candidates
+                    .iter()
+                    .take_while(|_| budget.check().is_ok())
+                    .find(|(_, child)| !wins(child, mover.opponent(), plies))
+            })
+        };
+        Some(Choice {
+            cell: winning.or_else(safe).unwrap_or(&first).0,
+            proved: Evaluation::default(),
+        })
+    }
 }
 
-fn choose(search: &Search, position: &Position, budget: &Budget<'_>) -> Option<Choice> {
+fn choose(
+    search: &Search,
+    position: &Position,
+    candidates: Vec<(Cell, Position)>,
+    rng: Option<Rng>,
+    budget: &Budget<'_>,
+) -> Option<Choice> {
     let mover = position.to_move()?;
-    let candidates = by_promise(position, mover);
     let judge = Judge {
         search,
         is_dead: position.status_within(&budget.share(0.1)) == Ok(Status::DeadDraw),
@@ -40,7 +101,9 @@ fn choose(search: &Search, position: &Position, budget: &Budget<'_>) -> Option<C
     let (whole, keeper) = judge.solve(position, budget);
     if let Some((value, plies)) = whole.value.zip(whole.plies) {
         let stage = budget.share(0.5);
-        let mut tried = candidates.iter().map_while(|(cell, child)| {
+        let mut order = candidates.clone();
+        rng.into_iter().for_each(|mut rng| rng.shuffle(&mut order));
+        let mut tried = order.iter().map_while(|(cell, child)| {
             Some((*cell, judge.keeps(child, value, plies, &stage).ok()?))
         });
         if let Some((cell, _)) = tried.find(|&(_, is_best)| is_best) {

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::Line;
 use super::judge::Judge;
+use super::{Line, Reason};
 use crate::game::{Cell, Outcome, Player, Position, Status};
 use crate::runtime::Budget;
 use crate::search::{Evaluation, Search};
@@ -32,6 +32,8 @@ pub struct Analysis {
     pub line: Option<Vec<Cell>>,
     /// For a winnable position, legal moves that end with a winner; otherwise empty.
     pub witness: Option<Vec<Cell>>,
+    /// What each best move does, where there is a short reason.
+    pub reasons: Vec<MoveReason>,
     #[serde(skip)]
     pub(crate) lines: Vec<Line>,
 }
@@ -46,6 +48,16 @@ pub struct MoveValue {
     pub value: Option<Outcome>,
     /// The moves until then, counting this one.
     pub plies: Option<usize>,
+}
+
+/// Why one move is right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MoveReason {
+    /// The move.
+    pub cell: Cell,
+    /// What it does.
+    pub reason: Reason,
 }
 
 impl Analysis {
@@ -99,7 +111,18 @@ pub(super) fn analyse(search: &Search, position: &Position, budget: &Budget<'_>)
     let line = line
         .or_else(|_| judge.best_line(position, whole, budget))
         .ok();
+    let reasons = best
+        .iter()
+        .flatten()
+        .filter(|_| !judge.is_dead)
+        .filter_map(|&cell| {
+            Some(MoveReason {
+                cell,
+                reason: position.reason(cell)?,
+            })
+        });
     Analysis {
+        reasons: reasons.collect(),
         board: *position,
         to_move: position.to_move(),
         status,

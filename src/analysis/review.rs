@@ -44,6 +44,8 @@ pub struct ReviewedMove {
     pub verdict: Option<Verdict>,
     /// The best moves, if this was not one.
     pub instead: Option<Vec<Cell>>,
+    /// For a mistake, perfect play from the position before it; otherwise empty.
+    pub line: Option<Vec<Cell>>,
 }
 
 /// How a move compares with perfect play.
@@ -61,7 +63,31 @@ pub enum Verdict {
     Mistake,
 }
 
+impl Verdict {
+    /// As JSON has it, such as `slower_win`.
+    pub fn as_str(self) -> &'static str {
+        ["best", "slower_win", "faster_loss", "mistake"][self as usize]
+    }
+}
+
 impl Solver {
+    /// How the move to `cell` compares with perfect play, or `None` if a limit left that unknown.
+    ///
+    /// # Errors
+    /// If the rules forbid the move.
+    pub fn judge(&self, position: &Position, cell: Cell) -> Result<Option<Verdict>, MoveError> {
+        let (child, mover) = (position.play(cell)?, Player::at_ply(position.ply()));
+        let (search, budget) = (self.search(position.game()), self.limits.start());
+        let [mut before, mut after] = [position, &child].map(|position| Evaluation {
+            value: search.value(position, &budget).ok(),
+            plies: None,
+        });
+        if before.value.is_some() && before.value == after.value {
+            [before, after] = [position, &child].map(|position| search.evaluate(position, &budget));
+        }
+        Ok(verdict(mover, before, after))
+    }
+
     /// Judges each of `moves`, played from `start`. It works back from the end, so on a board too
     /// large to solve from the start the early moves are unknown.
     ///
@@ -138,9 +164,21 @@ impl Review {
                 status: statuses[ply + 1],
                 verdict,
                 instead,
+                line: verdict
+                    .filter(|&verdict| verdict != Verdict::Mistake)
+                    .map(|_| Vec::new()),
             }
         };
         let mut moves: Vec<_> = moves.iter().enumerate().rev().map(review_move).collect();
+        for played in moves
+            .iter_mut()
+            .filter(|played| played.verdict == Some(Verdict::Mistake))
+        {
+            let ply = played.number - 1;
+            played.line = judge(ply)
+                .best_line(&positions[ply], played.before, &budget.share(0.5))
+                .ok();
+        }
         moves.reverse();
         let first_dead = statuses
             .iter()

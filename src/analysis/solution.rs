@@ -44,9 +44,9 @@ impl Solution {
 }
 
 impl Solver {
-    /// The value and one move that keeps it, or what a limit left ruled out.
+    /// The value and one move that keeps it, or what a limit left ruled out. It uses no book.
     pub fn solve(&self, position: &Position) -> Solution {
-        let (started, search) = (Instant::now(), self.search(position.game()));
+        let (started, search) = (Instant::now(), self.unbooked(position.game()));
         let before = search.nodes();
         let proved = search.prove(position, &self.limits.start());
         Solution::new(

@@ -8,6 +8,7 @@ mod error;
 mod games;
 pub(crate) mod graph;
 mod list;
+mod perft;
 mod report;
 pub(crate) mod sweep;
 mod walk;
@@ -15,6 +16,7 @@ mod walk;
 pub use counts::{CountScope, Counts};
 pub use error::CountError;
 pub use list::{Entries, Entry, Games, List, Positions, SampleError};
+pub use perft::Perft;
 pub use report::{Column, Report, Subject};
 pub use walk::StopAt;
 

@@ -7,7 +7,8 @@ use std::io::{self, Write};
 use crate::analysis::explanation::shown_lines;
 use crate::analysis::{Analysis, Fate, Line, MoveValue};
 use crate::draw::svg;
-use crate::game::{Cell, Game, Mark, Outcome, Player, Status};
+use crate::game::{Cell, Game, Mark, Player, Status};
+use crate::notation::Reading;
 
 const MARGIN: f64 = 44.0;
 const PANEL_WIDTH: f64 = 490.0;
@@ -15,8 +16,9 @@ const LINE_SPACING: f64 = 1.35;
 /// The width of the sample stroke before a line's story.
 const SAMPLE: f64 = 44.0;
 
-/// The board with what each move leads to, and what that means, as SVG.
-pub fn analysis(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+/// The board with what each move leads to, and what that means, as SVG. Cells are named as in
+/// `reading`.
+pub fn analysis(out: &mut impl Write, analysis: &Analysis, reading: &Reading) -> io::Result<()> {
     let game = analysis.board.game();
     let board = Board {
         game,
@@ -25,7 +27,7 @@ pub fn analysis(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
             .floor(),
     };
     let shown = shown_lines(analysis).1;
-    let panel = panel(analysis, shown);
+    let panel = panel(analysis, reading, shown);
 
     let left = MARGIN + board.size * game.cols() as f64 + 36.0;
     let panel_height: f64 = panel
@@ -40,6 +42,7 @@ pub fn analysis(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
     );
     svg::open(out, [left + PANEL_WIDTH, height], &title)?;
     board.write(out, analysis, shown)?;
+    svg::margins(out, [MARGIN; 2], board.size, game, reading)?;
     let mut y = MARGIN - 10.0;
     for row in panel {
         y += row.space + row.size * LINE_SPACING;
@@ -74,8 +77,8 @@ struct Row {
     sample: Option<Line>,
 }
 
-fn panel(analysis: &Analysis, shown: &[Line]) -> Vec<Row> {
-    let (game, words) = (analysis.board.game(), analysis.explain());
+fn panel(analysis: &Analysis, reading: &Reading, shown: &[Line]) -> Vec<Row> {
+    let (game, words) = (analysis.board.game(), analysis.explain(reading));
     let mut rows = Vec::new();
     let mut add = |text: &str, size: f64, attributes, space, line: Option<Line>| {
         let indent = if line.is_some() { SAMPLE } else { 0.0 };
@@ -109,7 +112,9 @@ fn panel(analysis: &Analysis, shown: &[Line]) -> Vec<Row> {
         add(
             &format!(
                 "Value: {}",
-                analysis.value.map_or("unknown", Outcome::as_str)
+                analysis.value.map_or("unknown".to_owned(), |value| value
+                    .winner()
+                    .map_or(value.to_string(), |winner| game.player_name(winner)))
             ),
             26.0,
             svg::BOLD,
@@ -117,6 +122,10 @@ fn panel(analysis: &Analysis, shown: &[Line]) -> Vec<Row> {
             None,
         );
         add(&meaning, 18.0, "", 2.0, None);
+        words
+            .why
+            .iter()
+            .for_each(|why| add(why, 18.0, "", 2.0, None));
         let key = format!(
             "{} to move. Each cell shows how that move ends with perfect play, and after how many moves.{}{}",
             game.player_name(mover),
@@ -196,7 +205,7 @@ impl Board {
             )?;
         }
         svg::grid(out, [MARGIN; 2], [game.rows(), game.cols()], self.size)?;
-        self.write_margins(out)?;
+
         for line in lines {
             // The two players' lines run a little apart, since an empty line is open for both.
             let aside = match (line.fate, game.mark(line.player)) {
@@ -289,34 +298,5 @@ impl Board {
             .plies
             .map_or("in ?".to_owned(), |plies| format!("in {plies}"));
         svg::text(out, [x, y + 0.85 * font], 0.8 * font, svg::CENTRED, &plies)
-    }
-
-    fn write_margins(&self, out: &mut impl Write) -> io::Result<()> {
-        let (game, grey) = (
-            self.game,
-            format!(r#"{} fill="{}""#, svg::CENTRED, svg::GREY),
-        );
-        for col in 0..game.cols() {
-            let cell = Cell::new(game.rows() as u8 - 1, col as u8);
-            let [x, y] = self.centre(cell);
-            svg::text(
-                out,
-                [x, y + self.size / 2.0 + 24.0],
-                17.0,
-                &grey,
-                &game.cell_name(cell)[..1],
-            )?;
-        }
-        for row in 0..game.rows() {
-            let cell = Cell::new(row as u8, 0);
-            svg::text(
-                out,
-                [MARGIN - 18.0, self.centre(cell)[1] + 6.0],
-                17.0,
-                &grey,
-                &game.cell_name(cell)[1..],
-            )?;
-        }
-        Ok(())
     }
 }

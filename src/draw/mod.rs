@@ -1,10 +1,11 @@
 //! Pictures and pages, each onto an `impl Write`. They read without colour.
 //!
 //! ```
-//! use inarow::{Game, Position, Solver, draw};
+//! use inarow::{Game, Parser, Solver, draw};
 //!
 //! let mut svg = Vec::new();
-//! draw::analysis(&mut svg, &Solver::default().analyse(&Position::new(Game::TICTACTOE)))?;
+//! let start = Parser::new(Game::TICTACTOE).empty();
+//! draw::analysis(&mut svg, &Solver::default().analyse(&start.position), &start)?;
 //! assert!(svg.starts_with(b"<svg"));
 //! # Ok::<(), std::io::Error>(())
 //! ```
@@ -14,8 +15,10 @@ mod counts;
 mod graph;
 mod page;
 mod svg;
+mod worksheet;
 
 pub use analysis::analysis;
 pub use counts::counts;
 pub use graph::{graph, graph_dot};
 pub use page::page;
+pub use worksheet::worksheet;

@@ -3,7 +3,8 @@
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
-use crate::game::{Mark, Outcome, Player};
+use crate::game::{Cell, Game, Mark, Outcome, Player};
+use crate::notation::Reading;
 
 pub(crate) const INK: &str = "#1b1f24";
 pub(crate) const GREY: &str = "#57606a";
@@ -143,4 +144,41 @@ pub(crate) fn grid(
         )
     })?;
     writeln!(out, r#""/>"#)
+}
+
+/// The names of the columns below a board whose top left corner is at the point, and of its rows.
+pub(crate) fn margins(
+    out: &mut impl Write,
+    [x, y]: [f64; 2],
+    size: f64,
+    game: Game,
+    reading: &Reading,
+) -> io::Result<()> {
+    let (grey, font) = (
+        format!(r#"{CENTRED} fill="{GREY}""#),
+        (0.45 * size).clamp(9.0, 17.0),
+    );
+    for col in 0..game.cols() {
+        let point = [
+            x + (col as f64 + 0.5) * size,
+            y + game.rows() as f64 * size + 1.4 * font,
+        ];
+        text(
+            out,
+            point,
+            font,
+            &grey,
+            &reading.margins(Cell::new(0, col as u8))[0],
+        )?;
+    }
+    (0..game.rows()).try_for_each(|row| {
+        let point = [x - font, y + (row as f64 + 0.5) * size + 0.35 * font];
+        text(
+            out,
+            point,
+            font,
+            &grey,
+            &reading.margins(Cell::new(row as u8, 0))[1],
+        )
+    })
 }

@@ -183,6 +183,19 @@ impl<const N: usize> Geometry<N> {
         }
     }
 
+    /// The cells, taken or not, with which the line-free `set` would have a line.
+    pub(crate) fn completions(&self, set: Bits<N>) -> Bits<N> {
+        let (k, mut cells) = (self.game.k(), Bits::EMPTY);
+        for &Direction { step, starts, .. } in self.directions() {
+            for gap in 0..k {
+                let others = (0..k).filter(|&at| at != gap);
+                cells |=
+                    others.fold(starts, |starts, at| starts & set >> (at * step)) << (gap * step);
+            }
+        }
+        cells
+    }
+
     /// The cells that may be played when `occupied` are taken and nobody has a line.
     #[inline(always)]
     pub(crate) fn playable(&self, occupied: Bits<N>) -> Bits<N> {

@@ -121,12 +121,17 @@ pub(super) fn attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
     let text = if sgf::is_record(text) {
         text
     } else {
-        match pgn::moves(text::unwrap(text)) { Ok(moves) => moves, Err(fault) => return failed(fault) }
+        match pgn::moves(text::unwrap(text)) {
+            Ok(moves) => moves,
+            Err(fault) => return failed(fault),
+        }
     };
     let record = |style, found: Result<Record<'_>, Fault>| {
         vec![Attempt {
             form: Form::Moves(style),
-            result: found.and_then(|record| record.play(style)).map(|(position, cells)| Reading::of_moves(position, cells, style)),
+            result: found
+                .and_then(|record| record.play(style))
+                .map(|(position, cells)| Reading::of_moves(position, cells, style)),
         }]
     };
     let allows = |style| task.may_be_moves() && task.style().is_none_or(|wanted| wanted == style);
@@ -175,12 +180,20 @@ fn play(game: Game, style: Style, steps: &[Step<'_>]) -> Result<Reading, Fault> 
 
 fn list_attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
     let game = task.parser.given.game;
-    let may_be_letters = task.style().map_or(game.gravity(), |style| style == Style::Letters);
+    let may_be_letters = task
+        .style()
+        .map_or(game.gravity(), |style| style == Style::Letters);
     if let Some(steps) = may_be_letters.then(|| moves::letters(text, game)).flatten() {
-        return vec![Attempt { form: Form::Moves(Style::Letters), result: play(game, Style::Letters, &steps) }];
+        return vec![Attempt {
+            form: Form::Moves(Style::Letters),
+            result: play(game, Style::Letters, &steps),
+        }];
     }
     let list = match task.style() {
-        Some(Style::Letters) if text.trim() != "[]" => Err(Fault::unreadable(text, "these are not the letters of the board's columns")),
+        Some(Style::Letters) if text.trim() != "[]" => Err(Fault::unreadable(
+            text,
+            "these are not the letters of the board's columns",
+        )),
         Some(style @ (Style::Sgf | Style::Psq)) => Err(Fault::unreadable(
             text,
             format_args!("this is not a record in {}", style.describe()),

@@ -50,5 +50,4 @@ impl Parser {
     pub fn is_cell(&self, text: &str) -> bool {
         board::is_one_cell(board::bare(&text::clean(text)), self.marks.as_ref())
     }
-
 }

@@ -4,7 +4,7 @@ use super::board::Alphabet;
 use super::error::{Fault, ParseError, Stage};
 use super::form::Form;
 use super::moves::{self, List, Style, sgf};
-use super::text;
+use super::{Notation, text};
 use crate::game::{Cell, Position};
 
 /// A position together with the way it was written, from [`Parser::parse`](crate::Parser::parse).
@@ -56,6 +56,38 @@ impl Reading {
         self.style.name(self.position.game(), cell)
     }
 
+    /// What to write above the cell's column and beside its row, so that they give its name.
+    pub fn margins(&self, cell: Cell) -> [String; 2] {
+        self.style.margins(self.position.game(), cell)
+    }
+
+    /// The notation in which moves are named, unless it is a game record's own.
+    pub fn notation(&self) -> Option<Notation> {
+        self.style.notation()
+    }
+
+    /// That notation in words, such as `columns counted from 1`.
+    pub fn moves_are(&self) -> &'static str {
+        self.style.describe()
+    }
+
+    /// The line between two cells. A column's name does not give a cell, so there it has rows too.
+    pub(crate) fn line_name(&self, ends: [Cell; 2]) -> String {
+        let [[left, first], [right, last]] = ends.map(|end| self.margins(end));
+        match self.style {
+            Style::Columns | Style::Columns0 | Style::Letters if left == right => {
+                format!("column {left}, rows {last}–{first}")
+            }
+            Style::Columns | Style::Columns0 | Style::Letters if first == last => {
+                format!("columns {left}–{right}, row {first}")
+            }
+            Style::Columns | Style::Columns0 | Style::Letters => {
+                format!("columns {left}–{right}, rows {first}–{last}")
+            }
+            _ => format!("{}–{}", self.name(ends[0]), self.name(ends[1])),
+        }
+    }
+
     /// Reads one more move, which must be legal in `position`. A cell's name is always understood.
     ///
     /// # Errors
@@ -63,12 +95,17 @@ impl Reading {
     pub fn read_move(&self, position: &Position, text: &str) -> Result<Cell, ParseError> {
         let text = text::clean(text);
         let read = || {
-            let spelt = match self.style { Style::Sgf => sgf::point(&text).map(|step| vec![step]), Style::Letters => moves::letters(&text, position.game()), _ => None };
-let (style, steps) = match spelt {
+            let spelt = match self.style {
+                Style::Sgf => sgf::point(&text).map(|step| vec![step]),
+                Style::Letters => moves::letters(&text, position.game()),
+                _ => None,
+            };
+            let (style, steps) = match spelt {
                 Some(steps) => (self.style, steps),
                 None => {
                     let list = List::new(&text, position.game())?;
-                    let is_name = list.styles() == [Style::Names] || matches!(self.style, Style::Sgf | Style::Letters);
+                    let is_name = list.styles() == [Style::Names]
+                        || matches!(self.style, Style::Sgf | Style::Letters);
                     let style = if is_name { Style::Names } else { self.style };
                     (style, list.steps(style)?)
                 }

@@ -8,6 +8,7 @@ use super::compact::Compact;
 use super::error::{ParseError, Stage};
 use super::form::{self, Attempt, Form, Meaning, Task};
 use super::parser::{Given, Parser};
+use super::reading::Reading;
 use super::text;
 use crate::game::{Game, Mark, Player, Position};
 use crate::runtime::Limits;
@@ -65,7 +66,6 @@ impl Reader {
         }
     }
 
-
     /// This reader for the game in which the other mark starts.
     pub fn with_other_first(&self) -> Self {
         let first = Some(self.game().mark(Player::B));
@@ -87,23 +87,43 @@ impl Reader {
         self.form.describe()
     }
 
-
     /// Reads one record.
     ///
     /// # Errors
     /// If it is not a legal position in this form.
     #[inline]
     pub fn read(&self, written: &Written<'_>, limits: &Limits) -> Result<Position, ParseError> {
-        self.read_compact(written, limits).map_or_else(|| self.read_fully(written, limits), Ok)
+        self.read_compact(written, limits)
+            .map_or_else(|| self.read_fully(written, limits), Ok)
+    }
+
+    /// As [`Self::read`], but slower, and with the moves and their notation.
+    ///
+    /// # Errors
+    /// If it is not a legal position in this form.
+    pub fn reading(&self, written: &Written<'_>, limits: &Limits) -> Result<Reading, ParseError> {
+        let task = Task {
+            parser: &self.parser,
+            form: Some(self.form),
+            limits: Some(limits),
+        };
+        written.attempt(&task, |attempts, text| {
+            form::choose(attempts, self.game()).map_err(|fault| fault.locate(text))
+        })
     }
 
     /// The quick way to read a legal position that has one byte for each cell or move.
     #[inline]
     fn read_compact(&self, written: &Written<'_>, limits: &Limits) -> Option<Position> {
-        let compact = self.compact.get_or_init(|| Compact::new(self.form, &self.parser)).as_ref()?;
+        let compact = self
+            .compact
+            .get_or_init(|| Compact::new(self.form, &self.parser))
+            .as_ref()?;
         match written {
             Written::Text(text) => compact.read(text.as_bytes(), limits),
-            Written::Cells(cells, cols) if self.reads_boards() && cols.is_none_or(|cols| cols == self.game().cols()) => {
+            Written::Cells(cells, cols)
+                if self.reads_boards() && cols.is_none_or(|cols| cols == self.game().cols()) =>
+            {
                 let byte = |cell: &Cow<'_, str>| match cell.trim_ascii().as_bytes() {
                     // A slash would pass for the end of a row.
                     &[byte] if byte != b'/' => Some(byte),
@@ -226,11 +246,22 @@ impl Trial {
     /// Where more records are upside down or in other marks than are legal, the legal ones are
     /// misread too. This gives the first of the others.
     fn misread(&self) -> Option<(usize, ParseError)> {
-        let misread = self.outcomes.iter().enumerate().filter_map(|(index, outcome)| match outcome {
-            Outcome::Refused { stage: Stage::Misread, error, .. } => Some((index, error)),
-            _ => None,
-        });
-        let first = misread.clone().next().filter(|_| misread.count() > self.score().0);
+        let misread =
+            self.outcomes
+                .iter()
+                .enumerate()
+                .filter_map(|(index, outcome)| match outcome {
+                    Outcome::Refused {
+                        stage: Stage::Misread,
+                        error,
+                        ..
+                    } => Some((index, error)),
+                    _ => None,
+                });
+        let first = misread
+            .clone()
+            .next()
+            .filter(|_| misread.count() > self.score().0);
         first.map(|(index, error)| (index, error.clone()))
     }
 
@@ -283,10 +314,19 @@ impl Parser {
             .collect();
         let Some(best) = trials.iter().rev().max_by_key(|trial| trial.score()) else {
             let (reader, read) = match complaint {
-    Some(Complaint { index, error, read, .. }) => (Err((index, error)), read),
-    None => (Ok(Reader::new(self.clone(), Form::Board(Alphabet::Letters))), vec![false; sample.len()]),
-};
-return Survey { reader, positions: vec![None; sample.len()], read };
+                Some(Complaint {
+                    index, error, read, ..
+                }) => (Err((index, error)), read),
+                None => (
+                    Ok(Reader::new(self.clone(), Form::Board(Alphabet::Letters))),
+                    vec![false; sample.len()],
+                ),
+            };
+            return Survey {
+                reader,
+                positions: vec![None; sample.len()],
+                read,
+            };
         };
         let rivals = trials
             .iter()
@@ -294,7 +334,8 @@ return Survey { reader, positions: vec![None; sample.len()], read };
         let dispute = rivals
             .filter_map(|rival| best.dispute(rival))
             .next()
-            .or_else(|| miscounted(best, sample, self)).or_else(|| best.misread());
+            .or_else(|| miscounted(best, sample, self))
+            .or_else(|| best.misread());
         let position = |outcome: &Outcome| match outcome {
             Outcome::Legal(position) => Some(*position),
             Outcome::Refused { .. } => None,

@@ -27,7 +27,9 @@ const SHORTCODES: [(&str, char); 9] = [
 /// Makes every line end `\n`, drops what is invisible, and spells look-alike punctuation in ASCII.
 pub(super) fn clean(text: &str) -> Cow<'_, str> {
     let text = plain_text(text);
-    board::redrawn(&text).or_else(|| pgn::without_comments(&text)).map_or(text, Cow::Owned)
+    board::redrawn(&text)
+        .or_else(|| pgn::without_comments(&text))
+        .map_or(text, Cow::Owned)
 }
 
 fn plain_text(text: &str) -> Cow<'_, str> {
@@ -43,7 +45,10 @@ fn plain_text(text: &str) -> Cow<'_, str> {
         let verbatim = (is_sgf && c == '[').then(|| sgf::value_end(rest).unwrap_or(rest.len()));
         let starts_word = !cleaned.ends_with(|c: char| c.is_alphanumeric() || c == '.');
         let number = || starts_word.then(|| printed_number(rest)).flatten();
-        if let Some((length, meant)) = verbatim.map(|length| (length, rest[..length].into())).or_else(number) {
+        if let Some((length, meant)) = verbatim
+            .map(|length| (length, rest[..length].into()))
+            .or_else(number)
+        {
             cleaned += &meant;
             rest = &rest[length..];
             continue;
@@ -75,15 +80,23 @@ fn printed_number(text: &str) -> Option<(usize, Cow<'_, str>)> {
     let text = &text[..text.floor_char_boundary(LONGEST)];
     if let Some(call) = text.strip_prefix("np.") {
         let (kind, rest) = call.split_once('(')?;
-        let is_scalar = ["int", "uint", "float", "str_"].iter().any(|name| kind.starts_with(name));
+        let is_scalar = ["int", "uint", "float", "str_"]
+            .iter()
+            .any(|name| kind.starts_with(name));
         return is_scalar.then_some((text.find(')')? + 1, rest.split_once(')')?.0.into()));
     }
-    let length = text.find(|c: char| !c.is_ascii_digit() && !".eE+".contains(c)).unwrap_or(text.len());
+    let length = text
+        .find(|c: char| !c.is_ascii_digit() && !".eE+".contains(c))
+        .unwrap_or(text.len());
     let (digits, exponent) = text[..length].split_once(['e', 'E'])?;
     let exponent: u32 = exponent.strip_prefix('+')?.parse().ok()?;
     // Digits that were not printed, or that a float cannot hold, are not known to be zeros.
-    let is_whole = exponent < f64::DIGITS && (exponent as usize) <= digits.split_once('.').map_or(0, |split| split.1.len());
-    is_whole.then_some((length, text[..length].parse::<f64>().ok()?.to_string().into()))
+    let is_whole = exponent < f64::DIGITS
+        && (exponent as usize) <= digits.split_once('.').map_or(0, |split| split.1.len());
+    is_whole.then_some((
+        length,
+        text[..length].parse::<f64>().ok()?.to_string().into(),
+    ))
 }
 
 fn plain_char(c: char) -> Option<char> {
@@ -111,7 +124,7 @@ pub(super) fn unwrap(mut text: &str) -> &str {
     for _ in 0..MAX_NESTING {
         let trimmed = text.trim();
         let inner = inside_fence(trimmed)
-.or_else(|| inside_address(trimmed))
+            .or_else(|| inside_address(trimmed))
             .or_else(|| inside_quotes(trimmed))
             .or_else(|| after_label(trimmed))
             .or_else(|| inside_call(trimmed))
@@ -141,8 +154,12 @@ fn inside_fence(text: &str) -> Option<&str> {
 
 /// The moves in an address such as `…/?pos=4453`.
 fn inside_address(text: &str) -> Option<&str> {
-    let (_, query) = text.split_once('?').filter(|_| !text.contains([' ', '"', '\'', '`']))?;
-    let moves = query.split(['&', '#']).find_map(|pair| pair.strip_prefix("pos="))?;
+    let (_, query) = text
+        .split_once('?')
+        .filter(|_| !text.contains([' ', '"', '\'', '`']))?;
+    let moves = query
+        .split(['&', '#'])
+        .find_map(|pair| pair.strip_prefix("pos="))?;
     Some(if moves.is_empty() { "[]" } else { moves })
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::machine;
-use super::progress::{Progress, Silent};
+use super::progress::{Progress, Quiet, Silent};
 
 /// Limits on one call. Whatever they leave unproved is reported as unknown.
 ///
@@ -59,6 +59,14 @@ impl Limits {
     pub fn with_progress(self, progress: Arc<dyn Progress>) -> Self {
         Self {
             progress: Some(progress),
+            ..self
+        }
+    }
+
+    /// For a part of a job that counts its own steps: only cancellation gets through.
+    pub(crate) fn without_reports(self) -> Self {
+        Self {
+            progress: self.progress.map(|progress| Arc::new(Quiet(progress)) as _),
             ..self
         }
     }

@@ -20,3 +20,11 @@ pub trait Progress: Send + Sync {
 pub(super) struct Silent;
 
 impl Progress for Silent {}
+
+pub(super) struct Quiet(pub(super) std::sync::Arc<dyn Progress>);
+
+impl Progress for Quiet {
+    fn cancelled(&self) -> bool {
+        self.0.cancelled()
+    }
+}

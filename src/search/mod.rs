@@ -146,6 +146,12 @@ impl Engine for Search {
         over.unwrap_or_else(|| self.0.prove(position, budget))
     }
 
+    fn value(&self, position: &Position, budget: &Budget<'_>) -> Result<Outcome, Stopped> {
+        position
+            .outcome()
+            .map_or_else(|| self.0.value(position, budget), Ok)
+    }
+
     fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {
         match position.outcome() {
             None => self.0.evaluate(position, budget),

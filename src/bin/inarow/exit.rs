@@ -6,6 +6,8 @@ use std::path::Path;
 
 use inarow::GameError;
 
+use crate::records::DataError;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Exit {
     Answered = 0,
@@ -66,6 +68,21 @@ impl Failure {
     }
 
     /// A failure to write to a named file, which may be a pipe that its reader has closed.
+    pub(crate) fn in_data(path: &Path, error: DataError) -> Self {
+        let name = crate::input::name(path);
+        match error {
+            DataError::Read(error) => Self::file("read", name, &error),
+            DataError::Write(error) => error.into(),
+            DataError::Refused(cause) => Self::refused(format_args!("{}: {cause}", name.display())),
+            DataError::NoSuchColumn(cause) => {
+                Self::usage(format_args!("{}: {cause}", name.display()))
+            }
+            DataError::Interrupted => {
+                Self::limit("interrupted: only the first records were written")
+            }
+        }
+    }
+
     pub(crate) fn unwritten(path: &Path, error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => error.into(),
@@ -125,7 +142,11 @@ fn tip(typed: &str) -> Option<String> {
     match numbers[..] {
         // Connect Four is known by its width first.
         ["7", "6"] | ["6", "7"] | ["7", "6", "4"] | ["6", "7", "4"] => return meant("connect4"),
-        [rows, cols] => return Some(format!("for {rows} rows and {cols} columns, use '--game {rows},{cols},K', where K is the line length")),
+        [rows, cols] => {
+            return Some(format!(
+                "for {rows} rows and {cols} columns, use '--game {rows},{cols},K', where K is the line length"
+            ));
+        }
         [a, b, c] if is_product && a == b && b == c => {
             return Some("only flat boards are played, and a cube is another game".to_owned());
         }

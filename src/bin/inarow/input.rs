@@ -9,14 +9,15 @@ use inarow::{Limits, Marks, Notation, ParseError, Parser, Reading, Unproved};
 
 use super::exit::Failure;
 use super::options::{GameArgs, one_of};
-use crate::text::{self, Charset};
+use crate::records::{DataSet, Source};
 use crate::show::words::{excerpt, with_flags};
+use crate::text::{self, Charset};
 
 /// The file name that means standard input.
 pub(crate) const STDIN: &str = "-";
 
 #[rustfmt::skip]
-const NOTATIONS: [(&str, Notation, &str); 10] = [
+pub(crate) const NOTATIONS: [(&str, Notation, &str); 10] = [
     ("pairs", Notation::Pairs, "Moves as row and column, from 0"),
     ("pairs1", Notation::Pairs1, "Moves as row and column, from 1"),
     ("cells0", Notation::Cells0, "Moves as cell numbers from 0, row by row from the top left"),
@@ -41,6 +42,10 @@ pub(crate) struct NotationArgs {
 }
 
 impl NotationArgs {
+    pub(crate) fn is_given(&self) -> bool {
+        self.notation.is_some()
+    }
+
     pub(crate) fn parser(&self, game: &GameArgs) -> Result<Parser, Failure> {
         let parser = Parser::new(game.game()?);
         let parser = match (&game.game, game.k) {
@@ -72,8 +77,8 @@ pub(crate) struct PositionArgs {
     /// Read the position from a file
     #[arg(long, value_name = "PATH", conflicts_with = "position", help_heading = None)]
     file: Option<PathBuf>,
- #[command(flatten)]
- encoding: EncodingArgs,
+    #[command(flatten)]
+    encoding: EncodingArgs,
     #[command(flatten)]
     notation: NotationArgs,
 }
@@ -91,6 +96,34 @@ impl PositionArgs {
         }
     }
 
+    /// The file that the position is in, unless it is an argument.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.position
+            .as_ref()
+            .is_none_or(|text| text == STDIN)
+            .then(|| self.file.as_deref().unwrap_or(Path::new(STDIN)))
+    }
+
+    /// Opens that file as one of many records.
+    pub(crate) fn data_set(
+        &self,
+        path: &Path,
+        game: &GameArgs,
+        column: Option<&str>,
+    ) -> Result<DataSet, Failure> {
+        let parser = self.notation.parser(game)?;
+        let open = || {
+            DataSet::open(
+                Source::new(open(path)?, self.encoding.encoding)?,
+                path,
+                &parser,
+                column,
+                false,
+            )
+        };
+        open().map_err(|error| Failure::in_data(path, error))
+    }
+
     pub(crate) fn read(&self, game: &GameArgs, limits: &Limits) -> Result<Reading, Failure> {
         Ok(self.parse(game, limits)??)
     }
@@ -103,21 +136,34 @@ impl PositionArgs {
         let parser = self.notation.parser(game)?;
         let path = match (self.position.as_deref(), self.file.as_deref()) {
             (Some(text), _) if text != STDIN || !self.more.is_empty() => {
-                return parse_argument(&[&[text.to_owned()], &self.more[..]].concat().join(" "), &parser, limits);
+                return parse_argument(
+                    &[&[text.to_owned()], &self.more[..]].concat().join(" "),
+                    &parser,
+                    limits,
+                );
             }
             (None, None) if io::stdin().is_terminal() => {
-                return Err(Failure::usage("give a position, such as 'X../.O./...', or --file PATH, or pipe one in"));
+                return Err(Failure::usage(
+                    "give a position, such as 'X../.O./...', or --file PATH, or pipe one in",
+                ));
             }
             (_, path) => path.unwrap_or(Path::new(STDIN)),
         };
         // No more is read than it takes to see that the text is too long.
         let (text, mut bytes) = (self.encoding.open(path)?, Vec::new());
-        let read = text.bytes.take(Parser::MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
+        let read = text
+            .bytes
+            .take(Parser::MAX_BYTES as u64 + 1)
+            .read_to_end(&mut bytes);
         read.map_err(|error| Failure::file("read", name(path), &error))?;
         if bytes.len() > Parser::MAX_BYTES {
-            return Err(Failure::refused("the position is too long: the limit is 1 MiB"));
+            return Err(Failure::refused(
+                "the position is too long: the limit is 1 MiB",
+            ));
         }
-        let charset = text.charset.map_or_else(|| Charset::of(&bytes), |_| Charset::UTF_8);
+        let charset = text
+            .charset
+            .map_or_else(|| Charset::of(&bytes), |_| Charset::UTF_8);
         Ok(parser.parse(&charset.text(&bytes), limits))
     }
 }
@@ -164,12 +210,20 @@ impl EncodingArgs {
 }
 
 pub(crate) fn open(path: &Path) -> io::Result<text::Input> {
-    Ok(if path == STDIN { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+    Ok(if path == STDIN {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path)?)
+    })
 }
 
 /// What messages call an input.
 pub(crate) fn name(path: &Path) -> &Path {
-    if path == STDIN { Path::new("standard input") } else { path }
+    if path == STDIN {
+        Path::new("standard input")
+    } else {
+        path
+    }
 }
 
 // The position that a command starts from.
@@ -186,9 +240,18 @@ pub(crate) struct FromArgs {
 }
 
 impl FromArgs {
+    pub(crate) fn is_given(&self) -> bool {
+        self.from.is_some() || !self.words.is_empty()
+    }
+
     pub(crate) fn read(&self, game: &GameArgs, limits: &Limits) -> Result<Reading, Failure> {
         let parser = self.notation.parser(game)?;
-        let words: Vec<_> = self.from.iter().chain(&self.words).map(String::as_str).collect();
+        let words: Vec<_> = self
+            .from
+            .iter()
+            .chain(&self.words)
+            .map(String::as_str)
+            .collect();
         Ok(match words[..] {
             [] => parser.empty(),
             _ if self.from.is_some() => parser.parse(&words.join(" "), limits)?,
@@ -207,4 +270,3 @@ impl From<ParseError> for Failure {
         }
     }
 }
-

@@ -12,6 +12,7 @@ mod records;
 mod schedule;
 mod show;
 mod text;
+mod wanted;
 mod word_list;
 
 use std::collections::BTreeSet;

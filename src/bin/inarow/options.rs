@@ -1,11 +1,13 @@
 //! Options that several commands share.
 
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
-use inarow::{Game, Limits, Mark};
+use inarow::{Book, Game, Limits, Mark, Player, Solver};
 
 use super::exit::Failure;
 use super::progress;
@@ -94,7 +96,64 @@ impl LimitArgs {
         }
         limits
     }
+}
 
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Limits")]
+pub(crate) struct BookArgs {
+    /// Search everything afresh, Connect Four's openings too
+    #[arg(long)]
+    no_book: bool,
+    /// Look openings up in this file, from `inarow book`
+    #[arg(long, value_name = "FILE", conflicts_with = "no_book")]
+    book: Option<PathBuf>,
+}
+
+impl BookArgs {
+    pub(crate) fn solver(&self, limits: &Limits) -> Result<Solver, Failure> {
+        let solver = Solver::new(limits.clone());
+        let Some(path) = &self.book else {
+            return Ok(if self.no_book {
+                solver.without_book()
+            } else {
+                solver
+            });
+        };
+        let bytes = std::fs::read(path).map_err(|error| Failure::file("read", path, &error))?;
+        let book = Book::from_bytes(&bytes)
+            .map_err(|error| Failure::refused(format_args!("{}: {error}", path.display())))?;
+        Ok(solver.with_book(book))
+    }
+}
+
+/// A player, by mark or by turn.
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Side {
+    X,
+    O,
+    #[value(alias = "first")]
+    A,
+    #[value(alias = "second")]
+    B,
+}
+
+impl Side {
+    pub(crate) fn player(self, game: Game) -> Player {
+        match self {
+            Self::X => game.player(Mark::X),
+            Self::O => game.player(Mark::O),
+            Self::A => Player::A,
+            Self::B => Player::B,
+        }
+    }
+}
+
+pub(crate) fn parse_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        _ => Err("give a number of moves such as 5, or a rising range such as 5-7"),
+    }
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -153,7 +212,9 @@ impl ColourArgs {
         };
         // A Windows console shows colours only once it has been asked to.
         let is_understood = enabled && anstyle_query::windows::enable_ansi_colors() != Some(false);
-        Palette { enabled: is_understood || self.colour == ColorChoice::Always }
+        Palette {
+            enabled: is_understood || self.colour == ColorChoice::Always,
+        }
     }
 }
 

@@ -1,10 +1,10 @@
 //! Writes a file whole or not at all.
 
-use same_file::Handle;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use tempfile::TempPath;
 
 use super::exit::Failure;
@@ -45,7 +45,6 @@ impl OutputFile {
         })
     }
 
-
     /// Puts the file in place, unless the user has interrupted the command.
     pub(crate) fn commit(mut self) -> Result<(), Failure> {
         if progress::interrupted() {
@@ -54,7 +53,9 @@ impl OutputFile {
                 "interrupted: {path} was not written"
             )));
         }
-        self.out.flush().map_err(|error| Failure::unwritten(&self.path, error))?;
+        self.out
+            .flush()
+            .map_err(|error| Failure::unwritten(&self.path, error))?;
         match self.draft.take() {
             Some((draft, target)) => draft
                 .persist(target)
@@ -106,13 +107,21 @@ fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// Whether `path` is such as `/dev/fd/1`, where `/dev/stdout` leads.
 fn is_descriptor(path: &Path) -> bool {
-    let folder = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
-    folder.is_some_and(|folder| folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev")))
+    let folder = std::path::absolute(path)
+        .ok()
+        .and_then(|path| path.parent()?.canonicalize().ok());
+    folder.is_some_and(|folder| {
+        folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"))
+    })
 }
 
 /// Our own output or error stream, if that is `file`. Writing through it keeps its place in the file.
 fn standard_stream(file: &File) -> Option<File> {
     let wanted = Handle::from_file(file.try_clone().ok()?).ok()?;
     let mut streams = [Handle::stdout(), Handle::stderr()].into_iter().flatten();
-    streams.find(|stream| *stream == wanted)?.as_file().try_clone().ok()
+    streams
+        .find(|stream| *stream == wanted)?
+        .as_file()
+        .try_clone()
+        .ok()
 }

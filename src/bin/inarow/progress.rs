@@ -1,8 +1,8 @@
 //! Progress bars on standard error, and signals. SIGTERM acts as Ctrl-C does.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -44,8 +44,10 @@ pub(crate) fn catch_signals() {
     // Should a handler be refused, its signal still ends the process in the default way.
     for (signal, exit) in [(SIGINT, Exit::Interrupted), (SIGTERM, Exit::Terminated)] {
         let at_once = || TERMINAL.exit_at_once.clone();
-        let _ = flag::register_conditional_shutdown(signal, exit as i32, at_once())
-            .and_then(|_| flag::register_usize(signal, TERMINAL.interrupted.clone(), exit as usize));
+        let _ =
+            flag::register_conditional_shutdown(signal, exit as i32, at_once()).and_then(|_| {
+                flag::register_usize(signal, TERMINAL.interrupted.clone(), exit as usize)
+            });
     }
     // `timeout` sends its SIGTERM twice, so only Ctrl-C makes the next signal final.
     let _ = flag::register(SIGINT, TERMINAL.exit_at_once.clone());

@@ -1,6 +1,5 @@
 //! Shares out threads and time.
 
-use inarow::Limits;
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,11 +7,12 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use inarow::Limits;
+
 /// The jobs for each thread that may be begun before an earlier one has been handed over.
 const AHEAD: u64 = 8;
 /// Jobs grow until one takes about this long, so slow items still come out steadily.
 const JOB_TIME: Duration = Duration::from_millis(10);
-
 
 struct Sink<T, E, F> {
     take: F,
@@ -99,10 +99,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-    /// What is left of `limits` for a command that `started` earlier.
-    pub(crate) fn rest(limits: &Limits, started: Instant) -> Limits {
-        let left = limits
-            .time()
-            .map(|time| time.saturating_sub(started.elapsed()));
-        left.into_iter().fold(limits.clone(), Limits::with_time)
-    }
+/// What is left of `limits` for a command that `started` earlier.
+pub(crate) fn rest(limits: &Limits, started: Instant) -> Limits {
+    let left = limits
+        .time()
+        .map(|time| time.saturating_sub(started.elapsed()));
+    left.into_iter().fold(limits.clone(), Limits::with_time)
+}

@@ -53,8 +53,11 @@ pub(crate) struct Text {
 
 /// A byte-order mark comes before the encoding that was `asked` for.
 pub(crate) fn open(input: impl Read + Send + 'static, asked: Option<Charset>) -> io::Result<Text> {
-    let (start, input) = peek(Box::new(input))?;
-    let marked = Encoding::for_bom(&start).map(|mark| mark.0);
+    let (start, mut input) = peek(Box::new(input))?;
+    let (marked, mark_length) = Encoding::for_bom(&start)
+        .map_or((None, 0), |(encoding, length)| {
+            (Some(encoding), length as u64)
+        });
     // UTF-16 without a mark is a documented input, and no detector knows it: half its bytes are 0.
     let unmarked = match start[..] {
         [1..=0x7F, 0, _, 0] => Some(UTF_16LE),
@@ -62,21 +65,29 @@ pub(crate) fn open(input: impl Read + Send + 'static, asked: Option<Charset>) ->
         _ => None,
     };
     let encoding = marked.or(asked.map(|charset| charset.0)).or(unmarked);
-    let decoder = DecodeReaderBytesBuilder::new()
-        .encoding(encoding.filter(|&encoding| encoding != UTF_8))
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(input);
+    io::copy(&mut input.by_ref().take(mark_length), &mut io::sink())?;
+    let bytes = match encoding.filter(|&encoding| encoding != UTF_8) {
+        None => input,
+        other => Box::new(
+            DecodeReaderBytesBuilder::new()
+                .encoding(other)
+                .bom_sniffing(false)
+                .build(input),
+        ),
+    };
     Ok(Text {
-        bytes: Box::new(decoder),
+        bytes,
         charset: encoding.map(Charset),
         has_mark: marked.is_some(),
     })
 }
 
-/// The first four bytes, and the whole input.
+/// The first four bytes, and the whole input. It does not wait for more after a shorter line.
 pub(crate) fn peek(mut input: Input) -> io::Result<(Vec<u8>, Input)> {
     let mut start = Vec::new();
-    input.by_ref().take(4).read_to_end(&mut start)?;
+    while start.len() < 4
+        && !matches!(start[..], [1..=0x7F, b'\n'] | [1..=0x7F, 1..=0x7F, b'\n'])
+        && input.by_ref().take(1).read_to_end(&mut start)? > 0
+    {}
     Ok((start.clone(), Box::new(Cursor::new(start).chain(input))))
 }

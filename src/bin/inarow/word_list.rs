@@ -35,8 +35,14 @@ pub(crate) fn opening(text: &str, is_whole: bool) -> Option<(usize, char)> {
     let items = list[1..].trim_end().trim_end_matches(';');
     let is_quoted = items.trim_start().starts_with(QUOTES.map(|(open, _)| open));
     // `(a) (b)` is two words, but `(a, b)` is a list.
-    let inner = if is_whole { items.strip_suffix(close) } else { Some(items) };
-    let is_bare_list = inner.is_some_and(|inner| !inner.contains(close) && (inner.contains(',') || inner.trim().is_empty()));
+    let inner = if is_whole {
+        items.strip_suffix(close)
+    } else {
+        Some(items)
+    };
+    let is_bare_list = inner.is_some_and(|inner| {
+        !inner.contains(close) && (inner.contains(',') || inner.trim().is_empty())
+    });
     let is_labelled = label.trim().is_empty() || label.trim_end().ends_with(['=', ':']);
     (is_labelled && (is_quoted || is_bare_list)).then_some((label.len() + 1, close))
 }
@@ -57,7 +63,16 @@ pub(crate) struct Words<R> {
 
 impl<R: Read> Words<R> {
     pub(crate) fn new(input: R) -> Result<Self, ListError> {
-        let mut words = Self { input, text: String::new(), at: 0, partial: Vec::new(), is_whole: false, close: None, is_closed: false, count: 0 };
+        let mut words = Self {
+            input,
+            text: String::new(),
+            at: 0,
+            partial: Vec::new(),
+            is_whole: false,
+            close: None,
+            is_closed: false,
+            count: 0,
+        };
         words.read()?;
         if let Some((at, close)) = opening(&words.text, words.is_whole) {
             (words.at, words.close) = (at, Some(close));
@@ -70,8 +85,17 @@ impl<R: Read> Words<R> {
         if self.text.len() > MAX_WORD {
             return Err(ListError::TooLong(self.count + 1));
         }
-        self.is_whole = self.input.by_ref().take(WINDOW as u64).read_to_end(&mut self.partial)? < WINDOW;
-        let valid = self.partial.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        self.is_whole = self
+            .input
+            .by_ref()
+            .take(WINDOW as u64)
+            .read_to_end(&mut self.partial)?
+            < WINDOW;
+        let valid = self
+            .partial
+            .utf8_chunks()
+            .next()
+            .map_or("", |chunk| chunk.valid());
         self.text += valid;
         self.partial.drain(..valid.len());
         if self.partial.len() > if self.is_whole { 0 } else { 3 } {
@@ -83,9 +107,12 @@ impl<R: Read> Words<R> {
     pub(crate) fn next(&mut self) -> Result<Option<String>, ListError> {
         loop {
             let fail = |cause| Err(ListError::Word(self.count + 1, cause));
-            let rest = self.text[self.at..].trim_start_matches(|c| is_separator(c) || (self.is_closed && c == ';'));
+            let rest = self.text[self.at..]
+                .trim_start_matches(|c| is_separator(c) || (self.is_closed && c == ';'));
             self.at = self.text.len() - rest.len();
-            let quotes = QUOTES.into_iter().find(|&(open, _)| self.close.is_some() && rest.starts_with(open));
+            let quotes = QUOTES
+                .into_iter()
+                .find(|&(open, _)| self.close.is_some() && rest.starts_with(open));
             let found = match (rest.chars().next(), quotes) {
                 (None, _) if !self.is_whole => None,
                 (None, _) if self.is_closed || self.close.is_none() => return Ok(None),
@@ -97,8 +124,11 @@ impl<R: Read> Words<R> {
                 }
                 (_, Some((open, end))) => {
                     let body = &rest[open.len_utf8()..];
-                    match closing_quote(body, end).map(|length| (unescape(&body[..length]), length)) {
-                        Some((Some(word), length)) => Some((word, open.len_utf8() + length + end.len_utf8())),
+                    match closing_quote(body, end).map(|length| (unescape(&body[..length]), length))
+                    {
+                        Some((Some(word), length)) => {
+                            Some((word, open.len_utf8() + length + end.len_utf8()))
+                        }
                         Some(_) => return fail("has a backslash that is not a JSON escape"),
                         None if self.is_whole => return fail("has no closing quote"),
                         None => None,
@@ -106,11 +136,14 @@ impl<R: Read> Words<R> {
                 }
                 _ => {
                     let end = rest.find(|next| is_separator(next) || Some(next) == self.close);
-                    end.or(self.is_whole.then_some(rest.len())).map(|end| (rest[..end].into(), end))
+                    end.or(self.is_whole.then_some(rest.len()))
+                        .map(|end| (rest[..end].into(), end))
                 }
             };
             match found {
-                Some((word, _)) if word.len() > MAX_WORD => return Err(ListError::TooLong(self.count + 1)),
+                Some((word, _)) if word.len() > MAX_WORD => {
+                    return Err(ListError::TooLong(self.count + 1));
+                }
                 Some((word, length)) => {
                     (self.at, self.count) = (self.at + length, self.count + 1);
                     return Ok(Some(word.into_owned()));

@@ -70,13 +70,13 @@ impl<const N: usize> GameTree<N> {
 
     fn start(&self) -> Opening<N> {
         let (from, board) = (&self.list.from, self.list.from.board::<N>());
-let fixed_by = (1 << self.symmetries.len()) - 1;
+        let fixed_by = (1 << self.symmetries.len()) - 1;
         Opening {
             board,
             untried: self.choices(board, fixed_by),
             moves: [[Cell::new(0, 0); 64]; N],
             ply: from.ply() as u16,
-fixed_by,
+            fixed_by,
             outcome: from.outcome(),
         }
     }
@@ -85,8 +85,16 @@ fixed_by,
     #[inline]
     fn choices(&self, board: Board<N>, fixed_by: u8) -> Bits<N> {
         let playable = self.geometry.playable(board.occupied());
-        let is_least = |&cell: &usize| Bits([fixed_by.into()]).into_iter().all(|index| self.symmetries[index].map_cell(cell) >= cell);
-        if fixed_by == 0 { playable } else { playable.into_iter().filter(is_least).collect() }
+        let is_least = |&cell: &usize| {
+            Bits([fixed_by.into()])
+                .into_iter()
+                .all(|index| self.symmetries[index].map_cell(cell) >= cell)
+        };
+        if fixed_by == 0 {
+            playable
+        } else {
+            playable.into_iter().filter(is_least).collect()
+        }
     }
 
     /// Plays `cell`, unless a symmetry maps the game so far to an earlier one.
@@ -181,12 +189,24 @@ impl<const N: usize> Tree for GameTree<N> {
             return 1.0;
         }
         // Below a move, each symmetry that still holds takes its share of the games.
-        let kept = |cell| Bits([opening.fixed_by.into()]).into_iter().filter(|&index| self.symmetries[index].map_cell(cell) == cell).count();
+        let kept = |cell| {
+            Bits([opening.fixed_by.into()])
+                .into_iter()
+                .filter(|&index| self.symmetries[index].map_cell(cell) == cell)
+                .count()
+        };
         let moves = match opening.fixed_by {
             0 => opening.untried.len() as f64,
-            _ => opening.untried.into_iter().map(|cell| 1.0 / (1 + kept(cell)) as f64).sum(),
+            _ => opening
+                .untried
+                .into_iter()
+                .map(|cell| 1.0 / (1 + kept(cell)) as f64)
+                .sum(),
         };
-        f64::max(1.0, moves * self.continuations[usize::from(opening.ply) + 1])
+        f64::max(
+            1.0,
+            moves * self.continuations[usize::from(opening.ply) + 1],
+        )
     }
 
     #[inline]

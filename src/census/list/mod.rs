@@ -1,8 +1,11 @@
 //! The positions or games that follow a position: all of them in a fixed order, or a sample.
 
+mod distinct;
+mod filter;
 mod games;
 mod iterators;
 mod positions;
+mod random_play;
 mod sample;
 mod shapes;
 mod walk;
@@ -11,15 +14,17 @@ mod weights;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use filter::{Filter, Filtered};
 use games::GameTree;
 pub use iterators::{Entries, Games, Positions};
 use positions::PositionTree;
+use random_play::RandomPlay;
 pub use sample::SampleError;
 use sample::{Sample, Urn};
 use walk::{Cursor, Walk};
 
 use crate::game::{Cell, Position, Status, with_width};
-use crate::runtime::{Limits, Shard};
+use crate::runtime::{Limits, Shard, Stopped};
 
 /// The positions or games that follow a position and pass every filter. The order depends on nothing
 /// else, and memory does not grow with the list.
@@ -41,6 +46,9 @@ pub struct List {
     /// Its size and seed.
     sample: Option<(u64, u64)>,
     shard: Shard,
+    is_played: bool,
+    is_distinct: bool,
+    filter: Option<Filter>,
 }
 
 /// One listed position or game.
@@ -66,6 +74,9 @@ impl List {
             unique: false,
             sample: None,
             shard: Shard::WHOLE,
+            is_played: false,
+            is_distinct: false,
+            filter: None,
         }
     }
 
@@ -110,6 +121,37 @@ impl List {
         }
     }
 
+    /// A sample has no repeats, and so is shorter where there are too few matches. It is held in memory.
+    #[must_use]
+    pub fn distinct(self) -> Self {
+        Self {
+            is_distinct: true,
+            ..self
+        }
+    }
+
+    /// A sample comes from games of random moves. For a position, the ply is drawn first.
+    #[must_use]
+    pub fn from_random_play(self) -> Self {
+        Self {
+            is_played: true,
+            ..self
+        }
+    }
+
+    /// Only positions, or games that end in them, which pass `test`. It must treat symmetric
+    /// positions alike, and may end the list with [`Stopped`].
+    #[must_use]
+    pub fn with_filter(
+        self,
+        test: impl Fn(&Position) -> Result<bool, Stopped> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            filter: Some(Filter(Arc::new(test))),
+            ..self
+        }
+    }
+
     /// Only one run of the entries. Joined in order, the shards are the whole list.
     #[must_use]
     pub fn shard(self, shard: Shard) -> Self {
@@ -122,14 +164,28 @@ impl List {
     /// Only for a sample, if there is nothing to draw or matches are too rare.
     pub fn entries(&self, limits: &Limits) -> Result<Entries, SampleError> {
         let started = crate::runtime::Instant::now();
-        let cursor = with_width!(self.from.game(), N => match self.of_games {
-            false => self.cursor(PositionTree::<N>::new(self), limits),
-            true => self.cursor(GameTree::<N>::new(self), limits),
-        });
-        Ok(Entries::new(cursor?, self.from, limits.clone(), started))
+        let cursor = match self.sample {
+            Some((size, seed)) if self.is_distinct => distinct::draw(self, size, seed, limits)?,
+            Some((size, seed)) if self.is_played => Box::new(RandomPlay::new(
+                self,
+                seed,
+                self.shard.span(size),
+                &limits.start(),
+            )?),
+            _ => with_width!(self.from.game(), N => match self.of_games {
+                false => self.cursor(PositionTree::<N>::new(self), limits)?,
+                true => self.cursor(GameTree::<N>::new(self), limits)?,
+            }),
+        };
+        Ok(Entries::new(cursor, self.from, limits.clone(), started))
     }
 
     fn cursor(&self, tree: impl Urn, limits: &Limits) -> Result<Box<dyn Cursor>, SampleError> {
+        let tree = Filtered {
+            tree,
+            filter: self.filter.clone(),
+            from: self.from,
+        };
         let Some((size, seed)) = self.sample else {
             return Ok(Box::new(Walk::new(Arc::new(tree), self.shard)));
         };
@@ -137,6 +193,7 @@ impl List {
         Ok(Box::new(Sample::new(
             tree,
             cells,
+            self.filter.is_some(),
             seed,
             draws,
             &limits.start(),

@@ -73,13 +73,14 @@ impl<T: Urn> Sample<T> {
     pub(super) fn new(
         tree: T,
         cells: usize,
+        is_costly: bool,
         seed: u64,
         draws: Range<u64>,
         budget: &Budget<'_>,
     ) -> Result<Self, SampleError> {
         let tree = Arc::new(tree);
         Ok(Self {
-            method: Arc::new(race(&tree, cells, budget)?),
+            method: Arc::new(race(&tree, cells, is_costly, budget)?),
             tree,
             seed,
             draws,
@@ -89,16 +90,22 @@ impl<T: Urn> Sample<T> {
     }
 }
 
+/// If a leaf `is_costly` to test, that is all that a draw or a step costs.
 fn race<T: Urn>(
     tree: &Arc<T>,
     cells: usize,
+    is_costly: bool,
     budget: &Budget<'_>,
 ) -> Result<Method<T>, SampleError> {
     let shapes = tree.shapes().ok_or(SampleError::NoMatch)?;
     let room = (KEPT_BYTES.min(budget.limits.memory() / 2) as usize) / size_of::<T::Node>();
-    let patience = PATIENCE / cells.div_ceil(64).pow(2) as u64;
+    let patience = PATIENCE / (cells.div_ceil(64).pow(2) << (8 * usize::from(is_costly))) as u64;
     // A draw costs about as much as one step of the walk for every other cell.
-    let steps_per_draw = cells.div_ceil(2) as u64;
+    let steps_per_draw = if is_costly {
+        2
+    } else {
+        cells.div_ceil(2) as u64
+    };
     let (mut walk, mut kept) = (Walk::new(tree.clone(), Shard::WHOLE), Vec::new());
     let (mut rng, mut scratch) = (Rng::with_seed(0), Vec::new());
     let (mut draws, mut hits) = (0, 0);
@@ -133,7 +140,7 @@ fn race<T: Urn>(
 
 /// The generator of one draw. The two numbers go through the generator's own mixing, so that
 /// neighbouring seeds and draws share nothing.
-fn generator(seed: u64, draw: u64) -> Rng {
+pub(super) fn generator(seed: u64, draw: u64) -> Rng {
     let mix = |number| Rng::with_seed(number).u64(..);
     Rng::with_seed(mix(mix(seed).wrapping_add(draw)))
 }

@@ -7,27 +7,32 @@ pub use dot::graph_dot;
 pub use svg::graph;
 
 use crate::analysis::{Edge, Node};
-use crate::game::{Cell, Mark, Outcome, Status};
+use crate::game::{Cell, Mark, Outcome, Player, Status};
 
 const KEY: &str = "Under each board: its status, then its value under perfect play. \
                    A solid move keeps the value; a dashed one gives it away, or is not proved.";
 
 /// The status, and the value unless the game is over.
 fn captions(node: &Node) -> [String; 2] {
+    let mark = |player| node.position.game().mark(player);
+    let won = Player::BOTH.map(|player| format!("{} has won", mark(player)));
     let status = match node.status {
         None => "status unknown",
-        Some(Status::A) => "A has won",
-        Some(Status::B) => "B has won",
+        Some(Status::A) => &won[0],
+        Some(Status::B) => &won[1],
         Some(Status::Draw) => "drawn",
         Some(Status::Winnable) => "winnable",
         Some(Status::DeadDraw) => "dead draw",
     };
-    let value = match (node.evaluation.value, node.evaluation.plies) {
+    let value = match (
+        node.evaluation.value.map(Outcome::winner),
+        node.evaluation.plies,
+    ) {
         (_, Some(0)) => "game over".to_owned(),
         (None, _) => "value unknown".to_owned(),
-        (Some(Outcome::Draw), _) => "Draw".to_owned(),
-        (Some(winner), Some(plies)) => format!("{winner} in {plies}"),
-        (Some(winner), None) => format!("{winner} in ?"),
+        (Some(None), _) => "Draw".to_owned(),
+        (Some(Some(winner)), Some(plies)) => format!("{} in {plies}", mark(winner)),
+        (Some(Some(winner)), None) => format!("{} in ?", mark(winner)),
     };
     [status.to_owned(), value]
 }

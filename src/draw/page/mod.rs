@@ -19,13 +19,15 @@ struct Data<'a> {
     labels: &'a [Label],
 }
 
-/// One self-contained HTML page on which to click through every position of `atlas`.
-pub fn page(out: &mut impl Write, atlas: &Atlas) -> io::Result<()> {
+/// One self-contained HTML page on which to click through every position of `atlas`. Its reader
+/// can show or hide the values.
+pub fn page(out: &mut impl Write, atlas: &Atlas, shows_values: bool) -> io::Result<()> {
     let game = atlas.root.game();
     // The template alternates between text and the names of what to put in.
     for (at, piece) in include_str!("page.html").split("@@").enumerate() {
         match (at % 2, piece) {
             (1, "rules") => write!(out, "{}", Escaped(&game.describe()))?,
+            (1, "checked") => out.write_all(if shows_values { b" checked" } else { b"" })?,
             (1, "style") => out.write_all(include_bytes!("page.css"))?,
             (1, "script") => out.write_all(include_bytes!("page.js"))?,
             (1, "data") => {

@@ -140,7 +140,7 @@ function draw() {
   byId("turn").textContent = label.moves === 0 ? "The game is over." : `${titleOf(moverOf(state))} to move.`;
   byId("status").textContent = label.status;
   byId("status-meaning").textContent = statusMeaning(label);
-  byId("value").textContent = label.value;
+  byId("value").textContent = label.value === "Draw" ? label.value : titleOf(label.value);
   byId("value-meaning").textContent = valueMeaning(label);
   byId("perfect-play").hidden = label.moves === 0 || !showValues.checked;
   byId("moves").textContent = state.played.map(nameOf).join(" ") || "none yet";

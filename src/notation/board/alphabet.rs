@@ -71,7 +71,12 @@ fn only_char(token: &str) -> Option<char> {
 
 /// The marks under which a board of 1, 0 and −1 has a fair share of stones for each player.
 pub(super) fn marks_if_minus_one_is_empty(cells: &[&str]) -> Option<&'static str> {
-    let count = |number| cells.iter().filter(|cell| integer(cell) == Some(number)).count() as i32;
+    let count = |number| {
+        cells
+            .iter()
+            .filter(|cell| integer(cell) == Some(number))
+            .count() as i32
+    };
     match count(1) - count(0) {
         _ if count(-1) == 0 => None,
         0 | 1 => Some("1,0,-1"),

@@ -86,11 +86,23 @@ pub(super) fn split<'a>(rows: &[&'a str], edges: Edges, parser: &Parser) -> Vec<
             && (visible().any(|row| row.trim_start().contains('\t')) || visible().all(is_cell))
     };
     if has(is_bar) {
-        between_bars(
-            visible().map(|row| fields(row, is_bar)).collect(),
-            edges,
-            parser,
-        )
+        let mut table: CellRows<'a> = visible().map(|row| fields(row, is_bar)).collect();
+        // Where each cell has a bar of its own on either side, as in `| X || O |`, the bars touch.
+        let is_doubled = |row: &Vec<&str>| {
+            row.len() >= 5
+                && row.len() % 2 == 1
+                && (1..row.len() - 1).all(|at| row[at].is_empty() == (at % 2 == 0))
+                && row[1].len() > 1
+        };
+        if table.iter().all(is_doubled) {
+            for row in &mut table {
+                *row = (0..row.len())
+                    .filter(|&at| at == 0 || at % 2 == 1 || at == row.len() - 1)
+                    .map(|at| row[at])
+                    .collect();
+            }
+        }
+        between_bars(table, edges, parser)
     } else if let Some(separator) = [',', ';']
         .into_iter()
         .find(|&c| rows.iter().any(|row| row.contains(c)))

@@ -7,8 +7,8 @@ mod layout;
 mod margins;
 mod spaces;
 
-pub(super) use alphabet::{Alphabet, Symbol, is_one_cell};
 use alphabet::marks_if_minus_one_is_empty;
+pub(super) use alphabet::{Alphabet, Symbol, is_one_cell};
 pub(super) use cells::bare;
 pub(super) use frame::redrawn;
 
@@ -227,12 +227,23 @@ impl<'a> Grid<'a> {
     ) -> Fault {
         let mut fault = Fault::new(Stage::Illegal, error);
         match *error {
-            BoardError::Floating(_) if floating(game, &stones.iter().rev().copied().collect::<Vec<_>>()).is_none() => {
-                fault = Fault::new(Stage::Misread, "the board is upside down: its stones float, so give the top row first");
+            BoardError::Floating(_)
+                if floating(game, &stones.iter().rev().copied().collect::<Vec<_>>()).is_none() =>
+            {
+                fault = Fault::new(
+                    Stage::Misread,
+                    "the board is upside down: its stones float, so give the top row first",
+                );
             }
             BoardError::Floating(cell) => fault = fault.at(self.cells[game.index(cell)]),
-            BoardError::Turns { .. } if alphabet == Alphabet::Numbers && let Some(marks) = marks_if_minus_one_is_empty(&self.cells) => {
-                fault = Fault::new(Stage::Misread, error).recommend("if -1 is an empty cell, use", Setting::Marks(Some(marks.to_owned())));
+            BoardError::Turns { .. }
+                if alphabet == Alphabet::Numbers
+                    && let Some(marks) = marks_if_minus_one_is_empty(&self.cells) =>
+            {
+                fault = Fault::new(Stage::Misread, error).recommend(
+                    "if -1 is an empty cell, use",
+                    Setting::Marks(Some(marks.to_owned())),
+                );
             }
             BoardError::Turns {
                 first,

@@ -118,7 +118,7 @@ impl<'a> List<'a> {
         let steps = match style {
             Style::Pairs | Style::Pairs1 | Style::Psq => self.pairs()?,
             Style::Columns => self.singles(self.game.cols())?,
-Style::Columns0 => self.singles(self.game.cols() - 1)?,
+            Style::Columns0 => self.singles(self.game.cols() - 1)?,
             _ => self.singles(self.game.cells())?,
         };
         self.check_tags(steps.len())?;

@@ -60,8 +60,15 @@ pub(super) fn play(
                 } else {
                     Stage::BadMove
                 };
-let overline = if ends_in_overline(&position, &cells) { OVERLINE } else { "" };
-fault(stage, &format_args!("{} on move {}{overline}", error.cause, number - 1))
+                let overline = if ends_in_overline(&position, &cells) {
+                    OVERLINE
+                } else {
+                    ""
+                };
+                fault(
+                    stage,
+                    &format_args!("{} on move {}{overline}", error.cause, number - 1),
+                )
             }
             MoveFault::Taken if drops => fault(Stage::BadMove, &"is into a full column"),
             cause => fault(Stage::BadMove, &cause),
@@ -75,7 +82,8 @@ fn off_board(game: Game) -> String {
     format!("is off the board, which is {}×{}", game.rows(), game.cols())
 }
 
-pub(super) const OVERLINE: &str = ", with a line that is too long for the rule of exactly k (--exact), which is not supported";
+pub(super) const OVERLINE: &str =
+    ", with a line that is too long for the rule of exactly k (--exact), which is not supported";
 
 /// Whether the last of `moves` made a line longer than k.
 pub(super) fn ends_in_overline(position: &Position, moves: &[Cell]) -> bool {
@@ -83,18 +91,43 @@ pub(super) fn ends_in_overline(position: &Position, moves: &[Cell]) -> bool {
         return false;
     };
     let run = |down: isize, right: isize| {
-        let cell = |steps: isize| Some(Cell::new(last.row().checked_add_signed(steps * down)? as u8, last.col().checked_add_signed(steps * right)? as u8));
-        (1..).map_while(cell).take_while(|&cell| position.stone(cell) == position.stone(last)).count()
+        let cell = |steps: isize| {
+            Some(Cell::new(
+                last.row().checked_add_signed(steps * down)? as u8,
+                last.col().checked_add_signed(steps * right)? as u8,
+            ))
+        };
+        (1..)
+            .map_while(cell)
+            .take_while(|&cell| position.stone(cell) == position.stone(last))
+            .count()
     };
-    [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().any(|(down, right)| run(down, right) + run(-down, -right) >= position.game().k())
+    [(0, 1), (1, 0), (1, 1), (1, -1)]
+        .into_iter()
+        .any(|(down, right)| run(down, right) + run(-down, -right) >= position.game().k())
 }
 
 /// A game record's word for its rules, if they are renju's.
 fn refuse_renju(rules: &str) -> Result<(), Fault> {
-    const NAMES: [&str; 7] = ["renju", "rif", "sakata", "soosyrv", "taraguchi", "tarannikov", "yamaguchi"];
+    const NAMES: [&str; 7] = [
+        "renju",
+        "rif",
+        "sakata",
+        "soosyrv",
+        "taraguchi",
+        "tarannikov",
+        "yamaguchi",
+    ];
     let lower = rules.to_lowercase();
-    if lower.split(|c: char| !c.is_alphabetic()).any(|word| NAMES.contains(&word)) {
-        return Err(Fault::new(Stage::OtherGame, "the record is of renju, whose forbidden moves are not among our rules").at(rules));
+    if lower
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| NAMES.contains(&word))
+    {
+        return Err(Fault::new(
+            Stage::OtherGame,
+            "the record is of renju, whose forbidden moves are not among our rules",
+        )
+        .at(rules));
     }
     Ok(())
 }
@@ -111,9 +144,14 @@ impl Record<'_> {
     pub(super) fn play(&self, style: Style) -> Result<(Position, Vec<Cell>), Fault> {
         refuse_renju(self.rules)?;
         let (position, cells) = play(Position::new(self.game), style, &self.steps)?;
-        let is_exact = ["standard", "exact"].iter().any(|name| self.rules.to_lowercase().contains(name));
+        let is_exact = ["standard", "exact"]
+            .iter()
+            .any(|name| self.rules.to_lowercase().contains(name));
         if is_exact && ends_in_overline(&position, &cells) {
-            return Err(Fault::new(Stage::OtherGame, format_args!("the game ends{OVERLINE}")).at(self.rules));
+            return Err(
+                Fault::new(Stage::OtherGame, format_args!("the game ends{OVERLINE}"))
+                    .at(self.rules),
+            );
         }
         Ok((position, cells))
     }
@@ -123,10 +161,22 @@ impl Record<'_> {
 pub(super) fn letters(text: &str, game: Game) -> Option<Vec<Step<'_>>> {
     let moves = text.match_indices(|c: char| !c.is_whitespace() && !",;>_-[]()\"'".contains(c));
     let step = |(_, text): (usize, &'_ str)| match *text.to_ascii_lowercase().as_bytes() {
-        [letter @ b'a'..=b'z'] if usize::from(letter - b'a') < game.cols() => Some([i32::from(letter - b'a'), 0]),
+        [letter @ b'a'..=b'z'] if usize::from(letter - b'a') < game.cols() => {
+            Some([i32::from(letter - b'a'), 0])
+        }
         _ => None,
     };
-    let steps: Option<Vec<_>> = moves.map(|found| Some(Step { text: found.1, numbers: step(found)? })).collect();
+    let steps: Option<Vec<_>> = moves
+        .map(|found| {
+            Some(Step {
+                text: found.1,
+                numbers: step(found)?,
+            })
+        })
+        .collect();
     // On a board of A and B, dashes are empty cells.
-    steps.filter(|steps| !steps.is_empty() && (!text.contains(['-', '_']) || text.trim().len() + 1 == 2 * steps.len()))
+    steps.filter(|steps| {
+        !steps.is_empty()
+            && (!text.contains(['-', '_']) || text.trim().len() + 1 == 2 * steps.len())
+    })
 }

@@ -8,7 +8,8 @@ use crate::notation::error::{Fault, Stage};
 fn tag(text: &str) -> Option<(&str, &str, &str)> {
     let (name, rest) = text.trim_start().strip_prefix('[')?.split_once(" \"")?;
     let (value, rest) = rest.split_once("\"]")?;
-    (name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_')).then_some((name, value, rest))
+    (name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_'))
+        .then_some((name, value, rest))
 }
 
 /// The text with its comments and its result blanked out, if it has tags.
@@ -24,7 +25,10 @@ pub(in crate::notation) fn without_comments(text: &str) -> Option<String> {
         plain.push(if is_comment && c != '\n' { ' ' } else { c });
         is_comment &= c != '}';
     }
-    let result = plain.split_whitespace().next_back().filter(|word| RESULTS.contains(word));
+    let result = plain
+        .split_whitespace()
+        .next_back()
+        .filter(|word| RESULTS.contains(word));
     plain.truncate(plain.trim_end().len() - result.map_or(0, str::len));
     // A comment that is never closed may have swallowed moves.
     (!is_comment).then_some(plain)
@@ -35,7 +39,13 @@ pub(in crate::notation) fn moves(mut text: &str) -> Result<&str, Fault> {
     while let Some((name, value, rest)) = tag(text) {
         match &*name.to_lowercase() {
             "variant" | "rule" | "rules" | "game" => refuse_renju(value)?,
-            "fen" => return Err(Fault::new(Stage::OtherGame, "FEN sets up stones without moves: give the position as a board").at(name)),
+            "fen" => {
+                return Err(Fault::new(
+                    Stage::OtherGame,
+                    "FEN sets up stones without moves: give the position as a board",
+                )
+                .at(name));
+            }
             _ => {}
         }
         text = if rest.trim().is_empty() { "[]" } else { rest };

@@ -22,22 +22,52 @@ pub(in crate::notation) fn read<'a>(text: &'a str, given: Given) -> Result<Recor
         match &*capitals {
             "GM" if value.trim() == GOMOKU => is_gomoku = true,
             "GM" => {
-                let game = if value.trim() == "1" { "Go" } else { "another game" };
-                return Err(broken(value, format_args!("GM[{}] is a record of {game}; k in a row is GM[{GOMOKU}]", excerpt(value))));
+                let game = if value.trim() == "1" {
+                    "Go"
+                } else {
+                    "another game"
+                };
+                return Err(broken(
+                    value,
+                    format_args!(
+                        "GM[{}] is a record of {game}; k in a row is GM[{GOMOKU}]",
+                        excerpt(value)
+                    ),
+                ));
             }
             "RU" => rules = value,
             "SZ" => size = Some(value),
-            "B" | "W" if last_mover.replace(capitals.clone()).is_some_and(|last| last == capitals) => {
-                return Err(broken(name, format_args!("move {} is {name}'s, out of turn", steps.len() + 1)));
+            "B" | "W"
+                if last_mover
+                    .replace(capitals.clone())
+                    .is_some_and(|last| last == capitals) =>
+            {
+                return Err(broken(
+                    name,
+                    format_args!("move {} is {name}'s, out of turn", steps.len() + 1),
+                ));
             }
             "B" | "W" => steps.push(point(value).ok_or_else(|| {
                 let (number, written) = (steps.len() + 1, excerpt(value));
-                broken(value, format_args!("move {number}, [{written}], is not a point, and nobody may pass"))
+                broken(
+                    value,
+                    format_args!("move {number}, [{written}], is not a point, and nobody may pass"),
+                )
             })?),
             "AB" | "AW" | "AE" => {
-                return Err(broken(name, format_args!("{name} sets up stones without moves: give the position as a board")));
+                return Err(broken(
+                    name,
+                    format_args!(
+                        "{name} sets up stones without moves: give the position as a board"
+                    ),
+                ));
             }
-            "" => return Err(broken(value, "the name of this property has no capital letter")),
+            "" => {
+                return Err(broken(
+                    value,
+                    "the name of this property has no capital letter",
+                ));
+            }
             _ => {}
         }
     }
@@ -47,11 +77,16 @@ pub(in crate::notation) fn read<'a>(text: &'a str, given: Given) -> Result<Recor
             let (Ok(rows), Ok(cols)) = (rows.trim().parse::<usize>(), cols.trim().parse()) else {
                 return Err(broken(value, "SZ does not hold a size"));
             };
-            let given = if is_gomoku && rows.max(cols) >= 5 { given.or_k(5) } else { given };
+            let given = if is_gomoku && rows.max(cols) >= 5 {
+                given.or_k(5)
+            } else {
+                given
+            };
             given.game_on(rows, cols).map_err(|fault| fault.at(value))?
         }
         None if is_gomoku && !given.shape_given => {
-            return Err(broken("", "the record is of gomoku, but has no SZ").recommend("give its size with", Setting::Game));
+            return Err(broken("", "the record is of gomoku, but has no SZ")
+                .recommend("give its size with", Setting::Game));
         }
         None => given.game,
     };

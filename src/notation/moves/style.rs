@@ -87,10 +87,28 @@ impl Style {
             Self::Numpad => ((game.rows() - 1 - row) * game.cols() + col + 1).to_string(),
             Self::Names => game.cell_name(cell),
             Self::Columns => (col + 1).to_string(),
-Self::Columns0 => col.to_string(),
-Self::Letters => letter(col).to_string(),
+            Self::Columns0 => col.to_string(),
+            Self::Letters => letter(col).to_string(),
             Self::Sgf => format!("{}{}", letter(col), letter(row)),
             Self::Psq => format!("{},{}", col + 1, row + 1),
+        }
+    }
+
+    /// What to write above the cell's column, and beside its row.
+    pub(in crate::notation) fn margins(self, game: Game, cell: Cell) -> [String; 2] {
+        let (row, col) = (cell.row(), cell.col());
+        let letter = |index: usize| char::from(b'a' + index as u8).to_string();
+        match self {
+            Self::Pairs => [col, row].map(|index| index.to_string()),
+            Self::Pairs1 | Self::Psq => [col, row].map(|index| (index + 1).to_string()),
+            Self::Cells0 | Self::Cells1 | Self::Numpad => {
+                [format!("+{col}"), self.name(game, Cell::new(row as u8, 0))]
+            }
+            Self::Names => [letter(col), (game.rows() - row).to_string()],
+            Self::Columns | Self::Columns0 | Self::Letters => {
+                [self.name(game, cell), (game.rows() - row).to_string()]
+            }
+            Self::Sgf => [col, row].map(letter),
         }
     }
 

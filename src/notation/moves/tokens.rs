@@ -138,7 +138,12 @@ impl<'a> Lexer<'a> {
                 self.gap.bracket = true;
             }
             // Elsewhere it is an empty cell.
-            '_' if self.found.tokens.is_empty() || self.gap != Gap::default() || !self.rest.starts_with(|next: char| next.is_ascii_alphanumeric()) => {
+            '_' if self.found.tokens.is_empty()
+                || self.gap != Gap::default()
+                || !self
+                    .rest
+                    .starts_with(|next: char| next.is_ascii_alphanumeric()) =>
+            {
                 return Err(unexpected(sign));
             }
             '\n' => self.gap.fresh = true,
@@ -170,7 +175,10 @@ impl<'a> Lexer<'a> {
             if fraction.bytes().any(|digit| digit != b'0') || self.rest.starts_with('.') {
                 return Err(unexpected(&whole[..whole.len() - self.rest.len()]));
             } else if text.len() > f64::DIGITS as usize {
-                return Err(Fault::unreadable(text, "these moves were saved as a floating-point number, which loses digits: save them as text"));
+                return Err(Fault::unreadable(
+                    text,
+                    "these moves were saved as a floating-point number, which loses digits: save them as text",
+                ));
             }
         }
         self.push(text, None, value(text));

@@ -68,7 +68,7 @@ impl Solver {
             ));
         }
         let (part, complete) = prove(
-            &self.search(root.game()),
+            &self.unbooked(root.game()),
             *root,
             shard,
             ask,
@@ -134,7 +134,8 @@ fn prove(
     };
     let (threads, memory) = budget.limits.chosen();
     let part = Part {
-threads, memory,
+        threads,
+        memory,
         board: root.to_string(),
         ask,
         time_limit: budget.limits.time().map(|time| time.as_secs_f64()),

@@ -57,7 +57,9 @@ pub(in crate::analysis::shards) fn merge(files: &[ShardFile]) -> Result<Merged, 
                 from,
                 ask,
                 shards,
-time_limit, threads, memory,
+                time_limit,
+                threads,
+                memory,
             });
         }
     }

@@ -4,11 +4,11 @@ use std::io::Write;
 use std::time::Instant;
 
 use clap::ValueEnum;
-use inarow::{Analysis, Solver, Unproved, draw};
+use inarow::{Analysis, Unproved, draw};
 
 use crate::exit::{Exit, Failure};
 use crate::input::PositionArgs;
-use crate::options::{ColourArgs, GameArgs, LimitArgs};
+use crate::options::{BookArgs, ColourArgs, GameArgs, LimitArgs};
 use crate::show::{json, words};
 use crate::{output, progress, show};
 
@@ -31,6 +31,8 @@ pub(crate) struct Args {
     rules: GameArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    #[command(flatten)]
+    book: BookArgs,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -52,7 +54,10 @@ impl Args {
         let position = &reading.position;
         progress::finish_on_interrupt();
         limits.progress().stage("nodes searched:", None);
-        let analysis = Solver::new(crate::schedule::rest(&limits, started)).analyse(position);
+        let analysis = self
+            .book
+            .solver(&crate::schedule::rest(&limits, started))?
+            .analyse(position);
         let complete = analysis.is_complete();
         output::print(|out| match self.format {
             Format::Text => show::analysis::write(out, &reading, &analysis, self.colour.palette()),
@@ -63,7 +68,7 @@ impl Args {
                 };
                 json::write_answer(out, position.game(), complete, &answer)
             }
-            Format::Svg => draw::analysis(out, &analysis),
+            Format::Svg => draw::analysis(out, &analysis, &reading),
         })?;
         Ok(Exit::answered(complete))
     }
@@ -79,7 +84,7 @@ impl Args {
             Format::Json => {
                 let fields = [
                     "to_move", "status", "can_win", "value", "plies", "best", "moves", "line",
-                    "witness",
+                    "witness", "reasons",
                 ];
                 let mut answer =
                     std::collections::BTreeMap::from(fields.map(|field| (field, None)));

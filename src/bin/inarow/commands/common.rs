@@ -33,17 +33,24 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        let (text, path) = (self.words.join(" "), self.file.as_deref().unwrap_or(Path::new(STDIN)));
+        let (text, path) = (
+            self.words.join(" "),
+            self.file.as_deref().unwrap_or(Path::new(STDIN)),
+        );
         // In `bella,label` and `bella, label` the commas part the words.
-        let is_list = word_list::opening(&text, true).is_some() || self.words.split_last().is_some_and(|(last, others)| {
-            others.iter().all(|word| word.ends_with(',')) && (!others.is_empty() || last.trim_matches(',').contains(','))
-        });
+        let is_list = word_list::opening(&text, true).is_some()
+            || self.words.split_last().is_some_and(|(last, others)| {
+                others.iter().all(|word| word.ends_with(','))
+                    && (!others.is_empty() || last.trim_matches(',').contains(','))
+            });
         let common = if is_list {
             of_all(Cursor::new(text))
         } else if !self.words.is_empty() {
             Ok(Some(common_characters(&self.words)))
         } else if self.file.is_none() && io::stdin().is_terminal() {
-            return Err(Failure::usage("give some words, as in: inarow common bella label roller"));
+            return Err(Failure::usage(
+                "give some words, as in: inarow common bella label roller",
+            ));
         } else {
             of_all(self.encoding.open(path)?.bytes)
         };

@@ -3,9 +3,10 @@ use clap::ValueEnum;
 use inarow::{Census, CountError, Game, Limits, Report, Shard, SplitError, StopAt, draw};
 
 use crate::exit::{Exit, Failure};
+use crate::input::FromArgs;
 use crate::options::{GameArgs, LimitArgs, one_of};
 use crate::output;
-use crate::show::count::{csv, json, text};
+use crate::show::count::{csv, json, perft, text};
 use crate::show::json::write_line;
 
 /// Count every position and every game, and with --values solve every position
@@ -14,6 +15,7 @@ use crate::show::json::write_line;
   inarow count
   inarow count --game 4,5,4 --values --format json
   inarow count --game 4,4,4 --gravity --by-ply
+  inarow count --game connect4 --depth 10 --from 44
   inarow count --games-only --stop-at decided")]
 pub(crate) struct Args {
     /// Also solve every position
@@ -25,6 +27,11 @@ pub(crate) struct Args {
     /// Where a game stops. Also counts games up to symmetry, in both senses; for small boards
     #[arg(long, value_name = "WHEN", value_parser = one_of(&STOPS))]
     stop_at: Option<StopAt>,
+    /// Count only the positions and the sequences of moves (perft) this far, on any board
+    #[arg(long, value_name = "MOVES", conflicts_with_all = ["values", "games_only", "stop_at", "shard"], value_parser = clap::value_parser!(u16).range(..=Game::MAX_CELLS as i64))]
+    depth: Option<u16>,
+    #[command(flatten)]
+    from: FromArgs,
     /// Count only part I of N, and print it as JSON for `inarow merge`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -65,6 +72,13 @@ const STOPS: [(&str, StopAt, &str); 3] = [
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let (game, limits) = (self.game.game()?, self.limits.limits(None));
+        if let Some(depth) = self.depth {
+            return self.perft(depth.into(), &limits);
+        } else if self.from.is_given() {
+            return Err(Failure::usage(
+                "a count from a position needs --depth; the rules go after --game",
+            ));
+        }
         let census = self
             .stop_at
             .into_iter()
@@ -105,6 +119,32 @@ impl Args {
             Ok(Exit::Answered)
         } else {
             Err(Failure::limit(CountError::Stopped))
+        }
+    }
+
+    fn perft(&self, depth: usize, limits: &Limits) -> Result<Exit, Failure> {
+        let write = match self.view.format.unwrap_or(CountFormat::Text) {
+            CountFormat::Text => perft::text,
+            CountFormat::Json => perft::json,
+            CountFormat::Csv => perft::csv,
+            CountFormat::Svg => {
+                return Err(Failure::usage(
+                    "--depth has no chart: use text, json or csv",
+                ));
+            }
+        };
+        let from = self.from.read(&self.game, limits)?;
+        crate::progress::finish_on_interrupt();
+        let counted = from.position.perft(depth, limits);
+        output::print(|out| write(out, &from, &counted))?;
+        match counted.positions_by_ply.len() - 1 {
+            _ if counted.sequences_by_move.is_some() => Ok(Exit::Answered),
+            done if done == depth => Err(Failure::limit(
+                "a limit left the split by first move unknown",
+            )),
+            done => Err(Failure::limit(format_args!(
+                "a limit of time, memory or depth ended the count after {done} moves"
+            ))),
         }
     }
 

@@ -19,6 +19,9 @@ pub(crate) struct Args {
     /// Write to this file, whole or not at all [default: standard output]
     #[arg(long, short, value_name = "FILE.html")]
     output: Option<PathBuf>,
+    /// Start with the values hidden
+    #[arg(long)]
+    hide_values: bool,
     #[command(flatten)]
     from: FromArgs,
     #[command(flatten)]
@@ -29,20 +32,21 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        let root = self
-            .from
-            .read(&self.rules, &self.limits.limits(LimitArgs::INTERACTIVE))?
-            .position;
-        let atlas = Atlas::new(&root).ok_or_else(|| {
-            Failure::limit(format_args!(
-                "more than {} positions follow from this one, which is the most that a page holds: \
-                 start later with --from; any position with at most 12 empty cells fits",
-                grouped(Atlas::MAX_POSITIONS)
-            ))
+        let limits = self.limits.limits(LimitArgs::INTERACTIVE);
+        let root = self.from.read(&self.rules, &limits)?.position;
+        let atlas = Atlas::new(&root, &limits).ok_or_else(|| {
+            let most = Atlas::capacity(root.game(), &limits);
+            let why = match most {
+                Atlas::MAX_POSITIONS => "a page holds: start later with --from; any position with at most 12 empty cells fits",
+                _ => "--memory holds: raise it, or start later with --from",
+            };
+            Failure::limit(format_args!("more than {} positions follow from this one, which is the most that {why}", grouped(most)))
         })?;
         match &self.output {
-            Some(path) => output_file::write_whole(path, |out| draw::page(out, &atlas))?,
-            None => output::print(|out| draw::page(out, &atlas))?,
+            Some(path) => {
+                output_file::write_whole(path, |out| draw::page(out, &atlas, !self.hide_values))?
+            }
+            None => output::print(|out| draw::page(out, &atlas, !self.hide_values))?,
         }
         Ok(Exit::Answered)
     }

@@ -7,15 +7,15 @@ use std::sync::Arc;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use inarow::{Limits, Parser, Progress, Shard};
+use inarow::{Limits, Notation, Parser, Progress, Shard};
 use same_file::Handle;
 
 use crate::exit::{Exit, Failure};
-use crate::input::{EncodingArgs, NotationArgs, STDIN};
-use crate::options::{GameArgs, LimitArgs};
+use crate::input::{EncodingArgs, NOTATIONS, NotationArgs, STDIN};
+use crate::options::{BookArgs, GameArgs, LimitArgs, one_of};
 use crate::output_file::OutputFile;
 use crate::progress;
-use crate::records::{DataError, DataSet, Fields, RecordFormat, Run, Source, Summary};
+use crate::records::{DataError, DataSet, Fields, RecordFormat, Run, Source, Summary, VERDICTS};
 
 /// Add the status, the value or the best moves to every record of a file
 #[derive(clap::Args)]
@@ -32,13 +32,19 @@ pub(crate) struct Args {
     /// Lines, CSV, TSV, JSON, ARFF or game records, plain or gzipped [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// What to add, of status, can_win, value, plies, best and board [default: status]
+    /// What to add, of status, can_win, value, plies, best, moves, keeps, history and board [default: status]
     #[arg(long, value_name = "FIELD,…", value_parser = Fields::parse_with_board)]
     fields: Option<Fields>,
     /// The position's column, by name or by number from 1; a path into JSON such as step.board; or a
     /// range such as 2..10, of cells, of moves or of a plane for each player [default: told from the file]
     #[arg(long, value_name = "COLUMN")]
     column: Option<String>,
+    /// Judge the move in this column, and add its verdict
+    #[arg(long, value_name = "COLUMN")]
+    played: Option<String>,
+    /// How those moves are written [default: told from the file]
+    #[arg(long, value_name = "NOTATION", requires = "played", value_parser = one_of(&NOTATIONS[..NOTATIONS.len() - 1]), ignore_case = true, hide_possible_values = true)]
+    played_notation: Option<Notation>,
     /// How to write the records [default: as they were read, and CSV for lines and ARFF]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<RecordFormat>,
@@ -56,6 +62,8 @@ pub(crate) struct Args {
     rules: GameArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    #[command(flatten)]
+    book: BookArgs,
 }
 
 impl Args {
@@ -67,7 +75,11 @@ impl Args {
             }
             self.files.push(STDIN.into());
         }
-        let sizes: Vec<_> = self.files.iter().map(|path| size_of(path)).collect::<Result<_, _>>()?;
+        let sizes: Vec<_> = self
+            .files
+            .iter()
+            .map(|path| size_of(path))
+            .collect::<Result<_, _>>()?;
         let size: Option<u64> = sizes.iter().copied().sum();
         self.check_usage(size)?;
         let mut limits = self.limits.limits(None);
@@ -78,14 +90,30 @@ impl Args {
         let first = self.open(&self.files[0], &parser, &limits)?;
         let (how, format) = (first.how(), self.format(&first, &limits));
         let share = size.map(|size| size / u64::from(self.shard().count()));
-        let mut run = Run::new(parser.game(), self.fields.clone().unwrap_or_default(), format, &limits, share);
+        let fields = self
+            .played
+            .iter()
+            .fold(self.fields.clone().unwrap_or_default(), |fields, _| {
+                fields.with_verdict()
+            });
+        let mut run = Run::new(
+            parser.game(),
+            fields,
+            self.book.solver(&limits)?,
+            format,
+            &limits,
+            share,
+        );
         let (header, has_mark) = run.header(&first, self.name(&self.files[0]).as_deref());
         // Every file is settled before any is labelled. Those that can be opened again are closed.
         let mut opened = vec![Some(first)];
         for (path, size) in self.files.iter().zip(&sizes).skip(1) {
             let data = self.open(path, &parser, &limits)?;
             if run.header(&data, self.name(path).as_deref()).0 != header {
-                let cause = format!("its columns are not those of {}: use --format jsonl", self.files[0].display());
+                let cause = format!(
+                    "its columns are not those of {}: use --format jsonl",
+                    self.files[0].display()
+                );
                 return Err(self.failure(path, DataError::Refused(cause)));
             }
             opened.push(size.is_none().then_some(data));
@@ -97,14 +125,28 @@ impl Args {
         self.write(|out, unwritten| {
             if self.shard().number() == 1 {
                 let mark = if has_mark { "\u{FEFF}" } else { "" };
-                out.write_all(&[mark.as_bytes(), &header].concat()).map_err(unwritten)?;
+                out.write_all(&[mark.as_bytes(), &header].concat())
+                    .map_err(unwritten)?;
             }
-            let part = if self.files.len() > 1 { self.shard().span(self.files.len() as u64) } else { 0..1 };
-            for (path, data) in self.files.iter().zip(opened).take(part.end as usize).skip(part.start as usize) {
+            let part = if self.files.len() > 1 {
+                self.shard().span(self.files.len() as u64)
+            } else {
+                0..1
+            };
+            for (path, data) in self
+                .files
+                .iter()
+                .zip(opened)
+                .take(part.end as usize)
+                .skip(part.start as usize)
+            {
                 let data = data.map_or_else(|| self.open(path, &parser, &limits), Ok)?;
-                run.label(data, self.name(path).as_deref(), out).map_err(|error| self.failure(path, error))?;
+                run.label(data, self.name(path).as_deref(), out)
+                    .map_err(|error| self.failure(path, error))?;
             }
-            out.write_all(run.footer()).and_then(|()| out.flush()).map_err(unwritten)
+            out.write_all(run.footer())
+                .and_then(|()| out.flush())
+                .map_err(unwritten)
         })?;
         progress::clear();
         Ok(report(&run.summary, &how))
@@ -125,7 +167,9 @@ impl Args {
 
     fn check_usage(&self, size: Option<u64>) -> Result<(), Failure> {
         let output = regular_file(self.output(), Handle::stdout);
-        let is_output = |path: &PathBuf| regular_file(Some(&**path).filter(|&path| path != STDIN), Handle::stdin) == output;
+        let is_output = |path: &PathBuf| {
+            regular_file(Some(&**path).filter(|&path| path != STDIN), Handle::stdin) == output
+        };
         let complaint = if self.shard.is_some() && size.is_none() {
             "--shard needs a regular file, not a pipe: every shard reads it from its start"
         } else if self.shard.is_some() && self.format == Some(RecordFormat::Json) {
@@ -141,7 +185,12 @@ impl Args {
     fn open(&self, path: &Path, parser: &Parser, limits: &Limits) -> Result<DataSet, Failure> {
         let source = || Source::new(crate::input::open(path)?, self.encoding.encoding);
         let open = || {
-            let mut data = DataSet::open(source()?, path, parser, self.column.as_deref())?;
+            let is_eager = self.notation.is_given() && (path == STDIN || !path.is_file());
+            let mut data =
+                DataSet::open(source()?, path, parser, self.column.as_deref(), is_eager)?;
+            if let Some(column) = &self.played {
+                data.find_played(column, self.played_notation, limits)?;
+            }
             // Among many files, one game that cannot be read is just a bad record.
             if self.files.len() == 1 {
                 data.require_position(limits)?;
@@ -165,7 +214,13 @@ impl Args {
     }
 
     /// Hands `label` the output, and what a failure to write to it means.
-    fn write(&self, label: impl FnOnce(&mut (dyn Write + Send), &dyn Fn(io::Error) -> Failure) -> Result<(), Failure>) -> Result<(), Failure> {
+    fn write(
+        &self,
+        label: impl FnOnce(
+            &mut (dyn Write + Send),
+            &dyn Fn(io::Error) -> Failure,
+        ) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         let unwritten = |error| self.failure(Path::new(STDIN), DataError::Write(error));
         let Some(path) = self.output() else {
             return label(&mut io::stdout(), &unwritten);
@@ -182,15 +237,13 @@ impl Args {
     }
 
     fn failure(&self, path: &Path, error: DataError) -> Failure {
-        let name = crate::input::name(path);
         match (error, self.output()) {
-            (DataError::Read(error), _) => Failure::file("read", name, &error),
             (DataError::Write(error), Some(output)) => Failure::unwritten(output, error),
-            (DataError::Write(error), None) => error.into(),
-            (DataError::Refused(cause), _) => Failure::refused(format_args!("{}: {cause}", name.display())),
-            (DataError::NoSuchColumn(cause), _) => Failure::usage(format_args!("{}: {cause}", name.display())),
-            (DataError::Interrupted, Some(output)) => Failure::limit(format_args!("interrupted: {} was not written", output.display())),
-            (DataError::Interrupted, None) => Failure::limit("interrupted: only the first records were written"),
+            (DataError::Interrupted, Some(output)) => Failure::limit(format_args!(
+                "interrupted: {} was not written",
+                output.display()
+            )),
+            (error, _) => Failure::in_data(path, error),
         }
     }
 }
@@ -199,7 +252,9 @@ impl Args {
 fn size_of(path: &Path) -> Result<Option<u64>, Failure> {
     let metadata = (path != STDIN).then(|| fs::metadata(path)).transpose();
     let metadata = metadata.map_err(|error| Failure::file("read", path, &error))?;
-    Ok(metadata.filter(fs::Metadata::is_file).map(|file| file.len()))
+    Ok(metadata
+        .filter(fs::Metadata::is_file)
+        .map(|file| file.len()))
 }
 
 /// The file at `path`, or else behind a standard stream, if it is a regular one. Opening a named
@@ -216,7 +271,9 @@ fn regular_file(path: Option<&Path>, standard: fn() -> io::Result<Handle>) -> Op
 struct WithoutBar;
 
 impl Progress for WithoutBar {
- fn note(&self, message: &str) { progress::terminal().note(message); }
+    fn note(&self, message: &str) {
+        progress::terminal().note(message);
+    }
 
     fn cancelled(&self) -> bool {
         progress::interrupted()
@@ -230,15 +287,33 @@ fn report(summary: &Summary, how: &str) -> Exit {
         unknown,
         bad,
         first_bad,
- guessed,
+        guessed,
+        verdicts,
     } = summary;
     let plural = |count: u64| if count == 1 { "" } else { "s" };
     let mut text = format!("{records} record{}", plural(*records));
     if *records > 0 {
         text += &format!("; read {how}");
     }
+    let judged: u64 = verdicts.iter().sum();
+    if judged > 0 {
+        let rate = |count: u64| format!("{count} ({:.1}%)", 100.0 * count as f64 / judged as f64);
+        let rates: Vec<_> = VERDICTS
+            .iter()
+            .zip(verdicts)
+            .map(|(verdict, &count)| format!("{} {}", verdict.as_str(), rate(count)))
+            .collect();
+        text += &format!(
+            "\nof {judged} played move{}: {}",
+            plural(judged),
+            rates.join(", ")
+        );
+    }
     if let Some(charset) = guessed {
-        text += &format!("\nthe text was taken to be {}: --encoding names another", charset.name());
+        text += &format!(
+            "\nthe text was taken to be {}: --encoding names another",
+            charset.name()
+        );
     }
     if *unknown > 0 {
         text += &format!(

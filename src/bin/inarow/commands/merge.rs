@@ -8,8 +8,8 @@ use inarow::{MergeError, Merged, ShardFile};
 use super::count::{CountFormat, ViewArgs};
 use super::solve;
 use crate::exit::{Exit, Failure};
-use crate::options::Format;
 use crate::input::{self, EncodingArgs};
+use crate::options::Format;
 
 /// Put the shards of a count or a solve together into the whole answer
 #[derive(clap::Args)]
@@ -29,8 +29,8 @@ impl Args {
         let mut files = Vec::new();
         for path in &self.files {
             let (text, name) = (EncodingArgs::default().open(path)?, input::name(path));
-let read = ShardFile::read_all(&name.display().to_string(), BufReader::new(text.bytes));
-files.extend(read.map_err(|error| Failure::file("read", name, &error))??);
+            let read = ShardFile::read_all(&name.display().to_string(), BufReader::new(text.bytes));
+            files.extend(read.map_err(|error| Failure::file("read", name, &error))??);
         }
         match (
             ShardFile::merge(&files)?,
@@ -50,7 +50,6 @@ files.extend(read.map_err(|error| Failure::file("read", name, &error))??);
         }
     }
 }
-
 
 impl From<MergeError> for Failure {
     fn from(error: MergeError) -> Self {

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench;
+mod book;
 mod common;
 mod completions;
 mod count;
@@ -15,6 +16,7 @@ mod review;
 mod solve;
 mod tree;
 mod winner;
+mod worksheet;
 
 use clap::Subcommand;
 
@@ -32,8 +34,10 @@ pub(crate) enum Command {
     List(list::Args),
     Tree(tree::Args),
     Explore(explore::Args),
+    Worksheet(worksheet::Args),
     Play(play::Args),
     Merge(merge::Args),
+    Book(book::Args),
     Common(common::Args),
     Bench(bench::Args),
     Completions(completions::Args),
@@ -48,6 +52,7 @@ impl Command {
             Self::Review(args) => args.run(),
             Self::Tree(args) => args.run(),
             Self::Explore(args) => args.run(),
+            Self::Worksheet(args) => args.run(),
             Self::Play(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Man(args) => args.run(),
@@ -56,6 +61,7 @@ impl Command {
             Self::Count(args) => args.run(),
             Self::List(args) => args.run(),
             Self::Merge(args) => args.run(),
+            Self::Book(args) => args.run(),
             Self::Common(args) => args.run(),
             Self::Bench(args) => args.run(),
         }

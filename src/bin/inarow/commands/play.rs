@@ -4,12 +4,11 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use clap::ValueEnum;
-use inarow::{Choice, Limits, Mark, Player, Position, Reading, Solver, Status};
+use inarow::{Choice, Level, Limits, Player, Position, Reading, Solver, Status};
 
 use crate::exit::{Exit, Failure};
 use crate::input::FromArgs;
-use crate::options::{ColourArgs, GameArgs, LimitArgs};
+use crate::options::{BookArgs, ColourArgs, GameArgs, LimitArgs, Side, one_of};
 use crate::show::grid::{self, Entry};
 use crate::show::palette::{self, Palette};
 use crate::show::words::plural;
@@ -17,6 +16,14 @@ use crate::show::words::plural;
 const TIME_PER_MOVE: Duration = Duration::from_secs(3);
 const LONGEST_LINE: u64 = 1024;
 const COMMANDS: &str = "hint, undo or quit";
+
+#[rustfmt::skip]
+const LEVELS: [(&str, Level, &str); 4] = [
+    ("easy", Level::Easy, "Takes a win, and otherwise plays at random"),
+    ("medium", Level::Medium, "Also blocks and forks"),
+    ("hard", Level::Hard, "Sees seven moves ahead"),
+    ("perfect", Level::Perfect, "Plays a best move wherever it can prove one in time"),
+];
 
 /// Play against the engine, which thinks for up to 3 seconds a move
 #[derive(clap::Args)]
@@ -28,6 +35,12 @@ pub(crate) struct Args {
     /// Your side: a mark, or a for the first player and b for the second [default: whoever is to move]
     #[arg(long = "as", value_enum, ignore_case = true, value_name = "SIDE")]
     side: Option<Side>,
+    /// How well the engine plays
+    #[arg(long, default_value = "perfect", value_parser = one_of(&LEVELS), ignore_case = true)]
+    level: Level,
+    /// Picks among equal moves [default: at a keyboard, a new one each game]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     #[command(flatten)]
     colour: ColourArgs,
     #[command(flatten)]
@@ -36,16 +49,8 @@ pub(crate) struct Args {
     rules: GameArgs,
     #[command(flatten)]
     limits: LimitArgs,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Side {
-    X,
-    O,
-    #[value(alias = "first")]
-    A,
-    #[value(alias = "second")]
-    B,
+    #[command(flatten)]
+    book: BookArgs,
 }
 
 impl Args {
@@ -53,14 +58,13 @@ impl Args {
         let limits = self.limits.limits(Some(TIME_PER_MOVE));
         let reading = self.from.read(&self.rules, &limits)?;
         let (position, game) = (reading.position, reading.position.game());
-        let user = match self.side {
-            None => Player::BOTH[position.ply() % 2],
-            Some(Side::X) => game.player(Mark::X),
-            Some(Side::O) => game.player(Mark::O),
-            Some(Side::A) => Player::A,
-            Some(Side::B) => Player::B,
-        };
-        let solver = Solver::new(limits.clone());
+        let user = self
+            .side
+            .map_or(Player::BOTH[position.ply() % 2], |side| side.player(game));
+        let solver = self.book.solver(&limits)?;
+        let seed = self
+            .seed
+            .or_else(|| io::stdin().is_terminal().then(|| fastrand::u64(..)));
         let (out, palette) = (io::stdout().lock(), self.colour.palette());
         Match {
             out,
@@ -72,6 +76,8 @@ impl Args {
             position,
             earlier: Vec::new(),
             is_dead: false,
+            level: self.level,
+            seed,
         }
         .play()?;
         Ok(Exit::Answered)
@@ -84,6 +90,9 @@ struct Match<W> {
     reading: Reading,
     solver: Solver,
     limits: Limits,
+    level: Level,
+    /// Without one, a script always meets the same replies.
+    seed: Option<u64>,
     user: Player,
     position: Position,
     /// The position before each of the user's moves.
@@ -109,9 +118,11 @@ impl<W: Write> Match<W> {
             )?;
         }
         self.carry_on()?;
-        // At a keyboard, a finished game can still be taken back.
+        // A lost game can still be taken back, and at a keyboard any game.
         while self.position.outcome().is_none()
-            || io::stdin().is_terminal() && !self.earlier.is_empty()
+            || (io::stdin().is_terminal()
+                || self.position.outcome() == Some(self.user.opponent().into()))
+                && !self.earlier.is_empty()
         {
             let prompt = if self.position.outcome().is_none() {
                 "Your move"
@@ -130,6 +141,7 @@ impl<W: Write> Match<W> {
                 Some("" | "help") => writeln!(self.out, "Type a move, or {COMMANDS}.")?,
                 Some("hint" | "h" | "?") => self.hint()?,
                 Some("undo" | "u") => self.undo()?,
+                Some(_) if self.position.outcome().is_some() && !io::stdin().is_terminal() => break,
                 Some(text) => self.try_move(text)?,
             }
         }
@@ -163,8 +175,11 @@ impl<W: Write> Match<W> {
         match self.solver.choose(&self.position) {
             Some(choice) => writeln!(
                 self.out,
-                "Hint: {}. {}",
+                "Hint: {}{}. {}",
                 self.reading.name(choice.cell),
+                self.position
+                    .reason(choice.cell)
+                    .map_or(String::new(), |reason| format!(", which {reason}")),
                 self.outlook(&choice, 0)
             ),
             None => writeln!(self.out, "The game is over."),
@@ -175,10 +190,10 @@ impl<W: Write> Match<W> {
     fn carry_on(&mut self) -> io::Result<()> {
         self.announce_dead_draw()?;
         if self.position.to_move() == Some(self.user.opponent())
-            && let Some(choice) = self.solver.choose(&self.position)
+            && let Some(choice) = self.reply()
             && let Ok(next) = self.position.play(choice.cell)
         {
-            let outlook = if next.outcome().is_none() {
+            let outlook = if next.outcome().is_none() && self.level == Level::Perfect {
                 format!(" {}", self.outlook(&choice, 1))
             } else {
                 String::new()
@@ -194,16 +209,20 @@ impl<W: Write> Match<W> {
 
         let (position, legal) = (&self.position, self.position.legal_moves());
         writeln!(self.out)?;
-        grid::write(&mut self.out, position, self.palette, |cell| {
-            match grid::is_roomy(position) && legal.contains(&cell) {
+        grid::write(
+            &mut self.out,
+            position,
+            &self.reading,
+            self.palette,
+            |cell| match grid::is_roomy(position) && legal.contains(&cell) {
                 true => Entry {
                     text: self.reading.name(cell),
                     style: palette::FAINT,
                     ..Entry::default()
                 },
                 false => Entry::stone(position, cell),
-            }
-        })?;
+            },
+        )?;
         match position.outcome().map(|outcome| outcome.winner()) {
             None => writeln!(self.out),
             Some(None) => writeln!(self.out, "\nResult: Draw."),
@@ -211,6 +230,17 @@ impl<W: Write> Match<W> {
                 self.out,
                 "\nResult: {winner}. {} win.",
                 if winner == self.user { "You" } else { "I" }
+            ),
+        }
+    }
+
+    fn reply(&self) -> Option<Choice> {
+        match (self.level, self.seed) {
+            (Level::Perfect, None) => self.solver.choose(&self.position),
+            (level, seed) => self.solver.choose_at(
+                &self.position,
+                level,
+                seed.unwrap_or(0).rotate_left(16) ^ self.position.ply() as u64,
             ),
         }
     }

@@ -44,8 +44,8 @@ impl Args {
         let Some(shard) = self.shard else {
             let answer = Answer {
                 solution: solver.solve(&from.position),
-read_as: Some(from.how()),
-next: None,
+                read_as: Some(from.how()),
+                next: None,
             };
             return answer.print(self.format, |cell| from.name(cell));
         };
@@ -67,7 +67,12 @@ pub(super) fn print_merged(
         solution.board.game(),
         Some(next.iter().flat_map(commands).collect()),
     );
-    Answer { solution, read_as: None, next }.print(format, |cell| game.cell_name(cell))
+    Answer {
+        solution,
+        read_as: None,
+        next,
+    }
+    .print(format, |cell| game.cell_name(cell))
 }
 
 fn commands(run: &NextRun) -> impl Iterator<Item = String> {
@@ -94,7 +99,10 @@ fn commands(run: &NextRun) -> impl Iterator<Item = String> {
             .map(|seconds| format!(" --time-limit {seconds}")),
     );
     command.extend(run.threads.map(|threads| format!(" --threads {threads}")));
-    command.extend(run.memory.map(|bytes| match bytes % (1 << 20) { 0 => format!(" --memory {}M", bytes >> 20), _ => format!(" --memory {bytes}") }));
+    command.extend(run.memory.map(|bytes| match bytes % (1 << 20) {
+        0 => format!(" --memory {}M", bytes >> 20),
+        _ => format!(" --memory {bytes}"),
+    }));
     (1..=run.shards).map(move |number| format!("{command} --shard {number}/{}", run.shards))
 }
 

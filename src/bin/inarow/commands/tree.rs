@@ -4,11 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use inarow::{Graph, GraphError, GraphOptions, Solver, draw};
+use inarow::{Graph, GraphError, GraphOptions, draw};
 
 use crate::exit::{Exit, Failure};
 use crate::input::FromArgs;
-use crate::options::{GameArgs, LimitArgs};
+use crate::options::{BookArgs, GameArgs, LimitArgs, Side};
 use crate::show::words::grouped;
 use crate::{output, output_file};
 
@@ -18,9 +18,15 @@ use crate::{output, output_file};
   inarow tree --unique > openings.svg
   inarow tree --from XOX/.O./.X. --depth 4 --format dot")]
 pub(crate) struct Args {
-    /// How many moves to follow
-    #[arg(long, value_name = "MOVES", default_value_t = 2)]
-    depth: usize,
+    /// How many moves to follow [default: 2, or to the end with --strategy]
+    #[arg(long, value_name = "MOVES")]
+    depth: Option<usize>,
+    /// Keep one best move for this side, and every reply up to symmetry [default: whoever is to move]
+    #[arg(long, value_enum, ignore_case = true, value_name = "SIDE", num_args = 0..=1)]
+    strategy: Option<Option<Side>>,
+    /// Draw a position once for each order of moves that reaches it
+    #[arg(long)]
+    unmerged: bool,
     /// Merge positions that are rotations or reflections of each other
     #[arg(long, alias = "merge-symmetric")]
     unique: bool,
@@ -39,6 +45,8 @@ pub(crate) struct Args {
     rules: GameArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    #[command(flatten)]
+    book: BookArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -53,10 +61,21 @@ impl Args {
         let limits = self.limits.limits(LimitArgs::INTERACTIVE);
         let reading = self.from.read(&self.rules, &limits)?;
         let mut options = GraphOptions::default();
-        (options.depth, options.unique, options.max_nodes) =
-            (self.depth, self.unique, self.max_nodes as usize);
+        let root = reading.position;
+        options.strategy = self
+            .strategy
+            .and_then(|side| side.map(|side| side.player(root.game())).or(root.to_move()));
+        options.depth = self.depth.unwrap_or(if self.strategy.is_some() {
+            usize::MAX
+        } else {
+            options.depth
+        });
+        options.unique = self.unique || self.strategy.is_some();
+        (options.merged, options.max_nodes) = (!self.unmerged, self.max_nodes as usize);
         limits.progress().stage("nodes searched:", None);
-        let graph = Solver::new(limits)
+        let graph = self
+            .book
+            .solver(&limits)?
             .graph(&reading.position, options)
             .map_err(|refusal| self.refuse(&refusal))?;
 
@@ -72,8 +91,14 @@ impl Args {
     }
 
     fn format(&self) -> Result<Format, Failure> {
-        const PICTURES: [&str; 11] = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "pdf", "ps", "eps"];
-        let ending = self.output.as_ref().and_then(|path| path.extension()).unwrap_or_default();
+        const PICTURES: [&str; 11] = [
+            "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "pdf", "ps", "eps",
+        ];
+        let ending = self
+            .output
+            .as_ref()
+            .and_then(|path| path.extension())
+            .unwrap_or_default();
         match &*ending.to_string_lossy().to_lowercase() {
             ending if PICTURES.contains(&ending) => Err(Failure::usage(format_args!(
                 "tree writes SVG or DOT, not .{ending}: name the file .svg, or pipe --format dot into 'dot -T{ending}'"
@@ -84,12 +109,15 @@ impl Args {
     }
 
     fn refuse(&self, refusal: &GraphError) -> Failure {
+        let why = match refusal.most < self.max_nodes as usize {
+            true => format!("for --memory, which holds {}", grouped(refusal.most)),
+            false => format!("to read (--max-nodes is {})", self.max_nodes),
+        };
         Failure::limit(format_args!(
-            "the graph has {} positions, too many to read (--max-nodes is {}); --depth {} would fit, with {}",
+            "the graph has {} positions, too many {why}; --depth {} would fit, with {}",
             refusal
                 .size
-                .map_or_else(|| format!("over {}", grouped(Graph::MAX_NODES)), grouped),
-            self.max_nodes,
+                .map_or_else(|| format!("over {}", grouped(refusal.most)), grouped),
             refusal.fitting_depth,
             grouped(refusal.fitting_size),
         ))

@@ -47,7 +47,6 @@ pub(super) struct Record<'a> {
     pub(super) flaw: Option<Cow<'static, str>>,
 }
 
-
 impl<'a> Record<'a> {
     #[inline]
     pub(super) fn split(&mut self, text: &'a [u8], syntax: Syntax) {
@@ -64,7 +63,10 @@ impl<'a> Record<'a> {
             _ => self.cells.push(Cell::quoted(text)),
         }
         if self.cells.len() > MAX_COLUMNS {
-            self.reject(text, format!("there are too many columns: the limit is {MAX_COLUMNS}"));
+            self.reject(
+                text,
+                format!("there are too many columns: the limit is {MAX_COLUMNS}"),
+            );
         }
     }
 
@@ -82,14 +84,17 @@ impl<'a> Record<'a> {
         !self.is_value && self.cells.iter().all(is_blank)
     }
 
-
     #[inline]
     fn split_row(&mut self, row: &'a [u8], delimiter: u8) {
         if memchr(b'"', row).is_none() {
-            return self.cells.extend(row.split(|&byte| byte == delimiter).map(Cell::bare));
+            return self
+                .cells
+                .extend(row.split(|&byte| byte == delimiter).map(Cell::bare));
         }
         read_row(row, delimiter, |(written, value)| {
-            let inner = written.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
+            let inner = written
+                .strip_prefix(b"\"")
+                .and_then(|rest| rest.strip_suffix(b"\""));
             let cell = match inner {
                 Some(inner) if inner == value => Cell::quoted(inner),
                 _ if written == value => Cell::bare(written),
@@ -107,7 +112,10 @@ impl<'a> Record<'a> {
     /// values with spaces in them, or leave them out.
     fn split_instance(&mut self, line: &'a [u8], attributes: usize) {
         if line.trim_ascii_start().starts_with(b"{") {
-            return self.reject(line, "sparse ARFF is not read: save the file in the dense form");
+            return self.reject(
+                line,
+                "sparse ARFF is not read: save the file in the dense form",
+            );
         }
         for separators in [&b","[..], b"\t", b", \t"] {
             (self.cells, self.flaw) = (Vec::new(), None);
@@ -115,7 +123,10 @@ impl<'a> Record<'a> {
             if let Some(last) = self.cells.last_mut().filter(|cell| !cell.is_quoted)
                 && let [b'{', weight @ .., b'}'] = &*last.text
             {
-                *last = Cell { text: weight.trim_ascii().to_vec().into(), is_quoted: false };
+                *last = Cell {
+                    text: weight.trim_ascii().to_vec().into(),
+                    is_quoted: false,
+                };
                 if self.cells.len() == attributes + 1 {
                     break;
                 }
@@ -127,17 +138,29 @@ impl<'a> Record<'a> {
 
     /// Values as Weka and R write them: bare, or in quotes with backslash escapes.
     pub(super) fn split_words(&mut self, line: &'a [u8], separators: &[u8], comment: Option<u8>) {
-        let is_padding = |byte: &u8| *byte == b' ' || (*byte == b'\t' && separators != b"\t") || (separators.contains(&b' ') && separators.contains(byte));
+        let is_padding = |byte: &u8| {
+            *byte == b' '
+                || (*byte == b'\t' && separators != b"\t")
+                || (separators.contains(&b' ') && separators.contains(byte))
+        };
         let mut rest = line;
         loop {
             rest = &rest[rest.iter().take_while(|byte| is_padding(byte)).count()..];
             if rest.first().is_none_or(|&byte| Some(byte) == comment) {
                 return;
             }
-            let ends = |text: &[u8]| text.iter().position(|&byte| separators.contains(&byte) || Some(byte) == comment).unwrap_or(text.len());
+            let ends = |text: &[u8]| {
+                text.iter()
+                    .position(|&byte| separators.contains(&byte) || Some(byte) == comment)
+                    .unwrap_or(text.len())
+            };
             let (cell, after) = match unquote(rest) {
-                Some((value, after)) if after[..ends(after)].trim_ascii().is_empty() => (Cell::quoted(value), after),
-                None if comment.is_some() && b"'\"".contains(&rest[0]) => return self.reject(line, "a quote is never closed"),
+                Some((value, after)) if after[..ends(after)].trim_ascii().is_empty() => {
+                    (Cell::quoted(value), after)
+                }
+                None if comment.is_some() && b"'\"".contains(&rest[0]) => {
+                    return self.reject(line, "a quote is never closed");
+                }
                 _ => (Cell::bare(rest[..ends(rest)].trim_ascii_end()), rest),
             };
             self.cells.push(cell);
@@ -149,7 +172,9 @@ impl<'a> Record<'a> {
 
 /// The quoted value that `text` starts with, and what follows it.
 fn unquote(text: &[u8]) -> Option<(Vec<u8>, &[u8])> {
-    let (&quote, rest) = text.split_first().filter(|split| b"'\"".contains(split.0))?;
+    let (&quote, rest) = text
+        .split_first()
+        .filter(|split| b"'\"".contains(split.0))?;
     let (mut bytes, mut value) = (rest.iter(), Vec::new());
     loop {
         value.push(match *bytes.next()? {
@@ -167,7 +192,11 @@ fn unquote(text: &[u8]) -> Option<(Vec<u8>, &[u8])> {
 
 /// Shows `visit` each cell of the first row of CSV, as written and as meant. Returns where the row's
 /// line end is, if it has one. Spaces around a quoted cell are padding.
-pub(super) fn read_row<'a>(text: &'a [u8], delimiter: u8, mut visit: impl FnMut((&'a [u8], &[u8]))) -> Option<usize> {
+pub(super) fn read_row<'a>(
+    text: &'a [u8],
+    delimiter: u8,
+    mut visit: impl FnMut((&'a [u8], &[u8])),
+) -> Option<usize> {
     thread_local! {
         /// Building a reader costs far more than a row does.
         static CSV: RefCell<(u8, Reader, Vec<u8>)> = RefCell::default();
@@ -186,7 +215,11 @@ pub(super) fn read_row<'a>(text: &'a [u8], delimiter: u8, mut visit: impl FnMut(
             let (result, read, length) = reader.read_field(&text[start..], value);
             let is_closed = matches!(result, ReadFieldResult::Field { .. }) && read > 0;
             let end = start + read - usize::from(is_closed);
-            let padding = text[start..end].iter().rev().take_while(|&&byte| is_quoted && byte == b' ').count();
+            let padding = text[start..end]
+                .iter()
+                .rev()
+                .take_while(|&&byte| is_quoted && byte == b' ')
+                .count();
             visit((&text[at..end], &value[..length - padding]));
             match result {
                 ReadFieldResult::Field { record_end: false } => at = end + 1,
@@ -207,7 +240,9 @@ pub(super) fn is_remark(line: &[u8]) -> bool {
         [b'`', b'`', b'`', language @ ..] => {
             language.trim_ascii().iter().all(u8::is_ascii_alphanumeric)
         }
-        [b'#', b' ', words @ ..] | [b'/', b'/', words @ ..] => is_name(&String::from_utf8_lossy(words)),
+        [b'#', b' ', words @ ..] | [b'/', b'/', words @ ..] => {
+            is_name(&String::from_utf8_lossy(words))
+        }
         _ => false,
     }
 }
@@ -218,4 +253,3 @@ pub(super) fn is_name(text: &str) -> bool {
     let words = letters.filter(|c| !"xobXOB".contains(*c)).count();
     words > 0 && 4 * words >= text.chars().count()
 }
-

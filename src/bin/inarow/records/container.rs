@@ -20,10 +20,18 @@ pub(super) struct Container {
 
 impl Container {
     pub(super) fn only(start: usize, syntax: Syntax) -> Self {
-        Self { start, syntaxes: vec![syntax], declared: None }
+        Self {
+            start,
+            syntaxes: vec![syntax],
+            declared: None,
+        }
     }
 
-    pub(super) fn of(stream: &mut Stream, extension: &str, parser: &Parser) -> Result<Self, DataError> {
+    pub(super) fn of(
+        stream: &mut Stream,
+        extension: &str,
+        parser: &Parser,
+    ) -> Result<Self, DataError> {
         // A JSON array may be one line, far longer than any record.
         let (cuts, too_long) = match stream.peek(Syntax::Lines, 0, TOP_ROWS + SAMPLE) {
             Ok(cuts) => (cuts, None),
@@ -32,35 +40,77 @@ impl Container {
         };
         let text = stream.text();
         let is_ink = |line: &[u8]| !is_remark(line) && !line.starts_with(b"%");
-        let cuts: Vec<_> = cuts.into_iter().filter(|cut| is_ink(&text[cut.clone()])).collect();
-        let lines: Vec<_> = cuts.iter().map(|cut| text[cut.clone()].trim_ascii()).collect();
+        let cuts: Vec<_> = cuts
+            .into_iter()
+            .filter(|cut| is_ink(&text[cut.clone()]))
+            .collect();
+        let lines: Vec<_> = cuts
+            .iter()
+            .map(|cut| text[cut.clone()].trim_ascii())
+            .collect();
         let opening = text[cuts.first().map_or(0, |cut| cut.start)..].trim_ascii_start();
         let start = text.len() - opening.len();
         let inner = opening.get(1..).unwrap_or_default().trim_ascii_start();
         let share = |test: fn(&[u8]) -> bool| 2 * lines.iter().filter(|line| test(line)).count();
         let syntax = match (opening.first(), inner.first()) {
             _ if declares(opening, "@relation") => return Self::of_arff(stream),
+            _ if ["<?xml", "<!doctype", "<html"]
+                .iter()
+                .any(|start| declares(opening, start)) =>
+            {
+                return Err(DataError::Refused(
+                    "the file is XML or HTML: export its games as CSV, JSON or SGF".to_owned(),
+                ));
+            }
             _ if opening.starts_with(b"Piskvorky") => Syntax::Psq,
             (Some(b'('), Some(b';')) if is_collection(opening) => Syntax::Sgf,
             (Some(b'['), _) if lines.first().is_some_and(|line| is_tag(line)) => Syntax::Pgn,
-            (Some(b'{'), Some(b'"')) if opening[..opening.len() - inner.len()].contains(&b'\n') => Syntax::JsonStream,
+            (Some(b'{'), Some(b'"')) if opening[..opening.len() - inner.len()].contains(&b'\n') => {
+                Syntax::JsonStream
+            }
             (Some(b'{'), Some(b'"')) => Syntax::JsonLines,
-            (Some(b'['), _) if lines.is_empty() || is_array(&lines, share(is_closed)) => match stream.whole() {
-                Some(_) if is_one_position(&stream.charset().text(opening), parser) => {
-                    if lines.len() > 1 { Syntax::Whole } else { Syntax::Lines }
+            (Some(b'['), _) if lines.is_empty() || is_array(&lines, share(is_closed)) => {
+                match stream.whole() {
+                    Some(_) if is_one_position(&stream.charset().text(opening), parser) => {
+                        if lines.len() > 1 {
+                            Syntax::Whole
+                        } else {
+                            Syntax::Lines
+                        }
+                    }
+                    _ => return Ok(Self::only(start + 1, Syntax::JsonArray)),
                 }
-                _ => return Ok(Self::only(start + 1, Syntax::JsonArray)),
-            },
+            }
             // One damaged line at the top does not hide JSON Lines.
-            _ if share(|line| line.starts_with(b"{\"")) > lines.len() => return Ok(Self::only(0, Syntax::JsonLines)),
+            _ if share(|line| line.starts_with(b"{\"")) > lines.len() => {
+                return Ok(Self::only(0, Syntax::JsonLines));
+            }
             _ => {
                 let is_used = |byte: &u8| lines.iter().any(|line| line.contains(byte));
-                let delimiters: &[u8] = if extension == "tsv" { b"\t,;|" } else { b",\t;|" };
+                let delimiters: &[u8] = if extension == "tsv" {
+                    b"\t,;|"
+                } else {
+                    b",\t;|"
+                };
                 // Quotes alone may make a CSV of one column.
-                let delimiters = delimiters.iter().filter(|&byte| is_used(byte) || (*byte == b',' && is_used(&b'"')));
-                let syntaxes = delimiters.copied().map(Syntax::Delimited).chain([Syntax::Lines]);
-                let syntaxes = syntaxes.chain(is_used(&b' ').then_some(Syntax::Spaced)).collect();
-                return too_long.map_or(Ok(Self { start: 0, syntaxes, declared: None }), Err);
+                let delimiters = delimiters
+                    .iter()
+                    .filter(|&byte| is_used(byte) || (*byte == b',' && is_used(&b'"')));
+                let syntaxes = delimiters
+                    .copied()
+                    .map(Syntax::Delimited)
+                    .chain([Syntax::Lines]);
+                let syntaxes = syntaxes
+                    .chain(is_used(&b' ').then_some(Syntax::Spaced))
+                    .collect();
+                return too_long.map_or(
+                    Ok(Self {
+                        start: 0,
+                        syntaxes,
+                        declared: None,
+                    }),
+                    Err,
+                );
             }
         };
         Ok(Self::only(start, syntax))
@@ -75,7 +125,10 @@ impl Container {
             let line = stream.text()[cut].trim_ascii();
             if declares(line, "@data") {
                 let syntax = Syntax::Arff(columns.list().len());
-                return Ok(Self { declared: Some(columns), ..Self::only(start, syntax) });
+                return Ok(Self {
+                    declared: Some(columns),
+                    ..Self::only(start, syntax)
+                });
             }
             let mut words = Record::default();
             if declares(line, ATTRIBUTE) {
@@ -85,17 +138,21 @@ impl Container {
                 let is_kind = |word| kind.first().is_some_and(|kind| declares(&kind.text, word));
                 columns.push(Column {
                     name: name.text.to_vec(),
-                    is_numeric: ["numeric", "real", "integer"].into_iter().any(is_kind) && !line.contains(&b'{'),
+                    is_numeric: ["numeric", "real", "integer"].into_iter().any(is_kind)
+                        && !line.contains(&b'{'),
                 });
             }
         }
-        Err(DataError::Refused("the ARFF header is cut short: there is no @data".to_owned()))
+        Err(DataError::Refused(
+            "the ARFF header is cut short: there is no @data".to_owned(),
+        ))
     }
 }
 
 /// Whether `text` starts with `keyword`, in either case.
 fn declares(text: &[u8], keyword: &str) -> bool {
-    text.get(..keyword.len()).is_some_and(|start| start.eq_ignore_ascii_case(keyword.as_bytes()))
+    text.get(..keyword.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(keyword.as_bytes()))
 }
 
 /// Whether the first SGF game is not just a cell of a table.
@@ -105,7 +162,10 @@ fn is_collection(text: &[u8]) -> bool {
 }
 
 fn is_tag(line: &[u8]) -> bool {
-    let name = line[1..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    let name = line[1..]
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphabetic())
+        .count();
     name > 0 && line[1 + name..].starts_with(b" \"") && line.ends_with(b"\"]")
 }
 
@@ -129,12 +189,25 @@ fn is_one_position(array: &str, parser: &Parser) -> bool {
     let survey = parser.survey(&[(Written::Text(array.into()), None)]);
     let elements = || {
         let next = |&at: &usize| Some(at + json::first_value(&array.as_bytes()[at..])?.end);
-        std::iter::successors(Some(1), next).count().saturating_sub(2)
+        std::iter::successors(Some(1), next)
+            .count()
+            .saturating_sub(2)
     };
     match (survey.reader, survey.positions[0]) {
-        _ if array.chars().filter(|c| !c.is_whitespace()).take(3).eq(['['; 3]) => false,
+        _ if array
+            .chars()
+            .filter(|c| !c.is_whitespace())
+            .take(3)
+            .eq(['['; 3]) =>
+        {
+            false
+        }
         (Ok(reader), _) if reader.reads_boards() => true,
-        (_, Some(position)) => position.ply() <= elements() || !array.contains(['"', ',']) || array.contains(['(', '\'']),
+        (_, Some(position)) => {
+            position.ply() <= elements()
+                || !array.contains(['"', ','])
+                || array.contains(['(', '\''])
+        }
         (reader, None) => reader.is_ok() && !array.contains('"'),
     }
 }

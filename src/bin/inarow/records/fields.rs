@@ -3,10 +3,20 @@
 use std::str::FromStr;
 use std::time::Instant;
 
-use inarow::{Cell, Evaluation, Game, Limits, Mark, Outcome, Player, Position, Solver, Status};
+use inarow::{
+    Cell, Evaluation, Game, Limits, Mark, MoveValue, Outcome, Player, Position, Solver, Status,
+    Verdict,
+};
 
 use super::output::{Naming, RecordFormat};
 use crate::schedule;
+
+pub(crate) const VERDICTS: [Verdict; 4] = [
+    Verdict::Best,
+    Verdict::SlowerWin,
+    Verdict::FasterLoss,
+    Verdict::Mistake,
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Field {
@@ -15,7 +25,11 @@ pub(super) enum Field {
     Value,
     Plies,
     Best,
+    Moves,
+    Keeps,
+    History,
     Board,
+    Verdict,
     First,
     File,
     Complete,
@@ -23,22 +37,27 @@ pub(super) enum Field {
 }
 
 impl Field {
-    pub(super) const ALL: [Self; 10] = [
+    pub(super) const ALL: [Self; 14] = [
         Self::Status,
         Self::CanWin,
         Self::Value,
         Self::Plies,
         Self::Best,
+        Self::Moves,
+        Self::Keeps,
+        Self::History,
         Self::Board,
+        Self::Verdict,
         Self::First,
-Self::File,
+        Self::File,
         Self::Complete,
         Self::Error,
     ];
 
     pub(super) fn name(self) -> &'static str {
         const NAMES: [&str; Field::ALL.len()] = [
-            "status", "can_win", "value", "plies", "best", "board", "first", "file", "complete", "error",
+            "status", "can_win", "value", "plies", "best", "moves", "keeps", "history", "board",
+            "verdict", "first", "file", "complete", "error",
         ];
         NAMES[self as usize]
     }
@@ -80,6 +99,15 @@ impl Fields {
         self
     }
 
+    pub(crate) fn with_verdict(mut self) -> Self {
+        self.0.push(Field::Verdict);
+        self
+    }
+
+    pub(crate) fn has_moves(&self) -> bool {
+        self.has(&[Field::Moves])
+    }
+
     fn has(&self, any: &[Field]) -> bool {
         self.0.iter().any(|field| any.contains(field))
     }
@@ -106,9 +134,20 @@ pub(super) struct Labels {
     pub(super) can_win: Option<Vec<Player>>,
     pub(super) evaluation: Evaluation,
     pub(super) best: Option<Vec<Cell>>,
+    pub(super) moves: Option<Vec<MoveValue>>,
+    pub(super) keeps: Option<Vec<Cell>>,
+    pub(super) history: Option<Vec<Cell>>,
+    pub(super) played: Option<Cell>,
+    pub(super) verdict: Option<Verdict>,
 }
 
 impl Labels {
+    pub(super) fn knows_moves(&self) -> bool {
+        self.moves
+            .as_ref()
+            .is_some_and(|moves| moves.iter().all(|option| option.plies.is_some()))
+    }
+
     pub(super) fn of(status: Option<Status>) -> Self {
         Self {
             status,
@@ -121,20 +160,24 @@ impl Labels {
 pub(crate) struct Labeller {
     /// Those asked for, then `first` if O starts.
     pub(super) fields: Fields,
-    solver: Option<Solver>,
+    solver: Solver,
+    is_status_alone: bool,
 }
 
 impl Labeller {
-    /// The time limit is per position.
-    pub(crate) fn new(game: Game, fields: &Fields, limits: &Limits) -> Self {
+    pub(crate) fn new(game: Game, fields: &Fields, solver: Solver) -> Self {
         let mut fields = fields.clone();
         fields
             .0
             .extend((game.mark(Player::A) == Mark::O).then_some(Field::First));
-        let solves = fields.has(&[Field::Value, Field::Plies, Field::Best]);
+        let is_status_alone = fields
+            .0
+            .iter()
+            .all(|field| matches!(field, Field::Status | Field::Board | Field::First));
         Self {
             fields,
-            solver: solves.then(|| Solver::new(limits.clone())),
+            solver,
+            is_status_alone,
         }
     }
 
@@ -171,45 +214,53 @@ impl Labeller {
 
     /// Whether the status is all that has to be worked out.
     pub(super) fn needs_only_status(&self) -> bool {
-        self.solver.is_none() && !self.fields.has(&[Field::CanWin])
+        self.is_status_alone
     }
-
 
     /// Adds to `labels` what they lack, the cheapest first, as far as the budget allows.
     pub(super) fn prove(&self, position: &Position, labels: &mut Labels, limits: &Limits) {
         let started = limits.time().map(|_| Instant::now());
-        let rest = || {
-            started.map_or_else(
-                || limits.clone(),
-                |started| schedule::rest(limits, started),
-            )
-        };
+        let rest =
+            || started.map_or_else(|| limits.clone(), |started| schedule::rest(limits, started));
         if labels.status.is_none() {
             labels.status = position.status(limits);
         }
         if labels.can_win.is_none() && self.fields.has(&[Field::CanWin]) {
             labels.can_win = position.can_win(&rest());
         }
-        let Some(solver) = &self.solver else {
-            return;
-        };
+        let (solver, wants) = (
+            || self.solver.with_limits(rest()),
+            |field| self.fields.has(&[field]),
+        );
+        if labels.history.is_none() && wants(Field::History) {
+            labels.history = position.history(&rest()).ok();
+        }
         let known = &mut labels.evaluation;
         if labels.status == Some(Status::DeadDraw) {
             (known.value, known.plies) = (
                 Some(Outcome::Draw),
                 Some(position.game().cells() - position.ply()),
             );
-            labels.best = Some(position.legal_moves());
-        } else if !self.fields.has(&[Field::Plies, Field::Best]) {
-            known.value = known
-                .value
-                .or_else(|| solver.with_limits(rest()).value(position));
-        } else if known.plies.is_none() {
-            let found = solver.with_limits(rest()).evaluate(position);
+            (labels.best, labels.keeps) =
+                (Some(position.legal_moves()), Some(position.legal_moves()));
+            labels.verdict = labels.played.map(|_| Verdict::Best);
+        } else if known.plies.is_none() && self.fields.has(&[Field::Plies, Field::Best]) {
+            let found = solver().evaluate(position);
             (known.value, known.plies) = (known.value.or(found.value), found.plies);
+        } else if known.value.is_none() && wants(Field::Value) {
+            known.value = solver().value(position);
         }
-        if labels.best.is_none() && self.fields.has(&[Field::Best]) {
-            labels.best = solver.with_limits(rest()).best_moves(position);
+        if let (None, Some(cell)) = (labels.verdict, labels.played) {
+            labels.verdict = solver().judge(position, cell).ok().flatten();
+        }
+        if labels.keeps.is_none() && wants(Field::Keeps) {
+            labels.keeps = solver().keeping_moves(position);
+        }
+        if labels.best.is_none() && wants(Field::Best) {
+            labels.best = solver().best_moves(position);
+        }
+        if !labels.knows_moves() && wants(Field::Moves) {
+            labels.moves = Some(solver().move_values(position));
         }
     }
 }

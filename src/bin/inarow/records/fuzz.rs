@@ -70,9 +70,19 @@ pub(crate) fn data_set(bytes: &[u8]) {
     let column = (choice & 64 != 0).then_some("2");
     let label = |most: usize, shard: &str| {
         let source = || Source::new(Dribs(Cursor::new(bytes.to_vec()), most), None);
-        let mut data = DataSet::open(source()?, Path::new("-"), &options, column)?;
+        let mut data = DataSet::open(source()?, Path::new("-"), &options, column, false)?;
         data.keep_only(shard.parse().expect("a shard"), bytes.len() as u64, source)?;
-        let (mut run, mut out) = (Run::new(options.game(), Fields::default(), format, &limits, None), Vec::new());
+        let (mut run, mut out) = (
+            Run::new(
+                options.game(),
+                Fields::default(),
+                inarow::Solver::default(),
+                format,
+                &limits,
+                None,
+            ),
+            Vec::new(),
+        );
         run.label(data, None, &mut out)?;
         Ok::<_, DataError>((out, run.summary.records))
     };
@@ -170,7 +180,13 @@ mod tests {
         "Piskvorky 9x9\n",
         "@relation r\n@attribute board string\n@data\n",
         "```",
- "[Event \"e\"]\n", "1.0e+00", "np.int64(1)", "_", "GM[4]", "moves", "?",
+        "[Event \"e\"]\n",
+        "1.0e+00",
+        "np.int64(1)",
+        "_",
+        "GM[4]",
+        "moves",
+        "?",
     ];
 
     /// A choice of options, then pieces of notation with a few stray bytes among them.

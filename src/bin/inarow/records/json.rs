@@ -13,7 +13,9 @@ use super::cells::{Cell, Record};
 /// Where the first value or closing bracket lies, if it ends within `text`. A malformed value
 /// ends at the next `}` or line end, so that the ones after it can still be read.
 pub(super) fn first_value(text: &[u8]) -> Option<Range<usize>> {
-    let start = text.iter().position(|byte| !byte.is_ascii_whitespace() && *byte != b',')?;
+    let start = text
+        .iter()
+        .position(|byte| !byte.is_ascii_whitespace() && *byte != b',')?;
     let rest = &text[start..];
     if rest[0] == b']' {
         return Some(start..start + 1);
@@ -23,13 +25,21 @@ pub(super) fn first_value(text: &[u8]) -> Option<Range<usize>> {
         let finite = with_finite_numbers(window);
         let mut values = serde_json::Deserializer::from_slice(&finite).into_iter::<IgnoredAny>();
         match values.next()? {
-            Ok(_) if values.byte_offset() < window.len() => return Some(start..start + values.byte_offset()),
+            Ok(_) if values.byte_offset() < window.len() => {
+                return Some(start..start + values.byte_offset());
+            }
             Err(error) if !error.is_eof() => {
-                let lines = window.split_inclusive(|&byte| byte == b'\n').take(error.line() - 1);
+                let lines = window
+                    .split_inclusive(|&byte| byte == b'\n')
+                    .take(error.line() - 1);
                 let fault = lines.map(<[u8]>::len).sum::<usize>() + error.column().max(1) - 1;
                 // The window may have cut a `NaN` in two.
                 if fault + "Infinity".len() < window.len() || window.len() == rest.len() {
-                    let end = if rest[0] == b'{' { memchr(b'}', &rest[fault..]).map(|at| at + 1) } else { memchr2(b'\n', b',', &rest[fault..]) };
+                    let end = if rest[0] == b'{' {
+                        memchr(b'}', &rest[fault..]).map(|at| at + 1)
+                    } else {
+                        memchr2(b'\n', b',', &rest[fault..])
+                    };
                     return Some(start..start + (fault + end?).max(1));
                 }
             }
@@ -79,7 +89,6 @@ fn parse<'a>(json: &[u8], original: &'a [u8], record: &mut Record<'a>) -> serde_
     }
 }
 
-
 /// The value at `path` inside `json`. Each step is a key, or a place in an array from 0.
 pub(super) fn descend(json: &[u8], path: &[String]) -> Option<Vec<u8>> {
     let Some((step, rest)) = path.split_first() else {
@@ -88,11 +97,17 @@ pub(super) fn descend(json: &[u8], path: &[String]) -> Option<Vec<u8>> {
     if json.starts_with(b"[") {
         let finite = with_finite_numbers(json);
         let items: Vec<&RawValue> = serde_json::from_slice(&finite).ok()?;
-        return descend(&cell(items.get(step.parse::<usize>().ok()?)?.get().as_bytes()).text, rest);
+        return descend(
+            &cell(items.get(step.parse::<usize>().ok()?)?.get().as_bytes()).text,
+            rest,
+        );
     }
     let mut record = Record::default();
     split(json, &mut record);
-    let at = record.keys.iter().rposition(|key| **key == *step.as_bytes())?;
+    let at = record
+        .keys
+        .iter()
+        .rposition(|key| **key == *step.as_bytes())?;
     descend(&record.cells[at].text, rest)
 }
 
@@ -150,8 +165,7 @@ impl<'de, 'a, F: Fn(&RawValue) -> Cell<'a>> Visitor<'de> for Members<'_, 'a, F> 
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        while let Some((key, value)) = members.next_entry()?
-        {
+        while let Some((key, value)) = members.next_entry()? {
             self.0.keys.push(self.1(key).text);
             self.0.cells.push(self.1(value));
         }

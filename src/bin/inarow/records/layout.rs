@@ -1,14 +1,14 @@
 //! What is known about a file once its first records have been read.
 
-use crate::text::Charset;
-use inarow::{Limits, Mark, ParseError, Parser, Player, Position, Reader, Written};
+use inarow::{Limits, Mark, ParseError, Parser, Player, Position, Reader, Reading, Written};
 use rustc_hash::FxHashMap;
 
 use super::cells::{Cell, Record};
 use super::output::PREFIX;
 use super::place::Place;
 use super::syntax::Syntax;
-use crate::show::words::excerpt;
+use crate::show::words::{excerpt, with_flags};
+use crate::text::Charset;
 
 /// The name of the position's column, where the file gives none.
 pub(super) const POSITION: &str = "position";
@@ -117,31 +117,80 @@ pub(super) struct Layout {
 impl Layout {
     /// Whether a record of this length, with nothing in it, is the empty board and not a blank row.
     pub(super) fn is_empty_board(&self, length: usize) -> bool {
-        let cells = self.readers.as_ref().map_or(0, |readers| readers[1].game().cells());
-        self.has_gaps && match self.place {
-            Place::Cells(..) => self.columns.list.len() == cells && length + 1 == cells,
-            _ => length == cells,
-        }
+        let cells = self
+            .readers
+            .as_ref()
+            .map_or(0, |readers| readers[1].game().cells());
+        self.has_gaps
+            && match self.place {
+                Place::Cells(..) => self.columns.list.len() == cells && length + 1 == cells,
+                _ => length == cells,
+            }
     }
 
     /// The position in a record that fits. The outer error says why it holds none.
     #[inline]
-    pub(super) fn read(&self, cells: &[Cell<'_>], first: Option<Mark>, charset: Charset, limits: &Limits) -> Result<Result<Position, ParseError>, String> {
+    pub(super) fn read(
+        &self,
+        cells: &[Cell<'_>],
+        first: Option<Mark>,
+        charset: Charset,
+        limits: &Limits,
+    ) -> Result<Result<Position, ParseError>, String> {
         let written = self.place.written(cells, charset, &self.parser)?;
         if let Syntax::Arff(_) = self.syntax
             && !matches!(self.place, Place::Moves(_))
-            && let Some(&column) = self.place.columns().iter().find(|&&column| *cells[column].text == *b"?" && !cells[column].is_quoted)
+            && let Some(&column) = self
+                .place
+                .columns()
+                .iter()
+                .find(|&&column| *cells[column].text == *b"?" && !cells[column].is_quoted)
         {
-            return Err(format!("the value of '{}' is missing", self.name(column, charset)));
+            return Err(format!(
+                "the value of '{}' is missing",
+                self.name(column, charset)
+            ));
         }
         Ok(match (&self.readers, &written) {
-            (_, Written::Cells(cells, _)) if !self.has_gaps && cells.iter().all(|cell| cell.trim().is_empty()) => {
+            (_, Written::Cells(cells, _))
+                if !self.has_gaps && cells.iter().all(|cell| cell.trim().is_empty()) =>
+            {
                 return Err("there is no position: its cells are all blank".to_owned());
             }
-            (Some([other, _]), _) if first == Some(other.game().mark(Player::A)) => other.read(&written, limits),
+            (Some([other, _]), _) if first == Some(other.game().mark(Player::A)) => {
+                other.read(&written, limits)
+            }
             (Some([_, usual]), _) => usual.read(&written, limits),
-            (None, _) => self.parser.parse(&charset.text(&cells[0].text), limits).map(|reading| reading.position),
+            (None, _) => self
+                .parser
+                .parse(&charset.text(&cells[0].text), limits)
+                .map(|reading| reading.position),
         })
+    }
+
+    /// As [`Self::read`] after [`Self::fit`], but slower, and with the moves and their notation.
+    pub(super) fn reading(
+        &self,
+        record: &mut Record<'_>,
+        charset: Charset,
+        limits: &Limits,
+    ) -> Result<Reading, String> {
+        let first = self.columns.first(record);
+        let misfit = self.fit(record, true);
+        if let Some(flaw) = record.flaw.take().map(String::from).or(misfit) {
+            return Err(flaw);
+        }
+        let written = self.place.written(&record.cells, charset, &self.parser)?;
+        let read = match &self.readers {
+            Some([other, _]) if first == Some(other.game().mark(Player::A)) => {
+                other.reading(&written, limits)
+            }
+            Some([_, usual]) => usual.reading(&written, limits),
+            None => self
+                .parser
+                .parse(&charset.text(&record.cells[0].text), limits),
+        };
+        read.map_err(|error| with_flags(error).to_string())
     }
 
     fn name(&self, column: usize, charset: Charset) -> String {
@@ -191,7 +240,10 @@ impl Layout {
     /// Where the position is and how it is written, as a phrase that follows "read".
     pub(super) fn describe(&self, charset: Charset) -> String {
         let Some([_, reader]) = &self.readers else {
-            return format!("each game as {}", format!("{:?}", self.syntax).to_uppercase());
+            return format!(
+                "each game as {}",
+                format!("{:?}", self.syntax).to_uppercase()
+            );
         };
         let columns = self.place.describe(|column| self.name(column, charset));
         let place = match (self.syntax, &self.place) {

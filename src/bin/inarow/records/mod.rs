@@ -18,6 +18,7 @@ mod layout;
 mod names;
 mod output;
 mod place;
+mod played;
 mod sheet;
 mod source;
 mod stream;
@@ -28,7 +29,7 @@ mod worker;
 use std::io;
 
 pub(crate) use data_set::{DataSet, Run, Summary};
-pub(crate) use fields::{Fields, Labeller};
+pub(crate) use fields::{Fields, Labeller, VERDICTS};
 pub(crate) use output::RecordFormat;
 pub(crate) use source::Source;
 

@@ -30,13 +30,21 @@ impl Hint {
             spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some(' '));
             spaced.extend(c.to_lowercase());
         }
-        let has = |words: &str| spaced.split(|c: char| !c.is_alphabetic()).any(|own| words.split(' ').any(|word| word == own));
+        let has = |words: &str| {
+            spaced
+                .split(|c: char| !c.is_alphabetic())
+                .any(|own| words.split(' ').any(|word| word == own))
+        };
         match &*spaced {
             "board" | "boards" | "position" | "positions" => Self::Board,
             "moves" => Self::Moves,
             _ if name.contains([',', ';', '\t', '|']) => Self::None,
             _ if has(AGAINST) => Self::Against,
-            _ if WORDS.split(' ').any(|word| word == spaced) || STEMS.split(' ').any(|stem| spaced.contains(stem)) => Self::Some,
+            _ if WORDS.split(' ').any(|word| word == spaced)
+                || STEMS.split(' ').any(|stem| spaced.contains(stem)) =>
+            {
+                Self::Some
+            }
             _ => Self::None,
         }
     }
@@ -48,9 +56,18 @@ pub(super) type Named<'a> = (usize, &'a str);
 /// The places that some of these columns make by their names alone.
 pub(super) fn places(columns: &[Named<'_>], parser: &Parser) -> Vec<Place> {
     let (game, series) = (parser.game(), series(columns));
-    let is_board = |count: usize| count == game.cells() || (parser.takes_any_shape() && count >= 9 && count.isqrt().pow(2) == count);
-    let plane = |stems: &[&str]| series.iter().find(|(stem, own)| stems.contains(&&**stem) && is_board(own.len()));
-    if let (Some((_, x)), Some((_, o))) = (plane(&["x"]), plane(&["o"])) && x.len() == o.len() {
+    let is_board = |count: usize| {
+        count == game.cells()
+            || (parser.takes_any_shape() && count >= 9 && count.isqrt().pow(2) == count)
+    };
+    let plane = |stems: &[&str]| {
+        series
+            .iter()
+            .find(|(stem, own)| stems.contains(&&**stem) && is_board(own.len()))
+    };
+    if let (Some((_, x)), Some((_, o))) = (plane(&["x"]), plane(&["o"]))
+        && x.len() == o.len()
+    {
         return vec![Place::Planes([&x[..], o].concat(), Some(Mark::X))];
     }
     if let Some(grid) = grid(columns, game) {
@@ -68,35 +85,61 @@ pub(super) fn numbered(name: &str) -> Option<(String, usize)> {
     let name = name.trim_end_matches([']', ')']);
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let number = name[stem.len()..].parse().ok()?;
-    Some((stem.trim_end_matches(['_', ' ', '.', '[', '(']).to_lowercase(), number))
+    Some((
+        stem.trim_end_matches(['_', ' ', '.', '[', '('])
+            .to_lowercase(),
+        number,
+    ))
 }
 
 /// Each stem whose columns are numbered from 0 or 1 with none missing, and those in that order.
 pub(super) fn series(columns: &[Named<'_>]) -> Vec<(String, Vec<usize>)> {
-    let mut all: Vec<_> = columns.iter().filter_map(|&(column, name)| Some((numbered(name)?, column))).collect();
+    let mut all: Vec<_> = columns
+        .iter()
+        .filter_map(|&(column, name)| Some((numbered(name)?, column)))
+        .collect();
     all.sort_unstable();
     let groups = all.chunk_by(|one, next| one.0.0 == next.0.0);
-    let whole = groups.filter(|group| group.len() > 1 && group[0].0.1 <= 1 && group.iter().zip(group[0].0.1..).all(|(own, number)| own.0.1 == number));
-    let mut series: Vec<(String, Vec<_>)> = whole.map(|group| (group[0].0.0.clone(), group.iter().map(|own| own.1).collect())).collect();
+    let whole = groups.filter(|group| {
+        group.len() > 1
+            && group[0].0.1 <= 1
+            && group
+                .iter()
+                .zip(group[0].0.1..)
+                .all(|(own, number)| own.0.1 == number)
+    });
+    let mut series: Vec<(String, Vec<_>)> = whole
+        .map(|group| {
+            (
+                group[0].0.0.clone(),
+                group.iter().map(|own| own.1).collect(),
+            )
+        })
+        .collect();
     series.sort_by_key(|(_, own)| own[0]);
     series
 }
 
 /// The board whose cells some of these columns name, each exactly once.
 fn grid(columns: &[Named<'_>], game: Game) -> Option<Place> {
-    [cell_name, row_and_column, compass_name].into_iter().find_map(|read| {
-        let read = |&(column, name): &Named<'_>| Some((read(&name.to_lowercase())?, column));
-        let mut cells: Vec<([i32; 2], usize)> = columns.iter().filter_map(read).collect();
-        cells.sort_unstable();
-        let ([top, left], _) = *cells.first()?;
-        let cols = cells.iter().take_while(|cell| cell.0[0] == top).count();
-        let in_order = |(at, cell): (usize, &([i32; 2], usize))| cell.0 == [top + (at / cols) as i32, left + (at % cols) as i32];
-        let shape = (cells.len() / cols, cols);
-        // `x1`…`x9` only number the columns.
-        let is_board = shape == (game.rows(), game.cols()) || (shape.0 > 2 && shape.1 > 2 && cells.len() <= Game::MAX_CELLS);
-        (is_board && cells.len().is_multiple_of(cols) && cells.iter().enumerate().all(in_order))
-            .then(|| Place::Cells(cells.iter().map(|cell| cell.1).collect(), Some(cols)))
-    })
+    [cell_name, row_and_column, compass_name]
+        .into_iter()
+        .find_map(|read| {
+            let read = |&(column, name): &Named<'_>| Some((read(&name.to_lowercase())?, column));
+            let mut cells: Vec<([i32; 2], usize)> = columns.iter().filter_map(read).collect();
+            cells.sort_unstable();
+            let ([top, left], _) = *cells.first()?;
+            let cols = cells.iter().take_while(|cell| cell.0[0] == top).count();
+            let in_order = |(at, cell): (usize, &([i32; 2], usize))| {
+                cell.0 == [top + (at / cols) as i32, left + (at % cols) as i32]
+            };
+            let shape = (cells.len() / cols, cols);
+            // `x1`…`x9` only number the columns.
+            let is_board = shape == (game.rows(), game.cols())
+                || (shape.0 > 2 && shape.1 > 2 && cells.len() <= Game::MAX_CELLS);
+            (is_board && cells.len().is_multiple_of(cols) && cells.iter().enumerate().all(in_order))
+                .then(|| Place::Cells(cells.iter().map(|cell| cell.1).collect(), Some(cols)))
+        })
 }
 
 // Each of these reads a name in lower case as a row, growing downwards, and a column.

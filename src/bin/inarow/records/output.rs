@@ -1,6 +1,5 @@
 //! Writes records: their own cells, then our fields.
 
-use crate::text::Charset;
 use std::fmt::Display;
 use std::io::Write;
 
@@ -13,6 +12,7 @@ use super::fields::{Field, Fields, Labels};
 use super::json;
 use super::layout::{Layout, POSITION};
 use super::syntax::Syntax;
+use crate::text::Charset;
 
 /// What one of our fields takes before its name, where the record has a field of that name.
 pub(super) const PREFIX: &str = "inarow_";
@@ -93,6 +93,7 @@ impl RecordFormat {
                 can_win,
                 evaluation,
                 best,
+                ..
             } = labels;
             let written = match field {
                 Field::Status => status.map(|status| self.word(status.as_str(), out)),
@@ -102,6 +103,15 @@ impl RecordFormat {
                     .map(|value| self.word(Status::from(value).as_str(), out)),
                 Field::Plies => evaluation.plies.map(|plies| push_json(&plies, out)),
                 Field::Best => best.as_ref().map(|cells| self.list(cells, out)),
+                Field::Moves => labels.moves.as_ref().map(|moves| {
+                    is_complete &= labels.knows_moves();
+                    self.list(moves, out);
+                }),
+                Field::Keeps => labels.keeps.as_ref().map(|cells| self.list(cells, out)),
+                Field::History => labels.history.as_ref().map(|cells| self.list(cells, out)),
+                Field::Verdict => labels
+                    .verdict
+                    .map(|verdict| self.word(verdict.as_str(), out)),
                 Field::Board => Some(board.to_string()).map(|board| self.word(&board, out)),
                 Field::First => Some(first.to_string()).map(|mark| self.word(&mark, out)),
                 Field::File | Field::Complete | Field::Error => None,
@@ -159,7 +169,13 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub(super) fn new(layout: &Layout, charset: Charset, format: RecordFormat, fields: Fields, file: Option<&str>) -> Self {
+    pub(super) fn new(
+        layout: &Layout,
+        charset: Charset,
+        format: RecordFormat,
+        fields: Fields,
+        file: Option<&str>,
+    ) -> Self {
         let (mut names, mut members) = (FxHashSet::default(), Vec::new());
         for (at, column) in layout.columns.list().iter().enumerate() {
             let mut name = charset.text(column.name.trim_ascii()).into_owned();
@@ -181,7 +197,7 @@ impl Output {
             fields,
             naming: Naming::avoiding(names.iter().map(String::as_bytes)),
             members,
- file: file.map(str::to_owned),
+            file: file.map(str::to_owned),
             position: match layout.place.columns() {
                 [column] => Some(*column),
                 _ => None,
@@ -197,14 +213,18 @@ impl Output {
     pub(super) fn header(&self, layout: &Layout) -> Vec<u8> {
         let mut out = Vec::new();
         let Some(delimiter) = self.format.delimiter() else {
-            return if self.format == RecordFormat::Json { b"[".to_vec() } else { out };
+            return if self.format == RecordFormat::Json {
+                b"[".to_vec()
+            } else {
+                out
+            };
         };
         for column in layout.columns.list() {
             self.push_own(&column.name, delimiter, &mut out);
             out.push(delimiter);
         }
         let file = self.file.iter().map(|_| &Field::File);
-for &field in file.chain(&self.fields.0).chain(&[Field::Error]) {
+        for &field in file.chain(&self.fields.0).chain(&[Field::Error]) {
             self.naming.write(field, &mut out);
             out.push(if field == Field::Error {
                 b'\n'
@@ -220,7 +240,13 @@ for &field in file.chain(&self.fields.0).chain(&[Field::Error]) {
     /// In a JSON array every record starts with a comma and a line end. A row has no more cells
     /// than the file has columns.
     #[inline]
-    pub(super) fn start(&self, raw: &[u8], record: &Record<'_>, charset: Charset, out: &mut Vec<u8>) -> Naming {
+    pub(super) fn start(
+        &self,
+        raw: &[u8],
+        record: &Record<'_>,
+        charset: Charset,
+        out: &mut Vec<u8>,
+    ) -> Naming {
         if self.format == RecordFormat::Json {
             out.extend_from_slice(b",\n");
         }
@@ -239,7 +265,13 @@ for &field in file.chain(&self.fields.0).chain(&[Field::Error]) {
     }
 
     #[inline]
-    fn start_row(&self, raw: &[u8], record: &Record<'_>, delimiter: u8, out: &mut Vec<u8>) -> Naming {
+    fn start_row(
+        &self,
+        raw: &[u8],
+        record: &Record<'_>,
+        delimiter: u8,
+        out: &mut Vec<u8>,
+    ) -> Naming {
         let is_regular = !record.is_irregular && record.flaw.is_none();
         if self.syntax == Syntax::Delimited(delimiter) && is_regular {
             out.extend_from_slice(raw);
@@ -253,7 +285,13 @@ for &field in file.chain(&self.fields.0).chain(&[Field::Error]) {
         self.naming
     }
 
-    fn start_object(&self, raw: &[u8], record: &Record<'_>, charset: Charset, out: &mut Vec<u8>) -> Naming {
+    fn start_object(
+        &self,
+        raw: &[u8],
+        record: &Record<'_>,
+        charset: Charset,
+        out: &mut Vec<u8>,
+    ) -> Naming {
         if self.syntax.is_json() {
             let value = json::value_in(raw);
             if record.flaw.is_some() {
@@ -365,8 +403,10 @@ pub(super) fn starts_formula(cell: &[u8]) -> bool {
 
 /// Writes a cell, after an apostrophe if it would be a formula.
 fn push_text(cell: &[u8], delimiter: u8, out: &mut Vec<u8>) {
-    let is_number =
-        || cell.last().is_some_and(u8::is_ascii_digit) && str::from_utf8(cell).is_ok_and(|text| text.parse::<f64>().is_ok());
+    let is_number = || {
+        cell.last().is_some_and(u8::is_ascii_digit)
+            && str::from_utf8(cell).is_ok_and(|text| text.parse::<f64>().is_ok())
+    };
     if starts_formula(cell) && !is_number() {
         push_cell(&[b"'", cell].concat(), delimiter, out);
     } else {

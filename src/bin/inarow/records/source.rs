@@ -28,7 +28,6 @@ const FOREIGN: [(&[u8], &str); 7] = [
     (b"\xFF\xFE\0\0", "in UTF-32: save it as UTF-8"),
 ];
 
-
 pub(crate) struct Source {
     pub(super) text: Text,
     /// The bytes taken from the file so far.
@@ -38,7 +37,10 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub(crate) fn new(file: impl Read + Send + 'static, charset: Option<Charset>) -> Result<Self, DataError> {
+    pub(crate) fn new(
+        file: impl Read + Send + 'static,
+        charset: Option<Charset>,
+    ) -> Result<Self, DataError> {
         let consumed = Arc::<AtomicU64>::default();
         let (mut start, mut bytes) = text::peek(Box::new(Counted(file, consumed.clone())))?;
         let is_packed = start.starts_with(GZIP);
@@ -50,7 +52,11 @@ impl Source {
         }
         let text = text::open(bytes, charset)?;
         let is_plain = !is_packed && text.charset.is_none_or(|charset| charset == Charset::UTF_8);
-        Ok(Self { text, consumed, is_plain })
+        Ok(Self {
+            text,
+            consumed,
+            is_plain,
+        })
     }
 }
 
@@ -59,7 +65,9 @@ impl From<io::Error> for DataError {
     fn from(error: io::Error) -> Self {
         match error.raw_os_error() {
             Some(_) => Self::Read(error),
-            None => Self::Refused(format!("the gzip stream is cut short, damaged or followed by other bytes: {error}")),
+            None => Self::Refused(format!(
+                "the gzip stream is cut short, damaged or followed by other bytes: {error}"
+            )),
         }
     }
 }
@@ -73,4 +81,3 @@ impl<R: Read> Read for Counted<R> {
         Ok(length)
     }
 }
-

@@ -13,6 +13,8 @@ use crate::text::Charset;
 const READ_BYTES: usize = 1 << 18;
 /// The encoding is told from this much, starting at the first byte that is not ASCII.
 const CHARSET_SAMPLE: usize = 1 << 14;
+/// A writer who has sent this much without an answer is not waiting for one.
+const EAGER_BYTES: usize = 1 << 12;
 /// No record that starts later than this helps to settle the layout.
 const MAX_HEAD: usize = 4 * MAX_BYTES;
 
@@ -23,6 +25,8 @@ pub(super) struct Stream {
     start: usize,
     end: usize,
     is_whole: bool,
+    /// The writer may be waiting for an answer, so the whole lines at hand stand for the file.
+    pub(super) is_eager: bool,
     /// Of `start` in the whole text.
     pub(super) offset: u64,
     line: u64,
@@ -63,6 +67,7 @@ impl Stream {
             start: 0,
             end: 0,
             is_whole: false,
+            is_eager: false,
             offset: 0,
             line: 1,
             newline: None,
@@ -76,7 +81,21 @@ impl Stream {
 
     /// The rest of the file, if all of it has been read and it could be one record.
     pub(super) fn whole(&self) -> Option<&[u8]> {
-        Some(self.text()).filter(|text| self.is_whole && text.len() <= MAX_BYTES)
+        Some(self.text())
+            .filter(|text| (self.is_whole || self.is_resting()) && text.len() <= MAX_BYTES)
+    }
+
+    fn is_resting(&self) -> bool {
+        self.is_eager && self.text().ends_with(b"\n") && self.text().len() < EAGER_BYTES
+    }
+
+    /// Waits for more of a text that was taken eagerly, and says whether there may be any.
+    pub(super) fn await_more(&mut self) -> Result<bool, DataError> {
+        let may_grow = self.is_resting() && !self.is_whole;
+        if may_grow {
+            self.read()?;
+        }
+        Ok(may_grow)
     }
 
     pub(super) fn charset(&self) -> Charset {
@@ -85,7 +104,13 @@ impl Stream {
 
     fn newline(&self) -> u8 {
         let count = |byte| memchr_iter(byte, self.text()).count();
-        self.newline.unwrap_or_else(|| if count(b'\r') > 2 * count(b'\n') { b'\r' } else { b'\n' })
+        self.newline.unwrap_or_else(|| {
+            if count(b'\r') > 2 * count(b'\n') {
+                b'\r'
+            } else {
+                b'\n'
+            }
+        })
     }
 
     pub(super) fn line_at(&self, offset: usize) -> u64 {
@@ -100,27 +125,42 @@ impl Stream {
     }
 
     /// The first `count` records from `at` on that are not blank, without passing them.
-    pub(super) fn peek(&mut self, syntax: Syntax, mut at: usize, count: usize) -> Result<Vec<Range<usize>>, DataError> {
+    pub(super) fn peek(
+        &mut self,
+        syntax: Syntax,
+        mut at: usize,
+        count: usize,
+    ) -> Result<Vec<Range<usize>>, DataError> {
         let mut records = Vec::new();
         while records.len() < count && at <= MAX_HEAD {
             match self.cut(syntax, at)? {
                 Some((record, _)) if syntax.is_end(&self.text()[record.clone()]) => break,
                 Some((record, next)) => {
                     at = next;
-                    records.extend((!self.text()[record.clone()].trim_ascii().is_empty()).then_some(record));
+                    records.extend(
+                        (!self.text()[record.clone()].trim_ascii().is_empty()).then_some(record),
+                    );
                 }
-                None if self.is_whole => break,
+                None if self.is_whole || (self.is_resting() && !records.is_empty()) => break,
                 None => self.read()?,
             }
         }
         if records.is_empty() && at > MAX_HEAD {
-            return Err(DataError::Refused(format!("the first {} MiB hold no record", MAX_HEAD >> 20)));
+            return Err(DataError::Refused(format!(
+                "the first {} MiB hold no record",
+                MAX_HEAD >> 20
+            )));
         }
         Ok(records)
     }
 
     /// Up to `count` records that start before the offset `until`. It waits only for the first.
-    pub(super) fn take(&mut self, syntax: Syntax, count: usize, until: u64) -> Result<Option<Chunk>, DataError> {
+    pub(super) fn take(
+        &mut self,
+        syntax: Syntax,
+        count: usize,
+        until: u64,
+    ) -> Result<Option<Chunk>, DataError> {
         let (mut records, mut at) = (Vec::new(), 0);
         while records.len() < count && self.offset + (at as u64) < until {
             match self.cut(syntax, at) {
@@ -154,7 +194,10 @@ impl Stream {
     fn refuse_more(&mut self, at: usize) -> Result<(), DataError> {
         let mut lines = self.peek(Syntax::Lines, at, super::TOP_ROWS)?.into_iter();
         match lines.find(|line| !super::cells::is_remark(self.text()[line.clone()].trim_ascii())) {
-            Some(line) => Err(DataError::at(self.line_at(line.start), "more follows the end of the JSON array")),
+            Some(line) => Err(DataError::at(
+                self.line_at(line.start),
+                "more follows the end of the JSON array",
+            )),
             None => Ok(()),
         }
     }
@@ -164,11 +207,17 @@ impl Stream {
     fn cut(&self, syntax: Syntax, at: usize) -> Result<Option<(Range<usize>, usize)>, DataError> {
         let text = &self.text()[at..];
         let is_full = text.len() > MAX_BYTES;
-        match syntax.cut(&text[..text.len().min(MAX_BYTES + 1)], self.is_whole && !is_full) {
+        match syntax.cut(
+            &text[..text.len().min(MAX_BYTES + 1)],
+            self.is_whole && !is_full,
+        ) {
             Some((record, next)) => Ok(Some((at + record.start..at + record.end, at + next))),
             None if is_full => Err(DataError::at(
                 self.line_at(at),
-                format_args!("the record is too long: the limit is {} MiB", MAX_BYTES >> 20),
+                format_args!(
+                    "the record is too long: the limit is {} MiB",
+                    MAX_BYTES >> 20
+                ),
             )),
             None => Ok(None),
         }
@@ -182,17 +231,25 @@ impl Stream {
         self.read_once()?;
         if self.charset.is_none() && !self.buffer[new..self.end].is_ascii() {
             let first = new + encoding_rs::Encoding::ascii_valid_up_to(&self.buffer[new..self.end]);
-            while self.end < first + CHARSET_SAMPLE && !self.is_whole {
+            while self.end < first + CHARSET_SAMPLE && !self.is_whole && !self.is_resting() {
                 self.read_once()?;
             }
-            self.charset = Some(Charset::of(&self.buffer[first..self.end.min(first + CHARSET_SAMPLE)]));
+            self.charset = Some(Charset::of(
+                &self.buffer[first..self.end.min(first + CHARSET_SAMPLE)],
+            ));
         }
         Ok(())
     }
 
     fn read_once(&mut self) -> Result<(), DataError> {
-        self.buffer.resize(self.buffer.len().max(self.end + READ_BYTES), 0);
-        match self.source.text.bytes.read(&mut self.buffer[self.end..][..READ_BYTES]) {
+        self.buffer
+            .resize(self.buffer.len().max(self.end + READ_BYTES), 0);
+        match self
+            .source
+            .text
+            .bytes
+            .read(&mut self.buffer[self.end..][..READ_BYTES])
+        {
             Ok(length) => (self.end, self.is_whole) = (self.end + length, length == 0),
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => return Err(error.into()),

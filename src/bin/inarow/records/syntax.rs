@@ -49,24 +49,42 @@ impl Syntax {
     /// text, or if more is needed to tell and this is not the last.
     #[inline]
     pub(super) fn cut(self, text: &[u8], is_last: bool) -> Option<(Range<usize>, usize)> {
-        let line = |end: usize| (0..end, end + 1 + usize::from(text[end..].starts_with(b"\r\n")));
+        let line = |end: usize| {
+            (
+                0..end,
+                end + 1 + usize::from(text[end..].starts_with(b"\r\n")),
+            )
+        };
         let cut = match self {
             Self::Delimited(delimiter) => match memchr3(b'\n', b'\r', b'"', text) {
-                Some(quote) if text[quote] == b'"' => quoted_row_end(text, delimiter, is_last).map(line),
+                Some(quote) if text[quote] == b'"' => {
+                    quoted_row_end(text, delimiter, is_last).map(line)
+                }
                 end => end.map(line),
             },
-            Self::Lines | Self::Spaced | Self::Arff(_) | Self::JsonLines => memchr2(b'\n', b'\r', text).map(line),
-            Self::JsonStream | Self::JsonArray => json::first_value(text).map(|value| (value.clone(), value.end)),
+            Self::Lines | Self::Spaced | Self::Arff(_) | Self::JsonLines => {
+                memchr2(b'\n', b'\r', text).map(line)
+            }
+            Self::JsonStream | Self::JsonArray => {
+                json::first_value(text).map(|value| (value.clone(), value.end))
+            }
             Self::Whole => None,
             Self::Sgf => game_tree_end(text).map(|end| trimmed(&text[..end])),
             Self::Pgn => next_game(text, b"[").map(|end| trimmed(&text[..end])),
             Self::Psq => next_game(text, b"Piskvorky").map(|end| trimmed(&text[..end])),
         };
-        cut.or_else(|| (is_last && !text.is_empty()).then(|| match self {
-            Self::Sgf | Self::Pgn | Self::Psq | Self::JsonStream | Self::JsonArray => trimmed(text),
-            Self::Whole => (0..text.strip_suffix(b"\n").unwrap_or(text).len(), text.len()),
-            _ => (0..text.len(), text.len()),
-        }))
+        cut.or_else(|| {
+            (is_last && !text.is_empty()).then(|| match self {
+                Self::Sgf | Self::Pgn | Self::Psq | Self::JsonStream | Self::JsonArray => {
+                    trimmed(text)
+                }
+                Self::Whole => (
+                    0..text.strip_suffix(b"\n").unwrap_or(text).len(),
+                    text.len(),
+                ),
+                _ => (0..text.len(), text.len()),
+            })
+        })
     }
 }
 

@@ -23,7 +23,11 @@ pub(super) struct Threads {
 
 impl Threads {
     pub(super) fn new(limits: &Limits) -> Arc<Self> {
-        Arc::new(Self { limits: limits.clone(), busy: 0.into(), is_dismissed: false.into() })
+        Arc::new(Self {
+            limits: limits.clone(),
+            busy: 0.into(),
+            is_dismissed: false.into(),
+        })
     }
 
     /// Runs `work` as one of the busy threads.
@@ -49,8 +53,16 @@ impl Threads {
                 crowded: 0.into(),
                 next: 0.into(),
             });
-            let limits = self.limits.clone().with_threads(threads).with_progress(attempt.clone());
-            search(&self.limits.time().into_iter().fold(limits, |limits, time| limits.with_time(time.saturating_sub(spent))));
+            let limits = self
+                .limits
+                .clone()
+                .with_threads(threads)
+                .with_progress(attempt.clone());
+            search(
+                &self.limits.time().into_iter().fold(limits, |limits, time| {
+                    limits.with_time(time.saturating_sub(spent))
+                }),
+            );
             threads = attempt.next.load(Relaxed);
             spent += attempt.started.elapsed();
         }

@@ -15,7 +15,7 @@ pub(crate) fn write(
 
     palette: Palette,
 ) -> io::Result<()> {
-    let (game, explanation) = (analysis.board.game(), analysis.explain());
+    let (game, explanation) = (analysis.board.game(), analysis.explain(reading));
     writeln!(
         out,
         "Rules: {}.\nRead as {}.\n",
@@ -47,6 +47,10 @@ pub(crate) fn write(
             strong(or_unknown(analysis.value))
         )?;
         writeln!(out, "Best moves: {}", names(&analysis.best))?;
+        explanation
+            .why
+            .iter()
+            .try_for_each(|why| writeln!(out, "Why:        {why}"))?;
         if analysis.best.is_none() && analysis.value == Some(mover.into()) {
             let wins = analysis
                 .moves
@@ -104,7 +108,7 @@ fn write_board(
     let position = &analysis.board;
     let is_roomy = grid::is_roomy(position);
 
-    grid::write(out, position, palette, |cell| {
+    grid::write(out, position, reading, palette, |cell| {
         let option = analysis.moves.iter().find(|option| option.cell == cell);
         match (option, analysis.to_move, Entry::stone(position, cell)) {
             (Some(option), Some(mover), _) => Entry {

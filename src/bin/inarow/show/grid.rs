@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
-use inarow::{Cell, Position};
+use inarow::{Cell, Position, Reading};
 
 use super::palette::{self, Palette};
 
@@ -34,10 +34,11 @@ pub(crate) fn is_roomy(position: &Position) -> bool {
     position.game().cols() <= 7 && position.game().rows() <= 8
 }
 
-/// Draws the board with cell names in the margins.
+/// Draws the board with the names of `reading` in the margins.
 pub(crate) fn write(
     out: &mut impl Write,
     position: &Position,
+    reading: &Reading,
     palette: Palette,
     entry: impl Fn(Cell) -> Entry,
 ) -> io::Result<()> {
@@ -55,7 +56,18 @@ pub(crate) fn write(
                 .max(if is_framed { entry.caption.len() } else { 0 })
         })
         .max();
-    let width = widest.unwrap_or(0).max(1) + if is_framed { 2 } else { 0 };
+    let heads: Vec<_> = (0..game.cols() as u8)
+        .map(|col| reading.margins(Cell::new(0, col))[0].clone())
+        .collect();
+    let sides: Vec<_> = (0..game.rows() as u8)
+        .map(|row| reading.margins(Cell::new(row, 0))[1].clone())
+        .collect();
+    let indent = sides.iter().map(String::len).fold(2, usize::max);
+    let width = heads
+        .iter()
+        .map(String::len)
+        .fold(widest.unwrap_or(0), usize::max)
+        + if is_framed { 2 } else { 0 };
     let (bar, blank) = if is_framed { ("|", "") } else { (" ", ".") };
     let rule = vec![format!(
         "+{}",
@@ -66,16 +78,16 @@ pub(crate) fn write(
         writeln!(
             out,
             "{}",
-            format!("{margin:>2} {bar}{}{bar}", cells.join(bar)).trim_end()
+            format!("{margin:>indent$} {bar}{}{bar}", cells.join(bar)).trim_end()
         )
     };
 
     line(
         "",
         " ",
-        (b'a'..)
-            .take(game.cols())
-            .map(|letter| centre(&char::from(letter).to_string(), palette::FAINT))
+        heads
+            .iter()
+            .map(|head| centre(head, palette::FAINT))
             .collect(),
     )?;
     for (row, entries) in entries.chunks(game.cols()).enumerate() {
@@ -93,7 +105,7 @@ pub(crate) fn write(
                 entry.style,
             )
         });
-        line(&(game.rows() - row).to_string(), bar, texts.collect())?;
+        line(&sides[row], bar, texts.collect())?;
         if has_captions {
             line(
                 "",

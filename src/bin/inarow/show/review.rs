@@ -21,7 +21,9 @@ pub(crate) fn write(
         game.describe(),
         reading.how()
     )?;
-    grid::write(out, board, palette, |cell| Entry::stone(board, cell))?;
+    grid::write(out, board, reading, palette, |cell| {
+        Entry::stone(board, cell)
+    })?;
 
     writeln!(
         out,
@@ -74,6 +76,26 @@ pub(crate) fn write(
         }
         None if unknown == 0 => writeln!(out, "No move gave the result away.")?,
         None => {}
+    }
+    for played in review
+        .moves
+        .iter()
+        .filter(|played| played.verdict == Some(Verdict::Mistake))
+    {
+        if let Some(line) = &played.line {
+            let result = if played.before.value == Some(Outcome::Draw) {
+                "drawn"
+            } else {
+                "won"
+            };
+            let names: Vec<_> = line.iter().map(|&cell| reading.name(cell)).collect();
+            writeln!(
+                out,
+                "At move {}, this would have {result}: {}",
+                played.number,
+                names.join(" ")
+            )?;
+        }
     }
     if unknown > 0 {
         writeln!(out, "A limit left {} unjudged.", plural(unknown, "move"))?;

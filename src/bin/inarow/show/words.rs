@@ -1,8 +1,8 @@
 //! Phrases that several commands print.
 
-use inarow::{ParseError, Setting};
 use std::fmt::Display;
 
+use inarow::{ParseError, Setting};
 use thousands::Separable;
 
 pub(crate) const LEGALITY_UNKNOWN: &str =

@@ -4,15 +4,17 @@ mod rows;
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::RangeInclusive;
+use std::time::Instant;
 
 use clap::ValueEnum;
-use inarow::{Entries, Limits, List, Position, SampleError, Shard, Status};
+use inarow::{Entries, Limits, List, Position, SampleError, Shard, Status, Stopped};
 use rows::{Format, Rows};
 
 use crate::exit::{Exit, Failure};
 use crate::input::FromArgs;
-use crate::options::{GameArgs, LimitArgs};
+use crate::options::{BookArgs, GameArgs, LimitArgs, parse_range};
 use crate::records::Fields;
+use crate::wanted::Wanted;
 use crate::{output, progress, schedule};
 
 /// About the bytes that one thread formats at a time.
@@ -34,18 +36,26 @@ pub(crate) struct Args {
     #[arg(long, value_name = "STATUS,…", value_delimiter = ',', value_parser = parse_status)]
     status: Vec<&'static [Status]>,
     /// Only positions after, or games of, this many moves: 5, or a range such as 5-7
-    #[arg(long, value_name = "N", value_parser = parse_plies)]
+    #[arg(long, value_name = "N", value_parser = parse_range)]
     ply: Option<RangeInclusive<usize>>,
+    #[command(flatten)]
+    wanted: Wanted,
     /// Only one of each symmetry class, of positions or of whole games
     #[arg(long)]
     unique: bool,
     /// Draw this many uniformly at random, with replacement
     #[arg(long, value_name = "N")]
     sample: Option<u64>,
+    /// Draw without repeats
+    #[arg(long, requires = "sample")]
+    distinct: bool,
+    /// Draw from games of random moves, at an even spread of plies
+    #[arg(long, requires = "sample")]
+    random_play: bool,
     /// Which sample to draw [default: 0]
     #[arg(long, value_name = "S", requires = "sample")]
     seed: Option<u64>,
-    /// Add these to status: can_win, value, plies, best
+    /// Add these to status: can_win, value, plies, best, moves, keeps, history
     #[arg(long, value_name = "FIELD,…", value_parser = parse_fields)]
     fields: Option<Fields>,
     /// How to write each record
@@ -60,6 +70,8 @@ pub(crate) struct Args {
     rules: GameArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    #[command(flatten)]
+    book: BookArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -74,10 +86,35 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let limits = self.limits.limits(None);
         let from = self.from.read(&self.rules, &limits)?;
-        let entries = self.list(from.position).entries(&limits)?;
-        let fields = self.fields.unwrap_or_default();
-        let rows =
-            Rows::new(self.what, &from, &fields, self.format, &limits).map_err(Failure::limit)?;
+        let (solver, fields) = (
+            self.book.solver(&limits)?,
+            self.fields.clone().unwrap_or_default(),
+        );
+        if matches!(self.what, What::Games) && fields.has_moves() {
+            return Err(Failure::usage(
+                "--fields moves is for positions: a game has its moves already, and none can follow",
+            ));
+        }
+        let mut list = self.list(from.position);
+        if !self.wanted.is_everything() {
+            let (wanted, solver, limits, started) = (
+                self.wanted.clone(),
+                solver.with_limits(limits.clone()),
+                limits.clone().with_threads(1),
+                Instant::now(),
+            );
+            list = list.with_filter(move |position| {
+                wanted
+                    .includes(
+                        position,
+                        &solver.with_limits(schedule::rest(&limits, started)),
+                    )
+                    .ok_or(Stopped)
+            });
+        }
+        let entries = list.entries(&limits)?;
+        let rows = Rows::new(self.what, &from, &fields, solver, self.format, &limits)
+            .map_err(Failure::limit)?;
         // Ctrl-C then leaves only whole lines.
         progress::finish_on_interrupt();
         if self.shard.is_none_or(|shard| shard.number() == 1) {
@@ -99,6 +136,12 @@ impl Args {
         }
         if let Some(size) = self.sample {
             list = list.sample(size, self.seed.unwrap_or(0));
+        }
+        if self.distinct {
+            list = list.distinct();
+        }
+        if self.random_play {
+            list = list.from_random_play();
         }
         list = list.shard(self.shard.unwrap_or(Shard::WHOLE));
         if self.unique { list.unique() } else { list }
@@ -167,14 +210,6 @@ fn parse_status(text: &str) -> Result<&'static [Status], &'static str> {
         "finished" => &[Status::A, Status::B, Status::Draw],
         _ => return Err("choose from a, b, draw, winnable, dead-draw, pending and finished"),
     })
-}
-
-fn parse_plies(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    match (first.trim().parse(), last.trim().parse()) {
-        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
-        _ => Err("give a number of moves such as 5, or a rising range such as 5-7"),
-    }
 }
 
 /// Every record has a status: it comes first unless the list places it.

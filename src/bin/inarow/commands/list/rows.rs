@@ -2,10 +2,9 @@
 use std::time::Instant;
 
 use clap::ValueEnum;
-use inarow::{Cell, Entry, Limits, Mark, Player, Position, Reading, Status, Stopped};
+use inarow::{Cell, Entry, Limits, Mark, Player, Position, Reading, Solver, Status, Stopped};
 
 use super::What;
-
 use crate::records::{Fields, Labeller, RecordFormat};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -42,6 +41,7 @@ impl Rows {
         what: What,
         from: &Reading,
         fields: &Fields,
+        solver: Solver,
         format: Format,
         limits: &Limits,
     ) -> Result<Self, Stopped> {
@@ -78,7 +78,7 @@ impl Rows {
             start: start.into_bytes(),
             names: (0..game.cells()).map(name).collect(),
             endings: Vec::new(),
-            labeller: Labeller::new(game, fields, limits),
+            labeller: Labeller::new(game, fields, solver),
             limits: limits.clone(),
             started: Instant::now(),
             cols: game.cols(),

@@ -2,6 +2,7 @@
 
 pub(crate) mod csv;
 pub(crate) mod json;
+pub(crate) mod perft;
 pub(crate) mod text;
 
 use inarow::{BigUint, Report, Subject};
