@@ -1,5 +1,5 @@
 //! Exact analysis of noughts and crosses (tic-tac-toe) and every k-in-a-row game: any board up to
-//! 400 cells, any line length, gravity and misère.
+//! 400 cells, any line length, gravity, misère and exact k.
 //!
 //! ```
 //! use inarow::{Census, Game, Limits, Outcome, Position, Solver, Status, Subject};
@@ -27,6 +27,7 @@
 //! | read one in a given notation or marks | [`Parser`] |
 //! | say what has happened | [`Position::status`], or [`Batch`] for many |
 //! | solve, analyse, review, play, build a graph | [`Solver`] |
+//! | write a proof, and check one | [`Solver::write_proof`], [`verify`] |
 //! | count positions and games | [`Census`], or [`Game::count`] for short |
 //! | list, filter and sample them | [`List`] |
 //! | split a job among machines | [`Census::shard`], [`Solver::solve_shard`], [`ShardFile::merge`] |
@@ -44,13 +45,14 @@ mod detect;
 pub mod draw;
 mod game;
 mod notation;
+mod proof;
 mod runtime;
 mod search;
 
 pub use analysis::{
     Analysis, Atlas, Book, BookError, Choice, Edge, Explanation, Graph, GraphError, GraphOptions,
-    Level, MergeError, Merged, MoveReason, MoveValue, NextRun, Node, Reason, Review, ReviewedMove,
-    ShardFile, Solution, Solver, SplitError, Verdict,
+    Level, MergeError, Merged, MoveReason, MoveValue, NextRun, Node, ProofError, Reason, Review,
+    ReviewedMove, ShardFile, Solution, Solver, SplitError, Verdict,
 };
 pub use census::{
     Census, Column, CountError, CountScope, Counts, Entries, Entry, Games, List, Perft, Positions,
@@ -66,8 +68,9 @@ pub use notation::{
     Marks, Notation, ParseError, Parser, Reader, Reading, Setting, Survey, Unproved, Written,
 };
 pub use num_bigint::BigUint;
+pub use proof::{Claim, VerifyError, verify};
 pub use runtime::{CpuPath, Limits, Progress, Shard, ShardError, Stopped};
-pub use search::Evaluation;
+pub use search::{Evaluation, ForcedWin};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -425,7 +425,7 @@ fn input_past_the_limits_is_refused() {
         (format!("[\"{}", "X".repeat(2 << 20)).into(), "1 MiB"),
         ("[".repeat(2 << 20).into(), "the limit is 1 MiB"),
         (
-            format!("{{\"p\":\"XXXOO....\"}}\n{{\"p\":{nested}}}\n").into(),
+            format!("{{\"p\":[[0,0],[1,1]]}}\n{{\"p\":{nested}}}\n").into(),
             "the limit is 64",
         ),
         (

@@ -8,7 +8,7 @@ const LAYERS: [&[&str]; 6] = [
     &["draw"],
     &["analysis"],
     &["census", "search"],
-    &["detect", "notation"],
+    &["detect", "notation", "proof"],
     &["game"],
     &["runtime", "common"],
 ];
@@ -83,5 +83,23 @@ fn nothing_is_hidden_and_only_the_kernels_are_unsafe() {
             !is_library || !text.contains("clap") && !text.contains("std::time::Instant"),
             "{path}"
         );
+    }
+}
+
+#[test]
+fn the_checker_takes_only_names_from_the_rest() {
+    for (path, text) in sources(Path::new("proof")) {
+        for import in text
+            .lines()
+            .filter_map(|line| line.strip_prefix("use crate::"))
+        {
+            let mut words = import
+                .split(|c: char| !c.is_alphabetic())
+                .filter(|word| !word.is_empty());
+            assert!(
+                words.all(|word| ["game", "Game", "Mark", "Outcome", "Player"].contains(&word)),
+                "{path}: {import}"
+            );
+        }
     }
 }

@@ -98,7 +98,7 @@ fn the_whole_tree_has_each_class_once_with_its_labels() {
         assert_eq!(node.contains("winnable"), truth.status == Status::Winnable);
         let value = match truth.value.winner() {
             _ if truth.plies == 0 => "game over".to_owned(),
-            Some(winner) => format!("{winner} in {}", truth.plies),
+            Some(winner) => format!("{} in {}", Game::TICTACTOE.mark(winner), truth.plies),
             None => "Draw".to_owned(),
         };
         assert_eq!(between(node, "<B>", "</B>"), value);

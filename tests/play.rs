@@ -87,7 +87,7 @@ fn undo_takes_back_both_moves_and_a_hint_wins() {
     );
     assert!(transcript.contains("no move to undo"), "{transcript}");
     assert!(
-        transcript.contains("Hint: [0,2]. You can force a win in 1 move."),
+        transcript.contains("Hint: [0,2], which wins at once. You can force a win in 1 move."),
         "{transcript}"
     );
     assert!(

@@ -46,9 +46,9 @@ impl Atlas {
         Self::MAX_POSITIONS.min(limits.table_memory() as usize / bytes)
     }
 
-    /// `None` if more than [`Self::capacity`] follow from `root`, itself included.
+    /// `None` if more than [`Self::capacity`] follow from `root`, itself included, or if it was set up.
     pub fn new(root: &Position, limits: &Limits) -> Option<Self> {
-        with_width!(root.game(), N => Self::label::<N>(root, Self::capacity(root.game(), limits)))
+        with_width!(root.game(), N => Self::label::<N>(Some(root).filter(|root| !root.is_set_up())?, Self::capacity(root.game(), limits)))
     }
 
     fn label<const N: usize>(root: &Position, most: usize) -> Option<Self> {
@@ -84,7 +84,7 @@ impl Atlas {
                 };
                 let line = graph
                     .geometry
-                    .lines_in(last)
+                    .lines_for(last, last)
                     .fold(Bits::EMPTY, |cells, line| cells | line)
                     .resize();
                 let label = Label {

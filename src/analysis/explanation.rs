@@ -106,11 +106,11 @@ fn value_meaning(analysis: &Analysis) -> Option<String> {
         None => "A limit ended the search before the result of perfect play was proved.".to_owned(),
         Some(None) => "Nobody can force a win: perfect play draws.".to_owned(),
         Some(Some(winner)) => {
-            let length = analysis
-                .plies
-                .map_or("an unknown number of moves".to_owned(), |plies| {
-                    plural(plies, "move")
-                });
+            let length = match (analysis.plies, &analysis.forced_win) {
+                (Some(plies), _) => plural(plies, "move"),
+                (None, Some(win)) => format!("at most {}", plural(win.at_most, "move")),
+                (None, None) => "an unknown number of moves".to_owned(),
+            };
             format!(
                 "{} can force a win in {length}, counting both players'.",
                 analysis.board.game().player_name(winner)

@@ -207,7 +207,8 @@ impl Graph {
         let build = || {
             graph::Graph::<N>::build(root.game(), root.board(), options.unique, extent, budget).ok()
         };
-        let walk = (options.merged && options.strategy.is_none()).then(build)??;
+        let walk =
+            (options.merged && options.strategy.is_none() && !root.is_set_up()).then(build)??;
         walk.is_whole.then(|| walk.len())
     }
 

@@ -1,7 +1,7 @@
 //! Compares the moves of a position.
 
 use super::MoveValue;
-use crate::game::{Cell, MAX_WORDS, Outcome, Player, Position, Symmetry};
+use crate::game::{Cell, MAX_WORDS, Outcome, Position, Symmetry};
 use crate::runtime::{Budget, Stopped};
 use crate::search::{Engine, Evaluation, Search};
 
@@ -68,7 +68,7 @@ impl<'a> Judge<'a> {
         plies: usize,
         budget: &Budget<'_>,
     ) -> Result<bool, Stopped> {
-        let replier = Player::at_ply(child.ply());
+        let replier = child.mover();
         Ok(match value.winner() {
             None => self.is_dead || !self.search.wins(child, replier, budget)?,
             Some(winner) if winner == replier => {
@@ -103,10 +103,7 @@ impl<'a> Judge<'a> {
         position: &Position,
         budget: &Budget<'_>,
     ) -> Result<Vec<Cell>, Stopped> {
-        let (value, mover) = (
-            self.search.value(position, budget)?,
-            Player::at_ply(position.ply()),
-        );
+        let (value, mover) = (self.search.value(position, budget)?, position.mover());
         let mut kept = Vec::new();
         for (cell, child) in position.children() {
             let keeps = match value.winner() {

@@ -36,13 +36,19 @@ impl Line {
         let describe = |player, cells: WideBits| {
             let (gaps, left) = (
                 (cells & !board.occupied()).len(),
-                game.moves_left(player, position.ply()),
+                game.moves_left(position.aligned_player(player), position.ply()),
             );
             let fate = match gaps {
                 0 => Fate::Made,
                 _ if position.outcome().is_some() => return None,
                 _ if gaps > left => Fate::TooFewMoves(left),
-                _ => match is_fillable(&geometry, board, player, cells, budget) {
+                _ => match is_fillable(
+                    &geometry,
+                    position.aligned().board(),
+                    position.aligned_player(player),
+                    cells,
+                    budget,
+                ) {
                     Ok(true) => Fate::Fillable,
                     Ok(false) => Fate::WrongTurns,
                     Err(Stopped) => Fate::Unknown,

@@ -1,6 +1,7 @@
 //! Chooses a move: a perfect one where that can be proved in time, else a sensible one.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 use fastrand::Rng;
 
@@ -9,6 +10,9 @@ use super::judge::Judge;
 use crate::game::{Cell, Geometry, MAX_WORDS, Outcome, Player, Position, Status, off_centre};
 use crate::runtime::Budget;
 use crate::search::{Engine, Evaluation, Search};
+
+/// The time spent on looking for a shorter win than the one in hand.
+const HASTE: Duration = Duration::from_millis(50);
 
 /// The move that [`Solver::choose`] would play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +102,30 @@ fn choose(
         search,
         is_dead: position.status_within(&budget.share(0.1)) == Ok(Status::DeadDraw),
     };
-    let (whole, keeper) = judge.solve(position, budget);
+    // A win in hand is followed to its end, since another might not be found again in time.
+    let in_hand = search
+        .forced_win(position)
+        .filter(|win| win.at_most % 2 == 1);
+    let (whole, keeper) = judge.solve(
+        position,
+        &if in_hand.is_some() {
+            budget.at_most(HASTE)
+        } else {
+            *budget
+        },
+    );
+    if let Some(win) = in_hand
+        .or_else(|| search.forced_win(position))
+        .filter(|win| win.at_most % 2 == 1 && whole.plies.is_none_or(|plies| plies == win.at_most))
+    {
+        return Some(Choice {
+            cell: win.line[0],
+            proved: Evaluation {
+                value: Some(mover.into()),
+                ..whole
+            },
+        });
+    }
     if let Some((value, plies)) = whole.value.zip(whole.plies) {
         let stage = budget.share(0.5);
         let mut order = candidates.clone();
@@ -144,11 +171,13 @@ fn by_promise(position: &Position, mover: Player) -> Vec<(Cell, Position)> {
         open.map(|&line| 1 << (3 * 12_usize.saturating_sub((line & !board.stones(player)).len())))
             .sum()
     };
+    let completions = geometry.completions(board.stones(mover.opponent()));
     let mut candidates: Vec<_> = position.children().collect();
     candidates.sort_by_cached_key(|&(cell, child)| {
         let lost = Some(Outcome::from(mover.opponent()));
-        let loses =
-            child.outcome() == lost || child.children().any(|(_, reply)| reply.outcome() == lost);
+        let threats = completions & geometry.playable(child.board().occupied());
+        let loses = child.outcome() == lost
+            || (!game.misere() && child.outcome().is_none() && !threats.is_empty());
         let (own, other) = (weight(cell, mover), weight(cell, mover.opponent()));
         let promise = if game.misere() {
             -own - other / 8

@@ -6,7 +6,7 @@ use super::judge::Judge;
 use super::{Line, Reason};
 use crate::game::{Cell, Outcome, Player, Position, Status};
 use crate::runtime::Budget;
-use crate::search::{Evaluation, Search};
+use crate::search::{Engine, Evaluation, ForcedWin, Search};
 
 /// What [`Solver::analyse`](super::Solver::analyse) found. Whatever a limit left unproved is `None`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -32,6 +32,8 @@ pub struct Analysis {
     pub line: Option<Vec<Cell>>,
     /// For a winnable position, legal moves that end with a winner; otherwise empty.
     pub witness: Option<Vec<Cell>>,
+    /// Where a win is proved but `line` is not known, a bound on its length and a way to play it.
+    pub forced_win: Option<ForcedWin>,
     /// What each best move does, where there is a short reason.
     pub reasons: Vec<MoveReason>,
     #[serde(skip)]
@@ -98,6 +100,7 @@ pub(super) fn analyse(search: &Search, position: &Position, budget: &Budget<'_>)
         is_dead: status == Some(Status::DeadDraw),
     };
     let (mut whole, keeper) = judge.solve(position, budget);
+    let forced_win = search.forced_win(position);
     let line = judge.best_line(position, whole, &budget.share(0.3));
     let best = judge.best_moves(position, whole, &[], &budget.share(0.4));
     let implied = |cell| implied(position, whole, best.as_deref().ok(), keeper, cell);
@@ -123,6 +126,7 @@ pub(super) fn analyse(search: &Search, position: &Position, budget: &Budget<'_>)
         });
     Analysis {
         reasons: reasons.collect(),
+        forced_win: forced_win.filter(|_| line.is_none()),
         board: *position,
         to_move: position.to_move(),
         status,
@@ -145,7 +149,7 @@ fn implied(
     keeper: Option<Cell>,
     cell: Cell,
 ) -> Evaluation {
-    let loss = Some(Outcome::from(Player::at_ply(position.ply()).opponent()));
+    let loss = Some(Outcome::from(position.mover().opponent()));
     let value = match best.map(|best| best.contains(&cell)) {
         Some(true) => {
             return Evaluation {
@@ -163,7 +167,7 @@ fn implied(
 
 /// What the moves prove about the position, on top of what is `known`.
 fn from_moves(position: &Position, moves: &[MoveValue], known: Evaluation) -> Evaluation {
-    let mover = Player::at_ply(position.ply());
+    let mover = position.mover();
     let best_of = |known: fn(&MoveValue) -> Option<(Outcome, usize)>| {
         let all: Vec<_> = moves.iter().map(known).collect::<Option<_>>()?;
         all.into_iter()

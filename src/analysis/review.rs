@@ -20,6 +20,8 @@ pub struct Review {
     pub moves: Vec<ReviewedMove>,
     /// The numbers of the moves proved to have given a result away.
     pub mistakes: Vec<usize>,
+    /// The number of the first move after which its player is proved to lose.
+    pub first_losing: Option<usize>,
     /// The move after which nobody could win any more; 0 if nobody ever could.
     pub dead_draw_at: Option<usize>,
 }
@@ -76,7 +78,7 @@ impl Solver {
     /// # Errors
     /// If the rules forbid the move.
     pub fn judge(&self, position: &Position, cell: Cell) -> Result<Option<Verdict>, MoveError> {
-        let (child, mover) = (position.play(cell)?, Player::at_ply(position.ply()));
+        let (child, mover) = (position.play(cell)?, position.mover());
         let (search, budget) = (self.search(position.game()), self.limits.start());
         let [mut before, mut after] = [position, &child].map(|position| Evaluation {
             value: search.value(position, &budget).ok(),
@@ -109,7 +111,7 @@ impl Solver {
 
 impl Review {
     fn of(positions: &[Position], moves: &[Cell], search: &Search, budget: &Budget<'_>) -> Self {
-        let mover = |at: usize| Player::at_ply(positions[at].ply());
+        let mover = |at: usize| positions[at].mover();
         let status_budget = budget.share(0.1);
         let statuses: Vec<_> = positions
             .iter()
@@ -191,6 +193,10 @@ impl Review {
                 .filter(|played| played.verdict == Some(Verdict::Mistake))
                 .map(|played| played.number)
                 .collect(),
+            first_losing: moves
+                .iter()
+                .find(|played| played.after.value == Some(played.player.opponent().into()))
+                .map(|played| played.number),
             dead_draw_at: first_dead.filter(|&ply| ply == 0 || statuses[ply - 1].is_some()),
             moves,
         }

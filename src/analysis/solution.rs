@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::Solver;
-use crate::game::{Cell, Outcome, Position};
+use crate::game::{Cell, Monotone, Outcome, Position};
 use crate::runtime::Instant;
-use crate::search::{Engine, Proved};
+use crate::search::{Engine, Proved, maker_breaker};
 
 /// What [`Solver::solve`] proved.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -24,6 +24,9 @@ pub struct Solution {
     pub nodes: u64,
     /// The time taken.
     pub seconds: f64,
+    /// Whether it is of [`Solver::solve_maker_breaker`]. JSON has it only if so.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub maker_breaker: bool,
 }
 
 impl Solution {
@@ -39,11 +42,24 @@ impl Solution {
             ruled_out: Outcome::ALL.into_iter().filter(is_out).collect(),
             nodes,
             seconds,
+            maker_breaker: false,
         }
     }
 }
 
 impl Solver {
+    /// As [`Self::solve`], where A wins with a line and B by preventing that: B's own lines count
+    /// for nothing. `None` under gravity, misère or exact k.
+    pub fn solve_maker_breaker(&self, position: &Position) -> Option<Solution> {
+        let (game, started) = (Monotone::of(position.game())?, Instant::now());
+        let (mut proved, nodes) = maker_breaker::prove(game, position, &self.limits.start());
+        proved.ruled_out.push(Outcome::Draw);
+        Some(Solution {
+            maker_breaker: true,
+            ..Solution::new(*position, &proved, nodes, started.elapsed().as_secs_f64())
+        })
+    }
+
     /// The value and one move that keeps it, or what a limit left ruled out. It uses no book.
     pub fn solve(&self, position: &Position) -> Solution {
         let (started, search) = (Instant::now(), self.unbooked(position.game()));

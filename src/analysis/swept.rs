@@ -55,7 +55,7 @@ impl Swept {
     ) -> Result<Result<T, Stopped>, &Values> {
         let is_affordable = self.values.get().is_some()
             || budget.left().is_none_or(|left| left > 2 * self.duration);
-        if position.ply() >= self.last_ply || !is_affordable {
+        if position.ply() >= self.last_ply || position.is_set_up() || !is_affordable {
             return Ok(search(budget));
         }
         if self.values.get().is_none() {

@@ -112,6 +112,11 @@ impl Census {
         }))
     }
 
+    /// Where games stop, if the count has to walk through every position.
+    fn walks_to(self) -> Option<StopAt> {
+        self.stop_at.or(self.game.exact().then_some(StopAt::End))
+    }
+
     fn visits_no_positions(self) -> bool {
         self.games_only && !self.game.gravity()
     }
@@ -119,6 +124,9 @@ impl Census {
     /// The game, or why this count has no shards.
     pub(crate) fn splittable(self) -> Result<Game, &'static str> {
         Err(match self {
+            _ if self.game.exact() => {
+                "a count under exact k cannot be split: it follows games through every position"
+            }
             _ if self.game.gravity() => {
                 "a count with gravity cannot be split: which boards are reached depends on the whole ply before"
             }
@@ -137,7 +145,7 @@ impl Census {
     }
 
     fn admit(self, limits: &Limits) -> Result<Cost, CountError> {
-        cost::admit(self.game, limits, |game| match self.stop_at {
+        cost::admit(self.game, limits, |game| match self.walks_to() {
             Some(_) => walk::cost(game, u64::MAX as f64),
             None if self.visits_no_positions() => Some(games::cost(game)),
             None => sweep::cost(game, self.scope, limits.threads()),
@@ -149,7 +157,7 @@ impl Census {
         let admitted = self.admit(limits);
         let seconds = admitted.as_ref().map_or(f64::INFINITY, |cost| cost.seconds);
         // A sweep visits every board, reached or not. Where few are, a plain walk is quicker.
-        if seconds > 1.0 && self.stop_at.is_none() && !self.visits_no_positions() {
+        if seconds > 1.0 && self.walks_to().is_none() && !self.visits_no_positions() {
             let most = walk::capacity(game, seconds / 4.0, limits.memory());
             if walk::cost(game, most as f64).is_some() {
                 match limits.install(|| walk::count(game, StopAt::End, most, budget)) {
@@ -159,7 +167,7 @@ impl Census {
             }
         }
         limits.warn_if_long(admitted?.seconds);
-        limits.install(|| match self.stop_at {
+        limits.install(|| match self.walks_to() {
             Some(stop) => walk::count(
                 game,
                 stop,

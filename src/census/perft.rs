@@ -91,7 +91,7 @@ impl<const N: usize> Counter<N> {
         Self {
             geometry: Geometry::new(root.game()),
             root: root.board(),
-            first: Player::at_ply(root.ply()),
+            first: root.mover(),
             is_over: root.outcome().is_some(),
         }
     }
@@ -247,12 +247,14 @@ impl<const N: usize> Counter<N> {
                     .into_iter()
                     .fold(0_u32, |mask, cell| mask | 1 << place(cell))
             };
-            let lines: Vec<_> = self
-                .geometry
-                .lines_in(shape | self.root.stones(mover))
-                .filter(|_| is_kept)
-                .map(mask)
-                .collect();
+            // Each line as its own bits, and as those with the bits that would make it too long.
+            let (mut lines, own) = (Vec::new(), self.root.stones(mover));
+            for direction in self.geometry.directions().iter().filter(|_| is_kept) {
+                for start in direction.line_starts(shape | own) & !direction.spoilt(own, game.k()) {
+                    let line = direction.line(start, game.k());
+                    lines.push((mask(line), mask(line | direction.flanks(start, game.k()))));
+                }
+            }
             let mut found = (0, 0);
             for (at, &word) in colourings.iter().enumerate() {
                 let (own, mut sum) = (word ^ flip, 0);
@@ -265,10 +267,9 @@ impl<const N: usize> Counter<N> {
                 }
                 found = (found.0 + u128::from(sum > 0), found.1 + u128::from(sum));
                 if is_kept {
-                    row[at] = if lines
-                        .iter()
-                        .fold(false, |made, &line| made | (own & line == line))
-                    {
+                    row[at] = if lines.iter().fold(false, |made, &(line, flanked)| {
+                        made | (own & flanked == line)
+                    }) {
                         0
                     } else {
                         sum

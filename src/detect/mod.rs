@@ -40,6 +40,9 @@ pub enum BatchError {
     /// Under gravity, dead draws take a search: use [`Position::status`].
     #[error("under gravity, dead draws take a search that a batch does not make")]
     Gravity,
+    /// The position was set up, and the kernels take only those that a game reaches.
+    #[error("a batch cannot hold a set-up position")]
+    SetUp,
     /// This CPU lacks the path.
     #[error("this CPU cannot run the {0} path")]
     Unavailable(CpuPath),
@@ -117,11 +120,13 @@ impl Batch {
     /// Adds a position.
     ///
     /// # Errors
-    /// If it belongs to another game.
+    /// If it belongs to another game, or was set up.
     #[inline]
     pub fn push(&mut self, position: &Position) -> Result<(), BatchError> {
         if position.game() != self.game {
             return Err(BatchError::OtherGame(position.game()));
+        } else if position.is_set_up() {
+            return Err(BatchError::SetUp);
         }
         unpack!(&mut self.packed, |_, planes| planes.push(position.board()));
         Ok(())

@@ -1,6 +1,6 @@
 //! Move lists to boards, validated.
 //!
-//! Lines only grow, so a list has no move after the end exactly when the board before its last
+//! Except under exact k, lines only grow, so a list has no move after the end exactly when the board before its last
 //! move has no line. One test per list does, in place of one per move.
 
 use crate::game::{Bits, Board, Cell, Game, Geometry, MoveError, Player, Position};
@@ -13,6 +13,9 @@ pub(super) fn any_game<const N: usize>(
     // Only a move-by-move replay can say which move is at fault.
     let replay =
         || Position::from_moves(game, moves.iter().copied()).map(|position| position.board());
+    if game.exact() {
+        return replay();
+    }
     let (mut before, mut board) = (Board::default(), Board::default());
     for (ply, &cell) in moves.iter().enumerate() {
         if !game.contains(cell)

@@ -135,7 +135,7 @@ fn panel(analysis: &Analysis, reading: &Reading, shown: &[Line]) -> Vec<Row> {
                 ""
             },
             if analysis.moves.iter().any(|option| option.plies.is_none()) {
-                " ? is unknown."
+                " The rest is unknown."
             } else {
                 ""
             },
@@ -195,7 +195,7 @@ impl Board {
     }
 
     fn write(&self, out: &mut impl Write, analysis: &Analysis, lines: &[Line]) -> io::Result<()> {
-        let (game, mover) = (self.game, Player::at_ply(analysis.board.ply()));
+        let (game, mover) = (self.game, analysis.board.mover());
         for option in &analysis.moves {
             self.square(
                 out,
@@ -271,7 +271,9 @@ impl Board {
     ) -> io::Result<()> {
         let ([x, y], font) = (self.centre(option.cell), (0.2 * self.size).max(13.0));
         let ground = svg::result_ground(mover, option.value);
-        if option.value.is_none() {
+        if option.value.is_none() && self.game.cells() > 64 {
+            return Ok(());
+        } else if option.value.is_none() {
             return svg::text(
                 out,
                 [x, y + 0.35 * font],

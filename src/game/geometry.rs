@@ -15,6 +15,8 @@ pub(crate) struct Direction<const N: usize> {
     /// The lowest cell of each line. Rows have no padding, so this mask is what keeps a shifted
     /// run from wrapping round an edge.
     pub(crate) starts: Bits<N>,
+    /// Under exact k, the starts of the lines with a cell just before them, and just after.
+    flanked: [Bits<N>; 2],
     shifts: [u8; MAX_SHIFTS],
     shift_count: usize,
 }
@@ -24,6 +26,7 @@ impl<const N: usize> Direction<N> {
         let mut direction = Self {
             step,
             starts,
+            flanked: [Bits::EMPTY; 2],
             shifts: [0; MAX_SHIFTS],
             shift_count: 0,
         };
@@ -51,6 +54,22 @@ impl<const N: usize> Direction<N> {
             set &= set >> usize::from(shift % 64);
         }
         set & self.starts
+    }
+
+    /// The starts of the lines that, under exact k, one of `own` would make too long.
+    #[inline(always)]
+    pub(crate) fn spoilt(&self, own: Bits<N>, k: usize) -> Bits<N> {
+        own << self.step & self.flanked[0] | own >> (k * self.step) & self.flanked[1]
+    }
+
+    /// The cells that would make the line at `start` too long.
+    pub(crate) fn flanks(&self, start: usize, k: usize) -> Bits<N> {
+        let cells = [start.wrapping_sub(self.step), start + k * self.step]
+            .into_iter()
+            .zip(self.flanked);
+        cells
+            .filter_map(|(cell, flanked)| flanked.contains(start).then_some(cell))
+            .collect()
     }
 
     /// The line that begins at `start`.
@@ -108,6 +127,10 @@ impl<const N: usize> Geometry<N> {
         for &(step, starts) in &candidates[..if k == 1 { 1 } else { 4 }] {
             if !starts.is_empty() {
                 directions[direction_count] = Direction::new(step, starts, k);
+                if game.exact() && k > 1 {
+                    directions[direction_count].flanked =
+                        [starts & starts << step, starts & starts >> step];
+                }
                 direction_count += 1;
             }
         }
@@ -169,24 +192,48 @@ impl<const N: usize> Geometry<N> {
         !starts.is_empty()
     }
 
+    /// The lines within `room` that none of `own` makes too long.
+    #[inline]
+    pub(crate) fn lines_for(&self, own: Bits<N>, room: Bits<N>) -> impl Iterator<Item = Bits<N>> {
+        let (k, is_exact) = (self.game.k(), self.game.exact());
+        self.directions().iter().flat_map(move |direction| {
+            let spoilt = if is_exact {
+                direction.spoilt(own, k)
+            } else {
+                Bits::EMPTY
+            };
+            (direction.line_starts(room) & !spoilt)
+                .into_iter()
+                .map(move |start| direction.line(start, k))
+        })
+    }
+
+    /// Whether `stones` make a line by the rules. [`Self::has_line`] also counts a longer run.
+    #[inline(always)]
+    pub(crate) fn has_made(&self, stones: Bits<N>) -> bool {
+        self.has_line(stones)
+            && (!self.game.exact() || self.lines_for(stones, stones).next().is_some())
+    }
+
     /// Whether adding `cell` to the line-free `set` makes a line.
     #[inline(always)]
     pub(crate) fn completes_line(&self, set: Bits<N>, cell: usize) -> bool {
         let set = set.with(cell);
         // Measured: the table wins up to two words, and shifting from four.
-        if N <= 2 {
+        if N <= 2 && !self.game.exact() {
             self.lines_through(cell)
                 .iter()
                 .any(|line| line.is_subset(set))
         } else {
-            self.has_line(set)
+            self.has_made(set)
         }
     }
 
     /// The cells, taken or not, with which the line-free `set` would have a line.
     pub(crate) fn completions(&self, set: Bits<N>) -> Bits<N> {
         let (k, mut cells) = (self.game.k(), Bits::EMPTY);
-        for &Direction { step, starts, .. } in self.directions() {
+        for direction in self.directions() {
+            let (step, starts) = (direction.step, direction.starts & !direction.spoilt(set, k));
             for gap in 0..k {
                 let others = (0..k).filter(|&at| at != gap);
                 cells |=
@@ -220,38 +267,45 @@ impl Symmetry {
     /// The group of `game`: each distinct map once, the identity first. Gravity leaves only the
     /// left-right mirror.
     pub(crate) fn group(game: Game) -> Vec<Self> {
-        let count = match (game.gravity(), game.rows() == game.cols()) {
-            (true, _) => 2,
-            (false, false) => 4,
-            (false, true) => 8,
-        };
         let mut group = Vec::new();
-        for flips in 0..count {
-            let image = |index| {
-                let cell = game.cell(index);
-                let col = if flips & 1 == 0 {
-                    cell.col()
-                } else {
-                    game.cols() - 1 - cell.col()
-                };
-                let row = if flips & 2 == 0 {
-                    cell.row()
-                } else {
-                    game.rows() - 1 - cell.row()
-                };
-                let (row, col) = if flips & 4 == 0 {
-                    (row, col)
-                } else {
-                    (col, row)
-                };
-                game.index(Cell::new(row as u8, col as u8)) as u16
-            };
-            let symmetry = Self((0..game.cells()).map(image).collect());
+        for symmetry in Self::numbered(game) {
             if !group.contains(&symmetry) {
                 group.push(symmetry);
             }
         }
         group
+    }
+
+    /// The maps, with repeats on a board of one row or column. The bits of each one's place say:
+    /// mirror, flip, transpose.
+    pub(crate) fn numbered(game: Game) -> Vec<Self> {
+        let count = match (game.gravity(), game.rows() == game.cols()) {
+            (true, _) => 2,
+            (false, false) => 4,
+            (false, true) => 8,
+        };
+        let image = |flips: u8, index| {
+            let cell = game.cell(index);
+            let col = if flips & 1 == 0 {
+                cell.col()
+            } else {
+                game.cols() - 1 - cell.col()
+            };
+            let row = if flips & 2 == 0 {
+                cell.row()
+            } else {
+                game.rows() - 1 - cell.row()
+            };
+            let (row, col) = if flips & 4 == 0 {
+                (row, col)
+            } else {
+                (col, row)
+            };
+            game.index(Cell::new(row as u8, col as u8)) as u16
+        };
+        (0..count)
+            .map(|flips| Self((0..game.cells()).map(|index| image(flips, index)).collect()))
+            .collect()
     }
 
     /// The map that undoes this one.

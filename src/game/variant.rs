@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Goal, Mark, Outcome, Placement, Player, Rules};
+use super::{Cell, Goal, Length, Mark, Outcome, Placement, Player, Rules};
 
 /// The rules of one k-in-a-row game.
 ///
@@ -45,8 +45,15 @@ pub enum GameError {
     /// The line length is past the size limit.
     #[error("k is too large: the limit is {}", Game::MAX_CELLS)]
     LineTooLong,
+    /// The text names renju.
+    #[error(
+        "renju, with its forbidden moves, is not among our rules: gomoku-standard is the nearest"
+    )]
+    Renju,
     /// The text is neither a game's name nor three numbers.
-    #[error("'{0}' is not a game: give ROWS,COLS,K or one of tictactoe, connect4, gomoku")]
+    #[error(
+        "'{0}' is not a game: give ROWS,COLS,K or one of tictactoe, connect4, gomoku, gomoku-standard"
+    )]
     Unknown(String),
 }
 
@@ -61,11 +68,14 @@ impl Game {
     pub const CONNECT4: Self = Self::plain(6, 7, 4).with_gravity(true);
     /// Free-style gomoku: 15,15,5.
     pub const GOMOKU: Self = Self::plain(15, 15, 5);
+    /// Standard gomoku: 15,15,5, where a line is exactly five long.
+    pub const GOMOKU_STANDARD: Self = Self::GOMOKU.with_exact(true);
 
-    const NAMED: [(&'static str, Self); 3] = [
+    const NAMED: [(&'static str, Self); 4] = [
         ("tictactoe", Self::TICTACTOE),
         ("connect4", Self::CONNECT4),
         ("gomoku", Self::GOMOKU),
+        ("gomokustandard", Self::GOMOKU_STANDARD),
     ];
 
     const fn plain(rows: u8, cols: u8, k: u16) -> Self {
@@ -73,7 +83,7 @@ impl Game {
             rows,
             cols,
             k,
-            rules: Rules(Placement::Free, Goal::MakeLine),
+            rules: Rules(Placement::Free, Goal::MakeLine, Length::AtLeast),
             first: Mark::X,
         }
     }
@@ -116,6 +126,17 @@ impl Game {
         self
     }
 
+    /// With `exact`, a run longer than k is no line, and play goes on.
+    #[must_use]
+    pub const fn with_exact(mut self, exact: bool) -> Self {
+        self.rules.2 = if exact {
+            Length::Exactly
+        } else {
+            Length::AtLeast
+        };
+        self
+    }
+
     /// Sets the mark that player A uses. It changes only how boards are read and written.
     #[must_use]
     pub const fn with_first(self, first: Mark) -> Self {
@@ -150,6 +171,12 @@ impl Game {
     #[inline]
     pub const fn misere(self) -> bool {
         matches!(self.rules.1, Goal::AvoidLine)
+    }
+
+    /// Whether a line is exactly k long.
+    #[inline]
+    pub const fn exact(self) -> bool {
+        matches!(self.rules.2, Length::Exactly)
     }
 
     pub(crate) const fn rules(self) -> Rules {
@@ -232,10 +259,11 @@ impl Game {
     /// The rules in a sentence: `3×3 board, 3 in a row wins, X starts`.
     pub fn describe(self) -> String {
         format!(
-            "{}×{} board{}, {} in a row {}, {} starts",
+            "{}×{} board{}, {}{} in a row {}, {} starts",
             self.rows,
             self.cols,
             if self.gravity() { " with gravity" } else { "" },
+            if self.exact() { "exactly " } else { "" },
             self.k,
             if self.misere() { "loses" } else { "wins" },
             self.first
@@ -275,11 +303,12 @@ impl fmt::Display for Game {
             (false, true) => " misère",
             (true, true) => " misère with gravity",
         };
-        write!(f, "{},{},{}{switches}", self.rows, self.cols, self.k)
+        let exact = if self.exact() { " exact" } else { "" };
+        write!(f, "{},{},{}{exact}{switches}", self.rows, self.cols, self.k)
     }
 }
 
-/// Reads `ROWS,COLS,K`, `tictactoe`, `connect4` or `gomoku`.
+/// Reads `ROWS,COLS,K`, `tictactoe`, `connect4`, `gomoku` or `gomoku-standard`.
 impl FromStr for Game {
     type Err = GameError;
 
@@ -287,6 +316,8 @@ impl FromStr for Game {
         let name = text.to_ascii_lowercase().replace(['-', '_', ' '], "");
         if let Some(&(_, game)) = Self::NAMED.iter().find(|(known, _)| *known == name) {
             return Ok(game);
+        } else if name == "renju" {
+            return Err(GameError::Renju);
         }
         let number = |part: &str| match part.trim().parse::<usize>() {
             Err(error) if *error.kind() == IntErrorKind::PosOverflow => Some(usize::MAX),
@@ -307,6 +338,8 @@ struct Fields {
     k: usize,
     gravity: bool,
     misere: bool,
+    #[serde(default)]
+    exact: bool,
     first: Mark,
 }
 
@@ -317,6 +350,7 @@ impl TryFrom<Fields> for Game {
         Ok(Self::new(raw.rows, raw.cols, raw.k)?
             .with_gravity(raw.gravity)
             .with_misere(raw.misere)
+            .with_exact(raw.exact)
             .with_first(raw.first))
     }
 }
@@ -329,6 +363,7 @@ impl From<Game> for Fields {
             k: game.k(),
             gravity: game.gravity(),
             misere: game.misere(),
+            exact: game.exact(),
             first: game.first,
         }
     }

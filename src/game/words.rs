@@ -139,6 +139,12 @@ impl Outcome {
         Status::from(self).as_str()
     }
 
+    /// The result with the players exchanged.
+    pub(crate) fn exchanged(self) -> Self {
+        self.winner()
+            .map_or(self, |winner| winner.opponent().into())
+    }
+
     /// Orders results for `player`: the fastest win is the greatest, and the fastest loss the least.
     pub(crate) fn merit(self, player: Player, plies: usize) -> isize {
         let haste = isize::MAX - plies as isize;

@@ -26,7 +26,7 @@ pub(super) struct Compact(Arc<Read>);
 impl Compact {
     /// `None` if the form has no compact spelling.
     pub(super) fn new(form: Form, parser: &Parser) -> Option<Self> {
-        let game = parser.given.game;
+        let game = parser.to_move.is_none().then_some(parser.given.game)?;
         Some(Self(match form {
             Form::Board(alphabet) => with_width!(game, N => {
                 let (meanings, geometry) = (meanings(alphabet, parser), Geometry::<N>::new(game));

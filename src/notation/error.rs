@@ -65,6 +65,8 @@ pub enum Setting {
     LineLength,
     /// Gravity.
     Gravity,
+    /// Lines of exactly k.
+    Exact,
 }
 
 impl fmt::Display for Setting {
@@ -76,6 +78,7 @@ impl fmt::Display for Setting {
             Self::First(mark) => write!(f, "`Game::with_first(Mark::{mark})`"),
             Self::Game | Self::LineLength => f.write_str("another `Game`"),
             Self::Gravity => f.write_str("`Game::with_gravity`"),
+            Self::Exact => f.write_str("`Game::with_exact`"),
         }
     }
 }

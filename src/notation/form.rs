@@ -129,9 +129,7 @@ pub(super) fn attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
     let record = |style, found: Result<Record<'_>, Fault>| {
         vec![Attempt {
             form: Form::Moves(style),
-            result: found
-                .and_then(|record| record.play(style))
-                .map(|(position, cells)| Reading::of_moves(position, cells, style)),
+            result: found.and_then(|record| task.parser.turned(record.play(style)?)),
         }]
     };
     let allows = |style| task.may_be_moves() && task.style().is_none_or(|wanted| wanted == style);
@@ -173,9 +171,9 @@ fn too_long() -> Fault {
     )
 }
 
-fn play(game: Game, style: Style, steps: &[Step<'_>]) -> Result<Reading, Fault> {
-    let (position, cells) = moves::play(Position::new(game), style, steps)?;
-    Ok(Reading::of_moves(position, cells, style))
+fn play(parser: &Parser, style: Style, steps: &[Step<'_>]) -> Result<Reading, Fault> {
+    let (position, cells) = moves::play(Position::new(parser.game()), style, steps)?;
+    parser.turned(Reading::of_moves(position, cells, style))
 }
 
 fn list_attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
@@ -186,7 +184,7 @@ fn list_attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
     if let Some(steps) = may_be_letters.then(|| moves::letters(text, game)).flatten() {
         return vec![Attempt {
             form: Form::Moves(Style::Letters),
-            result: play(game, Style::Letters, &steps),
+            result: play(task.parser, Style::Letters, &steps),
         }];
     }
     let list = match task.style() {
@@ -209,7 +207,7 @@ fn list_attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
             }];
         }
     };
-    let read = |style| play(game, style, &list.steps(style)?);
+    let read = |style| play(task.parser, style, &list.steps(style)?);
     let attempt = |&style: &Style| {
         let advise = |fault: Fault| {
             let other = style

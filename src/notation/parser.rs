@@ -133,10 +133,11 @@ impl Given {
         }
     }
 
-    /// `game` with these rules' gravity, misère and first mark.
+    /// `game` with these rules' switches and first mark.
     pub(super) fn switched(self, game: Game) -> Game {
         game.with_gravity(self.game.gravity())
             .with_misere(self.game.misere())
+            .with_exact(self.game.exact())
             .with_first(self.game.mark(Player::A))
     }
 }
@@ -168,6 +169,7 @@ pub struct Parser {
     pub(super) given: Given,
     pub(super) notation: Option<Notation>,
     pub(super) marks: Option<Marks>,
+    pub(super) to_move: Option<Player>,
 }
 
 impl Parser {
@@ -177,6 +179,7 @@ impl Parser {
             given: game.into(),
             notation: None,
             marks: None,
+            to_move: None,
         }
     }
 
@@ -213,6 +216,33 @@ impl Parser {
         }
     }
 
+    /// Reads boards as [set-up positions](Position::set_up), with `player` to move.
+    #[must_use]
+    pub fn with_to_move(self, player: Player) -> Self {
+        Self {
+            to_move: Some(player),
+            ..self
+        }
+    }
+
+    /// `reading`, with the player to move that was asked for.
+    pub(super) fn turned(&self, reading: Reading) -> Result<Reading, Fault> {
+        match self
+            .to_move
+            .filter(|&player| player != reading.position.mover())
+        {
+            None => Ok(reading),
+            Some(player) => {
+                let (game, cells): (_, Vec<_>) =
+                    (reading.position.game(), reading.position.cells().collect());
+                Ok(reading.set_up(
+                    Position::set_up(game, &cells, player)
+                        .map_err(|error| Fault::new(Stage::Illegal, error))?,
+                ))
+            }
+        }
+    }
+
     /// The game, should the text say nothing of its own.
     pub fn game(&self) -> Game {
         self.given.game
@@ -229,7 +259,8 @@ impl Parser {
             .notation
             .and_then(Style::of)
             .unwrap_or(Style::usual(self.game()));
-        Reading::of_moves(Position::new(self.game()), Vec::new(), style)
+        let empty = Reading::of_moves(Position::new(self.game()), Vec::new(), style);
+        self.turned(empty.clone()).unwrap_or(empty)
     }
 
     /// Reads a move list or a board. `limits` matter only for a board under gravity, whose legality

@@ -14,6 +14,8 @@ pub struct Reading {
     pub position: Position,
     /// The moves, if the text gave them.
     pub moves: Option<Vec<Cell>>,
+    /// Where those moves began: the empty board, unless a game record sets up stones.
+    pub start: Position,
     form: Form,
     /// How the user names a move.
     style: Style,
@@ -24,6 +26,7 @@ impl Reading {
         Self {
             position,
             moves: Some(moves),
+            start: Position::new(position.game()),
             form: Form::Moves(style),
             style,
         }
@@ -33,8 +36,19 @@ impl Reading {
         Self {
             position,
             moves: None,
+            start: position,
             form: Form::Board(alphabet),
             style,
+        }
+    }
+
+    /// The same stones as a position that has no moves behind it.
+    pub(super) fn set_up(self, position: Position) -> Self {
+        Self {
+            position,
+            start: position,
+            moves: self.moves.map(|_| Vec::new()),
+            ..self
         }
     }
 
@@ -44,6 +58,9 @@ impl Reading {
         match (self.form, self.position.ply()) {
             (Form::Board(alphabet), _) => {
                 format!("a board{}; moves are {style}", alphabet.describe())
+            }
+            _ if self.start.is_set_up() || self.start.ply() > 0 => {
+                format!("a set-up position; moves are {style}")
             }
             (_, 0) => format!("the empty board; moves are {style}"),
             (_, 1) => format!("1 move in {style}"),

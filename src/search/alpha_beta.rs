@@ -11,7 +11,9 @@ use super::pruning::{Pruning, Rule};
 use super::table::{Entry, ProofTable};
 use super::worker::{self, Worker};
 use super::{Engine, Evaluation, Proved};
-use crate::game::{Bits, Game, Geometry, Goal, Outcome, Placement, Player, Position, Rules};
+use crate::game::{
+    Bits, Game, Geometry, Goal, Length, Outcome, Placement, Player, Position, Rules,
+};
 use crate::runtime::{Budget, Stopped};
 
 /// Scores are the mover's: 0 for a draw, else one more than the cells left empty at the end,
@@ -68,8 +70,11 @@ struct Plan<'a, const N: usize> {
 impl<const N: usize> AlphaBeta<N> {
     pub(super) fn new(game: Game, bytes: u64, pruning: Pruning) -> Self {
         // The rules that the bounds and the keys below allow for.
-        let Rules(Placement::Free | Placement::Gravity, Goal::MakeLine | Goal::AvoidLine) =
-            game.rules();
+        let Rules(
+            Placement::Free | Placement::Gravity,
+            Goal::MakeLine | Goal::AvoidLine,
+            Length::AtLeast | Length::Exactly,
+        ) = game.rules();
         Self {
             geometry: Geometry::new(game),
             frames: Frames::new(game, pruning.has(Rule::Symmetry)),
@@ -192,6 +197,14 @@ impl<const N: usize> AlphaBeta<N> {
             (Some(cell), false) => Break((left, cell)),
             (Some(cell), true) if quiet.is_empty() => Break((-left, cell)),
             _ if quiet.is_empty() => Break((0, 0)),
+            // Any other move loses at once, which is the worst that can happen.
+            (None, false)
+                if self.geometry.game.exact()
+                    && self.pruning.has(Rule::ForcedReplies)
+                    && let Some(block) = (lines.gaps(OTHER, 1..=1) & quiet).first() =>
+            {
+                Continue(Bits::single(block))
+            }
             _ => Continue(quiet),
         }
     }
@@ -229,7 +242,8 @@ impl<const N: usize> AlphaBeta<N> {
         lines: &OpenLines<'_, N>,
         cells: Bits<N>,
     ) -> (Key<N>, Bits<N>) {
-        if !self.pruning.has(Rule::DeadCells) {
+        // Under exact k, a stone in no open line may still spoil one.
+        if !self.pruning.has(Rule::DeadCells) || self.geometry.game.exact() {
             return (stones.map(|own| own | lines.empty()), cells);
         }
         let reach = [lines.reach(MOVER), lines.reach(OTHER)];

@@ -1,28 +1,40 @@
 //! Perfect play, by search.
 
 mod alpha_beta;
+mod certify;
 #[cfg(test)]
 mod fit;
 mod frame;
 mod gravity;
+pub(crate) mod maker_breaker;
 mod monotone;
+mod open_board;
 mod open_lines;
+mod pairing;
 mod pruning;
+mod steps;
 mod strong;
 mod table;
 mod team;
 #[cfg(test)]
 mod tests;
+mod threats;
 mod weak;
 mod worker;
 
 use alpha_beta::AlphaBeta;
+pub(crate) use certify::{Desk, Goal};
 use monotone::MonotoneEngine;
+use open_board::OpenBoard;
 use pruning::Pruning;
 use serde::Serialize;
+pub(crate) use steps::{Link, Steps};
 
-use crate::game::{Cell, Game, Monotone, Outcome, Player, Position, with_width};
+use crate::game::{Cell, Game, MAX_WORDS, Monotone, Outcome, Player, Position, with_width};
 use crate::runtime::{Budget, Limits, Stopped};
+
+/// On so few cells the complete search needs no help.
+const SMALL_BOARD: usize = 20;
 
 /// A position's result under perfect play. What a limit left unproved is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -32,6 +44,16 @@ pub struct Evaluation {
     pub value: Option<Outcome>,
     /// The moves left, the winner hurrying and the loser delaying. For a draw, the empty cells.
     pub plies: Option<usize>,
+}
+
+/// A proved win whose exact length may not be known.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ForcedWin {
+    /// The most moves that it takes, counting both players'.
+    pub at_most: usize,
+    /// One way that it goes, with the loser playing real defences.
+    pub line: Vec<Cell>,
 }
 
 /// As much of a solution as the limits allowed.
@@ -81,6 +103,21 @@ pub(crate) trait Engine: Send + Sync {
         budget: &Budget<'_>,
     ) -> Result<bool, Stopped>;
 
+    /// A win that has already been proved, where the engine keeps its moves.
+    fn forced_win(&self, _position: &Position) -> Option<ForcedWin> {
+        None
+    }
+
+    /// Writes the steps that reach `goal`, which must hold.
+    fn certify(
+        &self,
+        position: &Position,
+        goal: Goal,
+        desk: Desk<'_, '_>,
+    ) -> Result<Link, Stopped> {
+        certify_plainly(position, goal, desk)
+    }
+
     /// The nodes searched in all queries so far.
     fn nodes(&self) -> u64;
 
@@ -107,21 +144,34 @@ pub(crate) trait Engine: Send + Sync {
     }
 }
 
-/// An engine that also answers for finished positions.
+fn certify_plainly(position: &Position, goal: Goal, desk: Desk<'_, '_>) -> Result<Link, Stopped> {
+    with_width!(position.game(), N => certify::write::<N>(position, goal, None, desk))
+}
+
+/// An engine that also answers for finished positions, and for those that were set up.
 pub(crate) struct Search(pub(crate) Box<dyn Engine>);
 
 impl Search {
     /// The engine that is made for these rules, if there is one. Tables are held to the memory of
     /// `limits`; time and threads come with each query.
     pub(crate) fn specialised(game: Game, limits: &Limits) -> Option<Self> {
-        match Monotone::of(game) {
-            Some(_) => Some(Self::general(
-                game,
-                limits.table_memory(),
-                Pruning::default(),
-            )),
-            None => gravity::engine(game, limits, Pruning::default()).map(Self),
+        let (bytes, pruning) = (limits.table_memory(), Pruning::default());
+        if game.gravity() || game.misere() {
+            return gravity::engine(game, limits, pruning).map(Self);
+        } else if game.cells() <= SMALL_BOARD {
+            return Some(Self::general(game, bytes, pruning));
         }
+        // A board of one word is mostly the complete search's, and a larger one the prover's.
+        let share = if game.cells() <= 64 {
+            bytes / 8
+        } else {
+            bytes / 4 * 3
+        };
+        let complete = Self::general(game, bytes - share, pruning).0;
+        Some(Self(match game.cells() {
+            ..=256 => Box::new(OpenBoard::<4>::new(game, complete, share)),
+            _ => Box::new(OpenBoard::<MAX_WORDS>::new(game, complete, share)),
+        }))
     }
 
     pub(crate) fn new(game: Game, limits: &Limits) -> Self {
@@ -140,25 +190,35 @@ impl Search {
 
 impl Engine for Search {
     fn prove(&self, position: &Position, budget: &Budget<'_>) -> Proved {
-        let over = position
-            .outcome()
-            .map(|outcome| Proved::solved(outcome, None));
-        over.unwrap_or_else(|| self.0.prove(position, budget))
+        if let Some(outcome) = position.outcome() {
+            return Proved::solved(outcome, None);
+        }
+        let Proved { ruled_out, solved } = self.0.prove(&position.aligned(), budget);
+        Proved {
+            ruled_out: ruled_out
+                .into_iter()
+                .map(|value| position.aligned_outcome(value))
+                .collect(),
+            solved: solved.map(|(value, cell)| (position.aligned_outcome(value), cell)),
+        }
     }
 
     fn value(&self, position: &Position, budget: &Budget<'_>) -> Result<Outcome, Stopped> {
-        position
-            .outcome()
-            .map_or_else(|| self.0.value(position, budget), Ok)
+        let search = || Ok(position.aligned_outcome(self.0.value(&position.aligned(), budget)?));
+        position.outcome().map_or_else(search, Ok)
     }
 
     fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {
-        match position.outcome() {
-            None => self.0.evaluate(position, budget),
-            value => Evaluation {
+        if let value @ Some(_) = position.outcome() {
+            return Evaluation {
                 value,
                 plies: Some(0),
-            },
+            };
+        }
+        let found = self.0.evaluate(&position.aligned(), budget);
+        Evaluation {
+            value: found.value.map(|value| position.aligned_outcome(value)),
+            ..found
         }
     }
 
@@ -171,8 +231,36 @@ impl Engine for Search {
     ) -> Result<bool, Stopped> {
         match position.outcome() {
             Some(outcome) => Ok(outcome == player.into()),
-            None => self.0.wins_within(position, player, plies, budget),
+            None => self.0.wins_within(
+                &position.aligned(),
+                position.aligned_player(player),
+                plies,
+                budget,
+            ),
         }
+    }
+
+    fn certify(
+        &self,
+        position: &Position,
+        goal: Goal,
+        desk: Desk<'_, '_>,
+    ) -> Result<Link, Stopped> {
+        self.0.certify(
+            &position.aligned(),
+            Goal {
+                prover: position.aligned_player(goal.prover),
+                ..goal
+            },
+            desk,
+        )
+    }
+
+    fn forced_win(&self, position: &Position) -> Option<ForcedWin> {
+        position
+            .outcome()
+            .is_none()
+            .then(|| self.0.forced_win(&position.aligned()))?
     }
 
     fn nodes(&self) -> u64 {

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::pruning::{Pruning, Rule};
 use super::strong::{Finding, Scope, StrongGame};
 use super::worker::{self, Worker};
-use super::{Engine, Evaluation, Proved};
+use super::{Desk, Engine, Evaluation, Goal, Link, Proved, certify};
 use crate::game::{Cell, Monotone, Outcome, Player, Position, off_centre};
 use crate::runtime::{Budget, Stopped};
 
@@ -247,6 +247,15 @@ impl<const N: usize> Engine for MonotoneEngine<N> {
         Ok(self
             .shortest_win(position, player, most as u8, budget)?
             .is_some())
+    }
+
+    fn certify(
+        &self,
+        position: &Position,
+        goal: Goal,
+        desk: Desk<'_, '_>,
+    ) -> Result<Link, Stopped> {
+        certify::write(position, goal, Some(&self.game.weak), desk)
     }
 
     fn nodes(&self) -> u64 {

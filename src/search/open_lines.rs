@@ -43,6 +43,10 @@ impl<'a, const N: usize> OpenLines<'a, N> {
             lines.emptier[index] = emptier;
             lines.open[0][index] = direction.line_starts(!stones[1]);
             lines.open[1][index] = direction.line_starts(!stones[0]);
+            if geometry.game.exact() {
+                (0..2)
+                    .for_each(|side| lines.open[side][index] &= !direction.spoilt(stones[side], k));
+            }
         }
         lines
     }

@@ -25,6 +25,7 @@ pub(super) enum Rule {
     FollowUp,
     OddThreat,
     Table,
+    Gifts,
 }
 
 /// The rules in force. Outside tests this is nothing: every rule is on.

@@ -52,6 +52,23 @@ pub(super) fn run<T: Send>(
 }
 
 impl<'a> Worker<'a> {
+    pub(super) fn alone(budget: &'a Budget<'a>) -> Self {
+        Self {
+            budget,
+            team: None,
+            nodes: 0,
+            quota: u64::MAX,
+        }
+    }
+
+    /// Fails if a hash map of `count` entries of type `T` would pass the memory limit as it grows.
+    pub(super) fn fit<T>(&self, count: usize) -> Result<(), Stopped> {
+        (!count.is_multiple_of(1 << 12)
+            || (3 * count * size_of::<T>()) as u64 <= self.budget.limits.memory())
+        .then_some(())
+        .ok_or(Stopped)
+    }
+
     /// Counts a node. Fails once the budget or the quota is spent, or another thread has finished.
     #[inline]
     pub(super) fn tick(&mut self) -> Result<(), Stopped> {

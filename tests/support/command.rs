@@ -48,6 +48,7 @@ pub fn run_game(game: Game, args: &[&str]) -> Run {
     let mut args = [args, &["--game", &shape]].concat();
     args.extend(game.gravity().then_some("--gravity"));
     args.extend(game.misere().then_some("--misere"));
+    args.extend(game.exact().then_some("--exact"));
     run(&args)
 }
 

@@ -16,6 +16,11 @@ pub fn rule_sets(rows: usize, cols: usize, k: usize) -> [Game; 4] {
         .map(|(gravity, misere)| game.with_gravity(gravity).with_misere(misere))
 }
 
+/// Those four, and each again under exact k.
+pub fn all_rule_sets(rows: usize, cols: usize, k: usize) -> [Game; 8] {
+    std::array::from_fn(|at| rule_sets(rows, cols, k)[at % 4].with_exact(at >= 4))
+}
+
 /// The records of a JSON Lines file in `tests/data`.
 pub fn records(name: &str) -> Vec<Value> {
     let text = std::fs::read_to_string(format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR")))
@@ -30,6 +35,7 @@ pub fn game_of(record: &Value) -> Game {
     let game: Game = record["game"].as_str().unwrap().parse().unwrap();
     game.with_gravity(record["gravity"] == true)
         .with_misere(record["misere"] == true)
+        .with_exact(record["exact"] == true)
 }
 
 /// Random legal moves from the empty board, until there are `plies` or the game ends.

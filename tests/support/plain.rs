@@ -66,8 +66,10 @@ impl Plain {
             [(0, 1), (1, 0), (1, 1), (1, -1)]
                 .iter()
                 .any(|(down, right)| {
-                    (0..self.game.k() as isize)
-                        .all(|i| self.at(row + i * down, col + i * right) == Some(Some(player)))
+                    let (k, owns) = (self.game.k() as isize, |i| {
+                        self.at(row + i * down, col + i * right) == Some(Some(player))
+                    });
+                    (0..k).all(owns) && !(self.game.exact() && (owns(-1) || owns(k)))
                 })
         })
     }
@@ -96,7 +98,13 @@ impl Plain {
             let count = |stone| line.iter().filter(|&&found| found == Some(stone)).count();
             let turns = (self.ply()..self.cells.len())
                 .filter(|ply| [Player::A, Player::B][ply % 2] == player);
-            count(None) + count(Some(player)) == line.len() && count(None) <= turns.count()
+            let is_spoilt = self.game.exact()
+                && [-1, line.len() as isize]
+                    .map(at)
+                    .contains(&Some(Some(player)));
+            !is_spoilt
+                && count(None) + count(Some(player)) == line.len()
+                && count(None) <= turns.count()
         };
         let starts_one = |cell| {
             [(0, 1), (1, 0), (1, 1), (1, -1)]

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Book, Key, evaluation, key};
 use crate::analysis::Solver;
-use crate::game::{Outcome, Player, Position};
+use crate::game::{Outcome, Position};
 use crate::runtime::{Instant, Stopped};
 use crate::search::{Engine, Evaluation};
 
@@ -109,7 +109,7 @@ fn best(
     position: &Position,
     evaluate: impl Fn(&Position) -> Evaluation,
 ) -> Option<(Outcome, usize)> {
-    let mover = Player::at_ply(position.ply());
+    let mover = position.mover();
     if position
         .children()
         .any(|(_, child)| child.outcome() == Some(mover.into()))

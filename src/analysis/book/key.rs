@@ -28,7 +28,7 @@ pub(super) fn of(position: &Position) -> Option<Key> {
         }
         heights << MAX_PLY | stones
     };
-    (position.ply() <= MAX_PLY).then(|| key(false).min(key(true)))
+    (position.ply() <= MAX_PLY && !position.is_set_up()).then(|| key(false).min(key(true)))
 }
 
 pub(super) fn position(game: Game, key: Key) -> Option<Position> {

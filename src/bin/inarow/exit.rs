@@ -154,7 +154,7 @@ fn tip(typed: &str) -> Option<String> {
         _ => {}
     }
     let typed = typed.to_lowercase().replace(['-', '_', ' '], "");
-    let names = ["tictactoe", "connect4", "gomoku"]
+    let names = ["tictactoe", "connect4", "gomoku", "gomoku-standard"]
         .map(|name| (name, name))
         .into_iter()
         .chain(OTHER_NAMES);

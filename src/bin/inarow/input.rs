@@ -9,6 +9,7 @@ use inarow::{Limits, Marks, Notation, ParseError, Parser, Reading, Unproved};
 
 use super::exit::Failure;
 use super::options::{GameArgs, one_of};
+use crate::options::Side;
 use crate::records::{DataSet, Source};
 use crate::show::words::{excerpt, with_flags};
 use crate::text::{self, Charset};
@@ -39,6 +40,9 @@ pub(crate) struct NotationArgs {
     /// Other marks than X, O and a dot, such as R,Y,e
     #[arg(long, value_name = "FIRST,SECOND,EMPTY", allow_hyphen_values = true)]
     marks: Option<Marks>,
+    /// A set-up position: any number of stones each, with this side to move
+    #[arg(long, value_enum, ignore_case = true, value_name = "SIDE")]
+    to_move: Option<Side>,
 }
 
 impl NotationArgs {
@@ -53,6 +57,10 @@ impl NotationArgs {
             (None, Some(_)) => parser.with_any_shape(),
             (None, None) => parser.with_any_game(),
         };
+        let parser = self.to_move.into_iter().fold(parser, |parser, side| {
+            let player = side.player(parser.game());
+            parser.with_to_move(player)
+        });
         let parser = self
             .notation
             .into_iter()
@@ -241,7 +249,7 @@ pub(crate) struct FromArgs {
 
 impl FromArgs {
     pub(crate) fn is_given(&self) -> bool {
-        self.from.is_some() || !self.words.is_empty()
+        self.from.is_some() || !self.words.is_empty() || self.notation.to_move.is_some()
     }
 
     pub(crate) fn read(&self, game: &GameArgs, limits: &Limits) -> Result<Reading, Failure> {

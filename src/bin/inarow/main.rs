@@ -16,6 +16,8 @@ mod wanted;
 mod word_list;
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
@@ -38,7 +40,7 @@ struct Cli {
 
 fn main() -> ExitCode {
     progress::catch_signals();
-    let result = match Cli::try_parse() {
+    let result = match Cli::try_parse_from(arguments()) {
         Ok(cli) => (cli.command.run()).or_else(|failure| misspelt_flag().map(show).ok_or(failure)),
         Err(usage) if usage.use_stderr() => Ok(show(misspelt_flag().unwrap_or(usage))),
         Err(help) => help.print().map(|()| Exit::Answered).map_err(Failure::from),
@@ -46,6 +48,19 @@ fn main() -> ExitCode {
     progress::clear();
     let exit = result.unwrap_or_else(Failure::report);
     ExitCode::from(progress::signalled().unwrap_or(exit as u8))
+}
+
+/// Gomocup's managers start a program named `pbrain-…` with no arguments.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    if let [program] = &arguments[..]
+        && Path::new(program)
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"pbrain-"))
+    {
+        arguments.push("engine".into());
+    }
+    arguments
 }
 
 /// A board may start with `-`, so an unknown flag first passes for a position. Once that has failed,

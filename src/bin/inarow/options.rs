@@ -16,7 +16,7 @@ use crate::show::palette::Palette;
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Rules")]
 pub(crate) struct GameArgs {
-    /// ROWS,COLS,K, or tictactoe (the default), connect4, gomoku
+    /// ROWS,COLS,K, or tictactoe (the default), connect4, gomoku, gomoku-standard
     #[arg(long, value_name = "GAME")]
     pub(crate) game: Option<String>,
     /// The line length, where a board gives the shape
@@ -28,6 +28,9 @@ pub(crate) struct GameArgs {
     /// Whoever makes a line loses
     #[arg(long)]
     pub(crate) misere: bool,
+    /// A line is exactly k long: a longer run wins for nobody
+    #[arg(long)]
+    pub(crate) exact: bool,
     /// The mark that starts [default: x]
     #[arg(long, value_name = "x|o", value_parser = parse_mark)]
     pub(crate) first: Option<Mark>,
@@ -52,6 +55,7 @@ impl GameArgs {
         Ok(game
             .with_gravity(game.gravity() || self.gravity)
             .with_misere(self.misere)
+            .with_exact(game.exact() || self.exact)
             .with_first(self.first.unwrap_or(Mark::X)))
     }
 }

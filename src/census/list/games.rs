@@ -144,7 +144,8 @@ impl<const N: usize> GameTree<N> {
     fn may_end_at(&self, plies: usize) -> bool {
         let game = self.geometry.game;
         let by_line = game.line_outcome(Player::at_ply(plies).opponent());
-        (plies + 1 >= 2 * game.k() && self.list.wants(by_line.into()))
+        ((plies + 1 >= 2 * game.k() || self.list.from.is_set_up())
+            && self.list.wants(by_line.into()))
             || (plies == game.cells() && self.list.wants(Status::Draw))
     }
 

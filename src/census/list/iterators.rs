@@ -11,6 +11,7 @@ use crate::runtime::{Instant, Limits, Stopped};
 pub struct Entries {
     /// `None` once it has been stopped.
     cursor: Option<Box<dyn Cursor>>,
+    from: Position,
     entry: Entry,
     limits: Limits,
     started: Instant,
@@ -31,6 +32,7 @@ impl Entries {
         };
         Self {
             cursor: Some(cursor),
+            from: position,
             entry,
             limits,
             started,
@@ -50,6 +52,13 @@ impl Entries {
         };
         let found = in_time.and_then(|()| cursor.next(&mut self.entry, &budget));
         self.cursor.take_if(|_| found.is_err());
+        if self.from.is_set_up() && found == Ok(true) {
+            let position = self.from.adopt(self.entry.position);
+            (self.entry.position, self.entry.status) = (
+                position,
+                position.outcome().map_or(self.entry.status, Status::from),
+            );
+        }
         found
             .map(|is_found| is_found.then_some(&self.entry))
             .transpose()
@@ -60,7 +69,7 @@ impl Entries {
         let front = self.cursor.as_mut()?.split(size.max(1))?;
         Some(Self::new(
             front,
-            self.entry.position,
+            self.from,
             self.limits.clone(),
             self.started,
         ))

@@ -164,7 +164,34 @@ impl List {
     /// Only for a sample, if there is nothing to draw or matches are too rare.
     pub fn entries(&self, limits: &Limits) -> Result<Entries, SampleError> {
         let started = crate::runtime::Instant::now();
-        let cursor = match self.sample {
+        Ok(Entries::new(
+            self.aligned().start(limits)?,
+            self.from,
+            limits.clone(),
+            started,
+        ))
+    }
+
+    /// The same list from the aligned position.
+    fn aligned(&self) -> Self {
+        let (from, list) = (self.from, self.clone());
+        let status = |&status: &Status| {
+            status
+                .outcome()
+                .map_or(status, |outcome| from.aligned_outcome(outcome).into())
+        };
+        let list = Self {
+            from: from.aligned(),
+            statuses: self.statuses.iter().map(status).collect(),
+            ..list
+        };
+        self.filter.clone().into_iter().fold(list, |list, filter| {
+            list.with_filter(move |position| filter.0(&from.adopt(*position)))
+        })
+    }
+
+    fn start(&self, limits: &Limits) -> Result<Box<dyn Cursor>, SampleError> {
+        Ok(match self.sample {
             Some((size, seed)) if self.is_distinct => distinct::draw(self, size, seed, limits)?,
             Some((size, seed)) if self.is_played => Box::new(RandomPlay::new(
                 self,
@@ -176,8 +203,7 @@ impl List {
                 false => self.cursor(PositionTree::<N>::new(self), limits)?,
                 true => self.cursor(GameTree::<N>::new(self), limits)?,
             }),
-        };
-        Ok(Entries::new(cursor, self.from, limits.clone(), started))
+        })
     }
 
     fn cursor(&self, tree: impl Urn, limits: &Limits) -> Result<Box<dyn Cursor>, SampleError> {

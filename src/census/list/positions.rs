@@ -12,6 +12,7 @@ use super::walk::Tree;
 use super::{Entry, List};
 use crate::game::{
     Bits, Board, Geometry, Player, Position, Status, Symmetry, continuation, drop_order,
+    exact_order,
 };
 use crate::runtime::{Budget, Stopped};
 
@@ -87,7 +88,8 @@ impl<const N: usize> PositionTree<N> {
         let (game, start) = (self.geometry.game, self.list.from.ply());
         let wants = |status| self.list.wants(status);
         let last_mover = Player::at_ply(ply).opponent();
-        let line = ply + 1 >= 2 * game.k() && wants(game.line_outcome(last_mover).into());
+        let line = (ply + 1 >= 2 * game.k() || self.list.from.is_set_up())
+            && wants(game.line_outcome(last_mover).into());
         let (no_line, only_dead) = if ply == game.cells() {
             (wants(Status::Draw), false)
         } else {
@@ -98,7 +100,7 @@ impl<const N: usize> PositionTree<N> {
             (false, false) => return None,
             (true, true) => Goal::Any,
             (true, false) => Goal::Line,
-            (false, true) if only_dead && !game.gravity() => Goal::DeadDraw,
+            (false, true) if only_dead && !game.gravity() && !game.exact() => Goal::DeadDraw,
             (false, true) => Goal::NoLine,
         };
         Some(Partial {
@@ -122,7 +124,8 @@ impl<const N: usize> PositionTree<N> {
     #[inline]
     fn may_place(&self, node: &Partial<N>, player: Player, cell: usize) -> bool {
         let stones = node.board.stones(player);
-        !self.geometry.completes_line(stones, cell)
+        self.geometry.game.exact()
+            || !self.geometry.completes_line(stones, cell)
             || (player != Player::at_ply(node.ply.into())
                 && matches!(node.goal, Goal::Any | Goal::Line)
                 && !self.last_moves(stones.with(cell)).is_empty())
@@ -158,12 +161,16 @@ impl<const N: usize> PositionTree<N> {
         let holds = |player| self.from.stones(player).is_subset(board.stones(player));
         board == self.from
             || (Player::BOTH.into_iter().all(holds)
-                && !self.geometry.has_line(board.stones(waiting))
-                && !self.last_moves(board.stones(waiting.opponent())).is_empty())
+                && (self.geometry.game.exact()
+                    || !self.geometry.has_line(board.stones(waiting))
+                        && !self.last_moves(board.stones(waiting.opponent())).is_empty()))
     }
 
-    /// Whether gravity lets alternate moves lead from `from` to `board`.
-    fn has_drop_order(&self, board: Board<N>, budget: &Budget<'_>) -> Result<bool, Stopped> {
+    /// Whether gravity and exact k let alternate moves lead from `from` to `board`.
+    fn has_order(&self, board: Board<N>, budget: &Budget<'_>) -> Result<bool, Stopped> {
+        if self.geometry.game.exact() && board != self.from {
+            return exact_order::exists(&self.geometry, self.from, board, budget);
+        }
         if !self.geometry.game.gravity() || board == self.from {
             return Ok(true);
         }
@@ -184,7 +191,7 @@ impl<const N: usize> PositionTree<N> {
             let image = board.map(symmetry);
             if image < board
                 && (self.list.from.ply() == 0
-                    || (self.has_legal_lines(image) && self.has_drop_order(image, budget)?))
+                    || (self.has_legal_lines(image) && self.has_order(image, budget)?))
             {
                 return Ok(false);
             }
@@ -255,7 +262,7 @@ impl<const N: usize> Tree for PositionTree<N> {
     #[inline]
     fn status(&self, leaf: &Partial<N>, budget: &Budget<'_>) -> Result<Option<Status>, Stopped> {
         let board = leaf.board;
-        if !(self.leads_its_class(board, budget)? && self.has_drop_order(board, budget)?) {
+        if !(self.leads_its_class(board, budget)? && self.has_order(board, budget)?) {
             return Ok(None);
         }
         let status = match board.outcome(&self.geometry) {

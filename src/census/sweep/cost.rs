@@ -6,7 +6,7 @@ use super::statuses::CHUNK;
 use crate::census::CountScope;
 use crate::census::cost::{Cost, boards};
 use crate::census::sweep::lanes::{LANES, Lanes};
-use crate::game::Game;
+use crate::game::{Game, Goal, Length, Placement, Rules};
 
 /// What one core takes over a vector of boards, in the census and in one plane of a layer.
 const CENSUS_SECONDS: f64 = 12e-9;
@@ -17,12 +17,15 @@ const MAX_FILLINGS: u64 = 1 << 30;
 
 /// Whether the boards are few enough for the sweep's counters.
 pub(super) fn is_countable(game: Game) -> bool {
-    game.cells() <= MAX_CELLS && boards(game) < 0.99 * u64::MAX as f64
+    // The sweep takes any part of a line-free board to be line-free, which fails under exact k.
+    let Rules(Placement::Free | Placement::Gravity, Goal::MakeLine | Goal::AvoidLine, length) =
+        game.rules();
+    length == Length::AtLeast && game.cells() <= MAX_CELLS && boards(game) < 0.99 * u64::MAX as f64
 }
 
 /// The cost of sweeping `game`, but for its games under gravity. `None` if it cannot be done.
 pub(in crate::census) fn cost(game: Game, scope: CountScope, threads: usize) -> Option<Cost> {
-    let game = super::simplest(game);
+    let game = super::simplest(Some(game).filter(|game| !game.exact())?);
     let split = is_countable(game).then(|| Split::new(game))?;
     if game.gravity() {
         return matrix_cost(&split, scope, threads);

@@ -23,6 +23,21 @@ pub(super) fn label<C: Cpu, T: Lane, const L: usize, const N: usize, O: Label>(
         out,
         #[inline(always)]
         |a, b| {
+            if game.exact() {
+                return each(draw, |lane| {
+                    let board = Board([a.get(lane), b.get(lane)]);
+                    let pending = || {
+                        if O::SPLITS_PENDING && !board.has_fillable_line(geometry) {
+                            dead
+                        } else {
+                            winnable
+                        }
+                    };
+                    board
+                        .outcome(geometry)
+                        .map_or_else(pending, |outcome| O::of(outcome.into()))
+                });
+            }
             let ply = (*a | *b).len();
             // In a legal position only the last mover can have a line.
             let a_last: [T; L] = each(

@@ -75,10 +75,16 @@ impl<const N: usize> Drops<'_, N> {
         lines: &[Bits<N>],
     ) -> Result<Option<(usize, Vec<Bits<N>>)>, Stopped> {
         let (mut soonest, mut fillable) = (usize::MAX, Vec::new());
-        for &line in lines
-            .iter()
-            .filter(|line| !line.intersects(board.stones(self.maker.opponent())))
-        {
+        let unspoilt: Option<Vec<_>> = self
+            .geometry
+            .game
+            .exact()
+            .then(|| board.open_lines(self.geometry, self.maker).collect());
+        let is_open = |line: &&Bits<N>| {
+            !line.intersects(board.stones(self.maker.opponent()))
+                && unspoilt.as_ref().is_none_or(|open| open.contains(line))
+        };
+        for &line in lines.iter().filter(is_open) {
             self.budget.tick(&mut self.nodes)?;
             if let Some(moves) =
                 moves_to_fill(self.geometry.game, board, self.maker, line, self.budget)?

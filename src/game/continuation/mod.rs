@@ -27,7 +27,7 @@ impl Position {
         if let Some(outcome) = self.outcome() {
             return Ok(outcome.into());
         }
-        let winnable = with_width!(self.game(), N => is_winnable(&Geometry::<N>::new(self.game()), self.board(), budget)?);
+        let winnable = with_width!(self.game(), N => is_winnable(&Geometry::<N>::new(self.game()), self.aligned().board(), budget)?);
         Ok(if winnable {
             Status::Winnable
         } else {
@@ -66,7 +66,7 @@ impl Position {
         };
         let cells = with_width!(game, N => {
             let first_line = if game.gravity() { dropped::first_line } else { placed::first_line };
-            first_line(&Geometry::<N>::new(game), self.board(), maker, budget)?
+            first_line(&Geometry::<N>::new(game), self.aligned().board(), self.aligned_player(maker), budget)?
         });
         Ok(cells.map(|cells| cells.into_iter().map(|cell| game.cell(cell)).collect()))
     }
@@ -85,6 +85,13 @@ pub(crate) fn is_winnable<const N: usize>(
         return Ok(board.has_fillable_line(geometry));
     }
     for maker in Player::BOTH {
+        // A schedule does not say who makes each wait, and under exact k the maker's can spoil the line.
+        if geometry.game.exact() {
+            if dropped::first_line(geometry, board, maker, budget)?.is_some() {
+                return Ok(true);
+            }
+            continue;
+        }
         for line in board.open_lines(geometry, maker) {
             if schedule::moves_to_fill(geometry.game, board, maker, line, budget)?.is_some() {
                 return Ok(true);

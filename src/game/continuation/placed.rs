@@ -1,5 +1,8 @@
 //! Without gravity, a continuation in which a given player makes the first line.
 
+use rustc_hash::FxHashSet;
+
+use crate::game::dead_ends::remember;
 use crate::game::{Bits, Board, Geometry, Player};
 use crate::runtime::{Budget, Stopped};
 
@@ -28,16 +31,17 @@ pub(super) fn first_line<const N: usize>(
     );
     let harmless: Bits<N> = empty
         .into_iter()
-        .filter(|&cell| !geometry.completes_line(opponent, cell))
+        .filter(|&cell| geometry.game.exact() || !geometry.completes_line(opponent, cell))
         .collect();
     let mut search = Waiting {
         geometry,
         budget,
         nodes: 0,
+        dead_ends: FxHashSet::default(),
     };
     for gap in gaps {
         if let Some(waits) = search.extend(opponent, harmless & !gap, gap.len() - head_start)? {
-            let (mut own, mut waits) = (gap.into_iter(), (waits & empty).into_iter());
+            let (mut own, mut waits) = (gap.into_iter(), waits.into_iter().rev());
             let next = |ply| {
                 if Player::at_ply(ply) == maker {
                     own.next()
@@ -60,29 +64,38 @@ struct Waiting<'a, const N: usize> {
     geometry: &'a Geometry<N>,
     budget: &'a Budget<'a>,
     nodes: u64,
+    dead_ends: FxHashSet<[Bits<N>; 2]>,
 }
 
 impl<const N: usize> Waiting<'_, N> {
-    /// `stones` with `count` of `choices` added and still no line.
+    /// `count` of `choices` that can be added to `stones` with no line, the last first. Under exact k
+    /// their order matters.
     fn extend(
         &mut self,
         stones: Bits<N>,
         mut choices: Bits<N>,
         count: usize,
-    ) -> Result<Option<Bits<N>>, Stopped> {
-        if count == 0 {
-            return Ok(Some(stones));
+    ) -> Result<Option<Vec<usize>>, Stopped> {
+        let (key, is_exact) = ([stones, choices], self.geometry.game.exact());
+        if count == 0 || (is_exact && self.dead_ends.contains(&key)) {
+            return Ok((count == 0).then(Vec::new));
         }
-        while choices.len() >= count
-            && let Some(cell) = choices.first()
-        {
-            self.budget.tick(&mut self.nodes)?;
-            choices = choices.without(cell);
-            if !self.geometry.completes_line(stones, cell)
-                && let Some(found) = self.extend(stones.with(cell), choices, count - 1)?
-            {
-                return Ok(Some(found));
+        for cell in choices {
+            if choices.len() < count {
+                break;
             }
+            self.budget.tick(&mut self.nodes)?;
+            let rest = choices.without(cell);
+            if !self.geometry.completes_line(stones, cell)
+                && let Some(mut waits) = self.extend(stones.with(cell), rest, count - 1)?
+            {
+                waits.push(cell);
+                return Ok(Some(waits));
+            }
+            choices = if is_exact { choices } else { rest };
+        }
+        if is_exact {
+            remember(&mut self.dead_ends, key, self.budget.limits);
         }
         Ok(None)
     }

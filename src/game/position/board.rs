@@ -48,6 +48,10 @@ impl<const N: usize> Board<N> {
         self
     }
 
+    pub(crate) fn swapped(self) -> Self {
+        Self([self.0[1], self.0[0]])
+    }
+
     #[inline(always)]
     pub(crate) fn resize<const M: usize>(self) -> Board<M> {
         Board([self.0[0].resize(), self.0[1].resize()])
@@ -66,13 +70,14 @@ impl<const N: usize> Board<N> {
             .fold(self, Self::min)
     }
 
-    /// The lines that hold none of the opponent's stones, however few moves `player` has left.
+    /// The lines that hold none of the opponent's stones, however few moves `player` has left. Under
+    /// exact k, none of their own may lie just beyond.
     pub(crate) fn open_lines(
         self,
         geometry: &Geometry<N>,
         player: Player,
     ) -> impl Iterator<Item = Bits<N>> {
-        geometry.lines_in(!self.stones(player.opponent()))
+        geometry.lines_for(self.stones(player), !self.stones(player.opponent()))
     }
 
     /// Whether some line holds none of one player's stones, and the other has moves enough left to
@@ -80,14 +85,16 @@ impl<const N: usize> Board<N> {
     ///
     /// Without gravity this is exactly "some continuation has a winner". That player fills the
     /// line, and the opponent has enough other cells to play meanwhile; should a line come sooner,
-    /// the game had a winner too.
+    /// the game had a winner too. The player has no other move to make, so exact k changes nothing.
     #[inline]
     pub(crate) fn has_fillable_line(self, geometry: &Geometry<N>) -> bool {
         let (game, ply) = (geometry.game, self.ply());
         Player::BOTH
             .into_iter()
             .any(|player| match game.moves_left(player, ply) {
-                left if left >= game.k() => geometry.has_line(!self.stones(player.opponent())),
+                left if left >= game.k() && !game.exact() => {
+                    geometry.has_line(!self.stones(player.opponent()))
+                }
                 left => self
                     .open_lines(geometry, player)
                     .any(|line| (line & !self.stones(player)).len() <= left),
@@ -99,7 +106,7 @@ impl<const N: usize> Board<N> {
     pub(crate) fn outcome(self, geometry: &Geometry<N>) -> Option<Outcome> {
         let ply = self.ply();
         let last_mover = Player::at_ply(ply).opponent();
-        if geometry.has_line(self.stones(last_mover)) {
+        if geometry.has_made(self.stones(last_mover)) {
             Some(geometry.game.line_outcome(last_mover))
         } else {
             (ply == geometry.game.cells()).then_some(Outcome::Draw)

@@ -2,6 +2,7 @@
 
 mod board;
 pub(crate) mod drop_order;
+pub(crate) mod exact_order;
 mod validate;
 
 use std::fmt;
@@ -11,7 +12,7 @@ pub use validate::BoardError;
 
 use crate::game::{Cell, Game, Geometry, MAX_WORDS, Outcome, Player, Symmetry, with_width};
 
-/// A position that some legal game reaches.
+/// A position that some legal game reaches, or that follows one that was [set up](Self::set_up).
 ///
 /// It prints as its rows from the top, joined by `/`.
 ///
@@ -30,6 +31,15 @@ pub struct Position {
     board: Board<MAX_WORDS>,
     ply: u16,
     outcome: Option<Outcome>,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Origin {
+    Played,
+    SetUp,
+    /// Set up, with B to move where the number of stones is even.
+    OutOfTurn,
 }
 
 /// A move that the rules forbid.
@@ -75,6 +85,7 @@ impl Position {
             board: Board::default(),
             ply: 0,
             outcome: None,
+            origin: Origin::Played,
         }
     }
 
@@ -99,13 +110,14 @@ impl Position {
         board: Board<N>,
     ) -> Self {
         let ply = board.ply();
-        debug_assert_eq!(board.stones(Player::B).len(), ply / 2);
-        debug_assert!(!geometry.has_line(board.stones(Player::at_ply(ply))));
+
+        debug_assert!(!geometry.has_made(board.stones(Player::at_ply(ply))));
         Self {
             game: geometry.game,
             board: board.resize(),
             ply: ply as u16,
             outcome: board.outcome(geometry),
+            origin: Origin::Played,
         }
     }
 
@@ -130,7 +142,71 @@ impl Position {
     /// Whose turn it is, unless the game is over.
     #[inline]
     pub fn to_move(&self) -> Option<Player> {
-        self.outcome.is_none().then(|| Player::at_ply(self.ply()))
+        self.outcome.is_none().then(|| self.mover())
+    }
+
+    /// Whether it comes from a set-up that no game is known to reach.
+    #[inline]
+    pub fn is_set_up(&self) -> bool {
+        self.origin != Origin::Played
+    }
+
+    /// Whose turn it would be, were the game not over.
+    #[inline]
+    pub(crate) fn mover(&self) -> Player {
+        self.aligned_player(Player::at_ply(self.ply()))
+    }
+
+    /// The engines tell whose turn it is from the number of stones. Where that would be wrong, this
+    /// is the position with the players exchanged.
+    #[inline]
+    pub(crate) fn aligned(&self) -> Self {
+        if self.origin == Origin::OutOfTurn {
+            self.exchanged(Origin::SetUp)
+        } else {
+            *self
+        }
+    }
+
+    /// The reverse, for a position that follows the aligned one.
+    #[inline]
+    pub(crate) fn adopt(&self, later: Self) -> Self {
+        if self.origin == Origin::OutOfTurn {
+            later.exchanged(self.origin)
+        } else {
+            Self {
+                origin: self.origin,
+                ..later
+            }
+        }
+    }
+
+    fn exchanged(&self, origin: Origin) -> Self {
+        Self {
+            board: self.board.swapped(),
+            outcome: self.outcome.map(Outcome::exchanged),
+            origin,
+            ..*self
+        }
+    }
+
+    /// Who `player` is in the aligned position, and the reverse.
+    #[inline]
+    pub(crate) fn aligned_player(&self, player: Player) -> Player {
+        if self.origin == Origin::OutOfTurn {
+            player.opponent()
+        } else {
+            player
+        }
+    }
+
+    #[inline]
+    pub(crate) fn aligned_outcome(&self, outcome: Outcome) -> Outcome {
+        if self.origin == Origin::OutOfTurn {
+            outcome.exchanged()
+        } else {
+            outcome
+        }
     }
 
     /// Whose stone is on `cell`, if it is on the board and taken.
@@ -217,7 +293,7 @@ impl Position {
                 cause,
             });
         }
-        let mover = Player::at_ply(self.ply());
+        let mover = self.mover();
         self.board = self.board.with(mover, self.game.index(cell));
         self.ply += 1;
         if self.is_in_line(mover, cell) {
@@ -258,10 +334,11 @@ impl Position {
             std::iter::successors(step(cell), |&at| step(at)).count()
         };
         let k = self.game.k();
-        self.ply() + 1 >= 2 * k
+        let is_line = |length: usize| length == k || (length > k && (!self.game.exact() || k == 1));
+        (self.ply() + 1 >= 2 * k || self.is_set_up())
             && [(0, 1), (1, 0), (1, 1), (1, -1)]
                 .into_iter()
-                .any(|(down, right)| 1 + run(down, right) + run(-down, -right) >= k)
+                .any(|(down, right)| is_line(1 + run(down, right) + run(-down, -right)))
     }
 }
 

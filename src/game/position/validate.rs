@@ -1,7 +1,7 @@
 //! Decides whether some legal game reaches a board.
 
-use super::{Board, Position, drop_order};
-use crate::game::{Bits, Cell, Game, Geometry, Mark, Player, with_width};
+use super::{Board, Origin, Position, drop_order, exact_order};
+use crate::game::{Bits, Cell, Game, Geometry, MAX_WORDS, Mark, Outcome, Player, with_width};
 use crate::runtime::{Budget, Limits, Stopped};
 
 /// Why a board is not a [`Position`].
@@ -43,8 +43,13 @@ pub enum BoardError {
     /// Under gravity, no order of alternate drops builds the board.
     #[error("no order of alternate drops builds this board without the game ending first")]
     NoDropOrder,
+    /// Under exact k, every order of moves makes a line before the last one.
+    #[error(
+        "no order of moves builds this board without a line of exactly k ending the game first"
+    )]
+    NoExactOrder,
     /// A limit ended the search for an order of drops. The board may yet be legal.
-    #[error("a limit was reached before an order of drops was found or ruled out")]
+    #[error("a limit was reached before an order of moves was found or ruled out")]
     Unknown,
 }
 
@@ -61,7 +66,7 @@ fn turn_fault(first: Mark, firsts: usize, seconds: usize) -> String {
 impl Position {
     /// The position with these `cells`, given row by row from the top left.
     ///
-    /// `limits` matter only under gravity, where legality takes a search.
+    /// `limits` matter only under gravity or exact k, where legality takes a search.
     ///
     /// ```
     /// use inarow::{Game, Limits, Player::A, Position};
@@ -95,11 +100,57 @@ impl Position {
         })
     }
 
-    /// One order of moves that reaches this position. `limits` matter only under gravity.
+    /// A set-up position, as in a puzzle: any number of stones each, with this player to move.
     ///
     /// # Errors
-    /// If a limit ended the search.
+    /// If the size is wrong, a stone floats, or the player to move has a line.
+    pub fn set_up(
+        game: Game,
+        cells: &[Option<Player>],
+        to_move: Player,
+    ) -> Result<Self, BoardError> {
+        let hurried = Limits::default().with_time(std::time::Duration::ZERO);
+        match Self::from_cells(game, cells, &hurried) {
+            Ok(reached) if reached.mover() == to_move => return Ok(reached),
+            Err(error @ BoardError::Size { .. }) => return Err(error),
+            _ => {}
+        }
+        let stones = |player| {
+            (0..cells.len())
+                .filter(|&cell| cells[cell] == Some(player))
+                .collect()
+        };
+        let (geometry, board) = (
+            Geometry::<MAX_WORDS>::new(game),
+            Board(Player::BOTH.map(stones)),
+        );
+        check_stones(&geometry, board, to_move)?;
+        let origin = if board.mover() == to_move {
+            Origin::SetUp
+        } else {
+            Origin::OutOfTurn
+        };
+        let outcome = match geometry.has_made(board.stones(to_move.opponent())) {
+            true => Some(game.line_outcome(to_move.opponent())),
+            false => (board.ply() == game.cells()).then_some(Outcome::Draw),
+        };
+        Ok(Self {
+            game,
+            board,
+            ply: board.ply() as u16,
+            outcome,
+            origin,
+        })
+    }
+
+    /// One order of moves that reaches this position. `limits` matter only under gravity or exact k.
+    ///
+    /// # Errors
+    /// If a limit ended the search, or the position was set up.
     pub fn history(&self, limits: &Limits) -> Result<Vec<Cell>, Stopped> {
+        if self.is_set_up() {
+            return Err(Stopped);
+        }
         let (geometry, budget) = (Geometry::new(self.game), limits.start());
         let (mut board, mut moves) = (self.board, Vec::new());
         while board.ply() > 0 {
@@ -137,22 +188,15 @@ impl Position {
                 seconds,
             });
         }
-        let occupied = board.occupied();
-        if game.gravity() {
-            let supported = occupied >> game.cols() | geometry.bottom_row;
-            if let Some(cell) = (occupied & !supported).first() {
-                return Err(BoardError::Floating(game.cell(cell)));
-            }
-        }
-
-        let waiting = Player::at_ply(firsts + seconds);
+        let (occupied, waiting) = (board.occupied(), Player::at_ply(firsts + seconds));
         let last = board.stones(waiting.opponent());
-        if geometry.has_line(board.stones(waiting)) {
-            return Err(if geometry.has_line(last) {
-                BoardError::BothHaveLines
-            } else {
-                BoardError::MovedAfterLine(game.mark(waiting))
-            });
+        check_stones(geometry, board, waiting)?;
+        if game.exact() && board.0.iter().any(|&stones| geometry.has_line(stones)) {
+            return match exact_order::exists(geometry, Board::default(), board, budget) {
+                Ok(true) => Ok(Self::from_board_unchecked(geometry, board)),
+                Ok(false) => Err(BoardError::NoExactOrder),
+                Err(Stopped) => Err(BoardError::Unknown),
+            };
         }
         // Without the last stone there was no line, so that stone is on every line. Any order of
         // the other stones is then legal, gravity apart.
@@ -171,5 +215,25 @@ impl Position {
             }
         }
         Ok(Self::from_board_unchecked(geometry, board))
+    }
+}
+
+/// What holds of any position, set up or not.
+fn check_stones<const N: usize>(
+    geometry: &Geometry<N>,
+    board: Board<N>,
+    to_move: Player,
+) -> Result<(), BoardError> {
+    let (game, occupied) = (geometry.game, board.occupied());
+    if game.gravity()
+        && let Some(cell) = (occupied & !(occupied >> game.cols() | geometry.bottom_row)).first()
+    {
+        Err(BoardError::Floating(game.cell(cell)))
+    } else if !geometry.has_made(board.stones(to_move)) {
+        Ok(())
+    } else if geometry.has_made(board.stones(to_move.opponent())) {
+        Err(BoardError::BothHaveLines)
+    } else {
+        Err(BoardError::MovedAfterLine(game.mark(to_move)))
     }
 }

@@ -199,9 +199,13 @@ impl<'a> Grid<'a> {
         };
         let stones: Vec<_> = symbols.iter().map(stone).collect();
         let checked = game.with_gravity(game.gravity() && task.limits.is_some());
-        let position =
-            Position::from_cells(checked, &stones, &task.limits.cloned().unwrap_or_default())
-                .map_err(|error| self.illegal(&error, game, &stones, alphabet))?;
+        let position = match task.parser.to_move {
+            Some(player) => Position::set_up(checked, &stones, player),
+            None => {
+                Position::from_cells(checked, &stones, &task.limits.cloned().unwrap_or_default())
+            }
+        };
+        let position = position.map_err(|error| self.illegal(&error, game, &stones, alphabet))?;
         if let Some(cell) = (checked != game).then(|| floating(game, &stones)).flatten() {
             return Err(self.illegal(
                 &BoardError::Floating(game.cell(cell)),

@@ -11,6 +11,7 @@ pub(super) use list::List;
 pub(super) use style::Style;
 
 use super::error::{Fault, SLOT, Setting, Stage, excerpt};
+use super::reading::Reading;
 use crate::game::{Cell, Game, MoveFault, Position};
 
 /// One move as written.
@@ -60,15 +61,17 @@ pub(super) fn play(
                 } else {
                     Stage::BadMove
                 };
-                let overline = if ends_in_overline(&position, &cells) {
-                    OVERLINE
-                } else {
-                    ""
-                };
-                fault(
+                let is_overline = !game.exact() && ends_in_overline(&position, &cells);
+                let overline = if is_overline { OVERLINE } else { "" };
+                let fault = fault(
                     stage,
                     &format_args!("{} on move {}{overline}", error.cause, number - 1),
-                )
+                );
+                if is_overline {
+                    fault.recommend("if a line is exactly k long, use", Setting::Exact)
+                } else {
+                    fault
+                }
             }
             MoveFault::Taken if drops => fault(Stage::BadMove, &"is into a full column"),
             cause => fault(Stage::BadMove, &cause),
@@ -82,8 +85,7 @@ fn off_board(game: Game) -> String {
     format!("is off the board, which is {}×{}", game.rows(), game.cols())
 }
 
-pub(super) const OVERLINE: &str =
-    ", with a line that is too long for the rule of exactly k (--exact), which is not supported";
+const OVERLINE: &str = ", with a line longer than k";
 
 /// Whether the last of `moves` made a line longer than k.
 pub(super) fn ends_in_overline(position: &Position, moves: &[Cell]) -> bool {
@@ -134,26 +136,27 @@ fn refuse_renju(rules: &str) -> Result<(), Fault> {
 
 /// A game record, read but not yet played.
 pub(super) struct Record<'a> {
-    pub(super) game: Game,
+    pub(super) start: Position,
     pub(super) steps: Vec<Step<'a>>,
     /// Its word for its rules.
     pub(super) rules: &'a str,
 }
 
 impl Record<'_> {
-    pub(super) fn play(&self, style: Style) -> Result<(Position, Vec<Cell>), Fault> {
+    pub(super) fn play(&self, style: Style) -> Result<Reading, Fault> {
         refuse_renju(self.rules)?;
-        let (position, cells) = play(Position::new(self.game), style, &self.steps)?;
+        let (position, cells) = play(self.start, style, &self.steps)?;
         let is_exact = ["standard", "exact"]
             .iter()
             .any(|name| self.rules.to_lowercase().contains(name));
-        if is_exact && ends_in_overline(&position, &cells) {
-            return Err(
-                Fault::new(Stage::OtherGame, format_args!("the game ends{OVERLINE}"))
-                    .at(self.rules),
-            );
+        if is_exact && !position.game().exact() && ends_in_overline(&position, &cells) {
+            let fault = Fault::new(Stage::OtherGame, format_args!("the game ends{OVERLINE}"))
+                .at(self.rules);
+            return Err(fault.recommend("for the record's own rule, use", Setting::Exact));
         }
-        Ok((position, cells))
+        let mut reading = Reading::of_moves(position, cells, style);
+        reading.start = self.start;
+        Ok(reading)
     }
 }
 

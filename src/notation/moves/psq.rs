@@ -2,6 +2,7 @@
 //! the players' names and the rules. Some programs leave out the times.
 
 use super::{Record, Step};
+use crate::game::Position;
 use crate::notation::error::{Fault, Stage, excerpt};
 use crate::notation::parser::Given;
 
@@ -46,7 +47,7 @@ pub(in crate::notation) fn read<'a>(text: &'a str, given: Given) -> Result<Recor
             Err(Fault::new(Stage::OtherGame, message).at(line))
         }
         _ => Ok(Record {
-            game,
+            start: Position::new(game),
             steps,
             rules: rules.unwrap_or_default(),
         }),

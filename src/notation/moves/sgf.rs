@@ -1,6 +1,7 @@
 //! The main line of a game in Smart Game Format: the first variation at every fork.
 
-use super::{Record, Step};
+use super::{Record, Step, Style};
+use crate::game::{Game, Player, Position};
 use crate::notation::error::{Fault, Setting, Stage, excerpt};
 use crate::notation::parser::Given;
 
@@ -16,9 +17,16 @@ pub(in crate::notation) fn is_record(text: &str) -> bool {
 pub(in crate::notation) fn read<'a>(text: &'a str, given: Given) -> Result<Record<'a>, Fault> {
     let (mut steps, mut last_mover) = (Vec::new(), None);
     let (mut size, mut is_gomoku, mut rules) = (None, false, "");
+    let (mut placed, mut first) = (Vec::new(), None);
     for (name, value) in main_line(text)? {
         // Before FF[4], small letters could spell a name out, as in `SiZe` and `Black`.
         let capitals: String = name.chars().filter(char::is_ascii_uppercase).collect();
+        if steps.is_empty()
+            && let Some(mover) = colour(&capitals)
+            && *first.get_or_insert(mover) != mover
+        {
+            return Err(broken(name, "the first move is not the one that PL gives"));
+        }
         match &*capitals {
             "GM" if value.trim() == GOMOKU => is_gomoku = true,
             "GM" => {
@@ -54,13 +62,20 @@ pub(in crate::notation) fn read<'a>(text: &'a str, given: Given) -> Result<Recor
                     format_args!("move {number}, [{written}], is not a point, and nobody may pass"),
                 )
             })?),
-            "AB" | "AW" | "AE" => {
+            "AB" | "AW" | "AE" | "PL" if !steps.is_empty() => {
                 return Err(broken(
                     name,
                     format_args!(
-                        "{name} sets up stones without moves: give the position as a board"
+                        "{name} changes the position after move {}: give it as a board",
+                        steps.len()
                     ),
                 ));
+            }
+            "AB" | "AW" | "AE" => placed.push((colour(&capitals[1..]), value)),
+            "PL" => {
+                first = Some(
+                    colour(value.trim()).ok_or_else(|| broken(value, "PL is neither B nor W"))?,
+                )
             }
             "" => {
                 return Err(broken(
@@ -90,7 +105,58 @@ pub(in crate::notation) fn read<'a>(text: &'a str, given: Given) -> Result<Recor
         }
         None => given.game,
     };
-    Ok(Record { game, steps, rules })
+    let start = match (&placed[..], first) {
+        // With nothing set up, whoever moves first is A.
+        ([], _) => Position::new(game),
+        _ => set_up(game, &placed, first)?,
+    };
+    Ok(Record {
+        start,
+        steps,
+        rules,
+    })
+}
+
+fn colour(letter: &str) -> Option<Player> {
+    match letter {
+        "B" | "b" | "1" => Some(Player::A),
+        "W" | "w" | "2" => Some(Player::B),
+        _ => None,
+    }
+}
+
+/// Black is A. Each value is a point, or two corners of a rectangle such as `aa:cc`.
+fn set_up(
+    game: Game,
+    placed: &[(Option<Player>, &str)],
+    first: Option<Player>,
+) -> Result<Position, Fault> {
+    let (mut cells, empty) = (vec![None; game.cells()], Position::new(game));
+    for &(stone, value) in placed {
+        let corner = |text| Style::Sgf.cell(&empty, point(text)?.numbers);
+        let (one, other) = value.split_once(':').unwrap_or((value, value));
+        let (one, other) = corner(one).zip(corner(other)).ok_or_else(|| {
+            broken(
+                value,
+                format_args!("[{}] is not on the board", excerpt(value)),
+            )
+        })?;
+        for row in one.row().min(other.row())..=one.row().max(other.row()) {
+            cells[row * game.cols()..][one.col().min(other.col())..=one.col().max(other.col())]
+                .fill(stone);
+        }
+    }
+    let count = |player| cells.iter().filter(|&&stone| stone == Some(player)).count();
+    let by_count = count(Player::A)
+        .checked_sub(count(Player::B))
+        .and_then(|lead| Player::BOTH.get(lead).copied());
+    let to_move = first.or(by_count).ok_or_else(|| {
+        broken(
+            "",
+            "the record sets up stones, but has no PL to say who moves",
+        )
+    })?;
+    Position::set_up(game, &cells, to_move).map_err(|error| broken("", error))
 }
 
 pub(in crate::notation) fn point(text: &str) -> Option<Step<'_>> {

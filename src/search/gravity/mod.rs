@@ -23,7 +23,7 @@ use self::shape::{ConnectFour, Fours, Shape};
 use self::word::Word;
 use super::pruning::Pruning;
 use super::{Engine, Evaluation, Proved};
-use crate::game::{Game, Goal, Outcome, Placement, Player, Position, Rules};
+use crate::game::{Game, Goal, Length, Outcome, Placement, Player, Position, Rules};
 use crate::runtime::{Budget, CpuPath, Limits, Stopped};
 
 /// Scores clamped to this tell only who wins.
@@ -56,8 +56,12 @@ fn engine_with(game: Game, limits: &Limits, setup: Setup) -> Option<Box<dyn Engi
     const WIDEST: usize = Game::MAX_SIDE;
     let (rows, cols, bits) = (game.rows(), game.cols(), columns::bits(game));
     match game.rules() {
-        Rules(Placement::Gravity, Goal::MakeLine) if bits <= 128 => {}
-        Rules(Placement::Gravity | Placement::Free, Goal::MakeLine | Goal::AvoidLine) => {
+        Rules(Placement::Gravity, Goal::MakeLine, Length::AtLeast) if bits <= 128 => {}
+        Rules(
+            Placement::Gravity | Placement::Free,
+            Goal::MakeLine | Goal::AvoidLine,
+            Length::AtLeast | Length::Exactly,
+        ) => {
             return None;
         }
     }

@@ -48,7 +48,7 @@ pub(super) struct StrongGame<const N: usize> {
     geometry: Geometry<N>,
     frames: Frames,
     table: ProofTable<N, 2, 3, Notes>,
-    weak: WeakGame<N>,
+    pub(super) weak: WeakGame<N>,
     central: Scores<N>,
     pruning: Pruning,
 }

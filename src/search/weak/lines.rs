@@ -95,7 +95,18 @@ impl<const N: usize> Lines<N> {
     }
 
     #[inline(always)]
-    pub(super) fn reduce(mut self, grid: &Grid<N>, pruning: Pruning) -> Reduced<N> {
+    pub(super) fn reduce(self, grid: &Grid<N>, pruning: Pruning) -> Reduced<N> {
+        self.reduce_showing(grid, pruning, |_, _| {})
+    }
+
+    /// `show` sees cells as they are paired, and for twins the starts of the lines that they share.
+    #[inline(always)]
+    pub(super) fn reduce_showing(
+        mut self,
+        grid: &Grid<N>,
+        pruning: Pruning,
+        mut show: impl FnMut(Bits<N>, ByDirection<N>),
+    ) -> Reduced<N> {
         let mut reduced = Reduced::default();
         loop {
             let ShortLines { starts, ones, twos } = self.short_lines(grid, pruning);
@@ -126,6 +137,7 @@ impl<const N: usize> Lines<N> {
             let twins = followers.twins(grid, self.empty);
             if pruning.has(Rule::PartialPairing) && !twins.is_empty() {
                 reduced.paired |= twins;
+                show(twins, starts);
                 self = self.after_breaker(twins);
             } else if pruning.has(Rule::FreeThreats)
                 && let Some(block) = (dominated & in_two.any()).first()
@@ -136,6 +148,7 @@ impl<const N: usize> Lines<N> {
                 // that other and Breaker's forced reply is wasted. Maker loses nothing by it:
                 // Breaker could have paired the two.
                 reduced.paired |= line & self.empty;
+                show(line & self.empty, ByDirection::default());
                 reduced.taken = reduced.taken.with(taken);
                 reduced.threatened |= line;
                 self = self.after_maker(taken).after_breaker(Bits::single(block));

@@ -26,7 +26,7 @@ impl<const N: usize> WeakGame<N> {
         let before = worker.nodes();
         let (followers, weights) = self.survey(node.lines);
         let verdict = match self.try_pairing(node, &followers, &weights, ply, worker)? {
-            Some(zone) => Verdict::Hold(zone),
+            Some((zone, _)) => Verdict::Hold(zone),
             None => self.try_attacks(node.lines, &followers, &weights, ply, worker)?,
         };
         self.remember(node.lines, ply, verdict, worker.nodes() - before);
@@ -34,7 +34,7 @@ impl<const N: usize> WeakGame<N> {
     }
 
     #[inline(never)]
-    fn survey(&self, mut lines: Lines<N>) -> (Followers<N>, Weights<N>) {
+    pub(super) fn survey(&self, mut lines: Lines<N>) -> (Followers<N>, Weights<N>) {
         self.with_grid(
             #[inline(always)]
             |grid| {
@@ -51,16 +51,16 @@ impl<const N: usize> WeakGame<N> {
 
     /// Trial pairing: Breaker pairs a dominated cell with its leader, and so stops every line
     /// through it. Other lines may get the leader, so Maker is given that at once. If Breaker holds
-    /// even so, this is the zone. Otherwise nothing is proved, so only a safe-looking pair is tried.
+    /// even so, these are the zone, the cell and its leader. Otherwise nothing is proved, so only a safe-looking pair is tried.
     #[inline(always)]
-    fn try_pairing(
+    pub(super) fn try_pairing(
         &self,
         node: &Reduced<N>,
         followers: &Followers<N>,
         weights: &Weights<N>,
         ply: usize,
         worker: &mut Worker<'_>,
-    ) -> Result<Option<Bits<N>>, Stopped> {
+    ) -> Result<Option<(Bits<N>, [usize; 2])>, Stopped> {
         if followers.all().is_empty() || !self.pruning.has(Rule::TrialPairing) {
             return Ok(None);
         }
@@ -71,16 +71,18 @@ impl<const N: usize> WeakGame<N> {
             let child = self.reduce(lines.after_breaker(Bits::single(cell)));
             if !matches!(child.verdict, Some(Verdict::Win(_))) {
                 self.table.prefetch(&child.lines.key());
-                shortlist.push((Bits::single(cell).with(leader), child));
+                shortlist.push(([cell, leader], child));
                 if child.danger < fitted.safe_enough {
                     break;
                 }
             }
         }
-        let mut safest: Option<(Bits<N>, &Reduced<N>)> = None;
+        let mut safest: Option<([usize; 2], &Reduced<N>)> = None;
         for (pair, child) in &shortlist {
             match self.known(child, ply + 2) {
-                Some(Verdict::Hold(zone)) => return Ok(Some(zone | *pair)),
+                Some(Verdict::Hold(zone)) => {
+                    return Ok(Some((zone.with(pair[0]).with(pair[1]), *pair)));
+                }
                 None if safest.is_none_or(|(_, safest)| child.danger < safest.danger) => {
                     safest = Some((*pair, child));
                 }
@@ -93,7 +95,7 @@ impl<const N: usize> WeakGame<N> {
                 < fitted.most_left.0 + fitted.most_left.1 * child.lines.empty.len() as i32
             && let Verdict::Hold(zone) = self.maker(child, ply + 2, worker)?
         {
-            return Ok(Some(zone | pair));
+            return Ok(Some((zone.with(pair[0]).with(pair[1]), pair)));
         }
         Ok(None)
     }

@@ -14,9 +14,11 @@ mod maker;
 #[cfg(test)]
 mod tests;
 mod weights;
+mod write;
 
 use directions::Grid;
 use lines::{Lines, Reduced};
+pub(super) use write::HoldWriter;
 
 use super::frame::Frames;
 use super::pruning::{Pruning, Rule};

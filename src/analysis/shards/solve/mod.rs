@@ -55,13 +55,18 @@ impl Solver {
     /// that player's wins.
     ///
     /// # Errors
-    /// If there are more than 4,096 shards.
+    /// If there are more than 4,096 shards, or `root` was set up.
     pub fn solve_shard(
         &self,
         root: &Position,
         shard: Shard,
         ask: Option<Player>,
     ) -> Result<ShardFile, SplitError> {
+        if root.is_set_up() {
+            return Err(SplitError::Whole(
+                "a shard file cannot hold a set-up position",
+            ));
+        }
         if shard.count() > MOST_SHARDS {
             return Err(SplitError::Whole(
                 "a proof splits into at most 4096 shards in one round. With a time limit, merging splits what is left further",

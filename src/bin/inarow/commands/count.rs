@@ -101,6 +101,7 @@ impl Args {
             SplitError::Count(error) => refuse(error),
             error => {
                 let flags = [
+                    (game.exact(), "--exact"),
                     (game.gravity(), "--gravity"),
                     (self.values, "--values"),
                     (self.games_only, "--games-only"),
@@ -155,7 +156,7 @@ impl Args {
             message += " --stop-at keeps every position.";
         } else if self.values && Census::new(game).fits(limits) {
             message += " Without --values, this board fits.";
-        } else if !game.gravity() && !self.games_only {
+        } else if !game.gravity() && !game.exact() && !self.games_only {
             message += " --games-only reaches larger boards.";
         }
         if matches!(

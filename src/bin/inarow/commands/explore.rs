@@ -34,6 +34,9 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let limits = self.limits.limits(LimitArgs::INTERACTIVE);
         let root = self.from.read(&self.rules, &limits)?.position;
+        if root.is_set_up() {
+            return Err(Failure::usage("a page cannot start from a set-up position"));
+        }
         let atlas = Atlas::new(&root, &limits).ok_or_else(|| {
             let most = Atlas::capacity(root.game(), &limits);
             let why = match most {

@@ -6,6 +6,7 @@ mod book;
 mod common;
 mod completions;
 mod count;
+mod engine;
 mod explore;
 mod label;
 mod list;
@@ -15,6 +16,7 @@ mod play;
 mod review;
 mod solve;
 mod tree;
+mod verify;
 mod winner;
 mod worksheet;
 
@@ -30,12 +32,14 @@ pub(crate) enum Command {
     Review(review::Args),
     Label(label::Args),
     Solve(solve::Args),
+    Verify(verify::Args),
     Count(count::Args),
     List(list::Args),
     Tree(tree::Args),
     Explore(explore::Args),
     Worksheet(worksheet::Args),
     Play(play::Args),
+    Engine(engine::Args),
     Merge(merge::Args),
     Book(book::Args),
     Common(common::Args),
@@ -54,10 +58,12 @@ impl Command {
             Self::Explore(args) => args.run(),
             Self::Worksheet(args) => args.run(),
             Self::Play(args) => args.run(),
+            Self::Engine(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Man(args) => args.run(),
             Self::Label(args) => args.run(),
             Self::Solve(args) => args.run(),
+            Self::Verify(args) => args.run(),
             Self::Count(args) => args.run(),
             Self::List(args) => args.run(),
             Self::Merge(args) => args.run(),

@@ -60,7 +60,9 @@ impl Args {
         let (position, game) = (reading.position, reading.position.game());
         let user = self
             .side
-            .map_or(Player::BOTH[position.ply() % 2], |side| side.player(game));
+            .map_or(position.to_move().unwrap_or(Player::A), |side| {
+                side.player(game)
+            });
         let solver = self.book.solver(&limits)?;
         let seed = self
             .seed

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use inarow::{Limits, Position, Reading, Review, Solver};
+use inarow::{Limits, Reading, Review, Solver};
 use serde::Serialize;
 
 use crate::exit::{Exit, Failure};
@@ -161,6 +161,6 @@ impl Args {
 fn review_of(reading: &Reading, solver: &Solver) -> Result<Review, String> {
     let moves = reading.moves.as_ref().ok_or(NO_MOVES)?;
     solver
-        .review(&Position::new(reading.position.game()), moves)
+        .review(&reading.start, moves)
         .map_err(|error| error.to_string())
 }

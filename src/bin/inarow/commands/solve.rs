@@ -1,12 +1,16 @@
 //! `inarow solve`.
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use inarow::{Cell, Mark, NextRun, Player, Shard, Solution, Solver};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use inarow::{Cell, Mark, NextRun, Player, ProofError, Shard, Solution, Solver};
 use serde::Serialize;
 
 use crate::exit::{Exit, Failure};
 use crate::input::FromArgs;
 use crate::options::{Format, GameArgs, LimitArgs};
+use crate::output_file::OutputFile;
 use crate::show::{json, words};
 use crate::{output, progress};
 
@@ -23,6 +27,12 @@ pub(crate) struct Args {
     /// Prove only part I of N, and write it as JSON for merge
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// A wins with a line, and B by preventing that; B's own lines count for nothing
+    #[arg(long, conflicts_with_all = ["shard", "gravity", "misere", "exact"])]
+    maker_breaker: bool,
+    /// Also write a proof of the value, for verify; gzipped if its name ends in .gz
+    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
+    proof: Option<PathBuf>,
     /// In a shard, ask only whether this player can force a win
     #[arg(long, value_name = "a|b", requires = "shard", value_parser = parse_player)]
     ask: Option<Player>,
@@ -42,18 +52,62 @@ impl Args {
         limits.progress().stage("nodes searched:", None);
         let solver = Solver::new(limits);
         let Some(shard) = self.shard else {
+            // A file that cannot be written should not come to light only after the search.
+            let file = self
+                .proof
+                .as_deref()
+                .map(|path| OutputFile::create(path).map(|file| (path, file)))
+                .transpose()?;
+            let solution = match self.maker_breaker {
+                true => solver
+                    .solve_maker_breaker(&from.position)
+                    .ok_or(Failure::usage(
+                        "--maker-breaker does not go with gravity or exact k",
+                    ))?,
+                false => solver.solve(&from.position),
+            };
             let answer = Answer {
-                solution: solver.solve(&from.position),
+                solution,
                 read_as: Some(from.how()),
                 next: None,
             };
-            return answer.print(self.format, |cell| from.name(cell));
+            let proved = file
+                .filter(|_| answer.solution.value.is_some())
+                .map(|(path, file)| write_proof(&solver, &answer.solution, path, file));
+            let exit = answer.print(self.format, |cell| from.name(cell))?;
+            return proved.transpose().map(|_| exit);
         };
         let file = solver
             .solve_shard(&from.position, shard, self.ask)
             .map_err(Failure::usage)?;
         output::print(|out| json::write_line(out, &file))?;
         Ok(Exit::answered(file.is_complete()))
+    }
+}
+
+fn write_proof(
+    solver: &Solver,
+    solution: &Solution,
+    path: &Path,
+    mut file: OutputFile,
+) -> Result<(), Failure> {
+    let written = if path.extension().is_some_and(|ending| ending == "gz") {
+        let mut packed = io::BufWriter::new(GzEncoder::new(&mut file, Compression::fast()));
+        solver.write_proof(solution, &mut packed).and_then(|()| {
+            Ok(packed
+                .flush()
+                .and_then(|()| packed.get_mut().try_finish())?)
+        })
+    } else {
+        solver.write_proof(solution, &mut file)
+    };
+    match written {
+        Ok(()) => file.commit(),
+        Err(ProofError::Write(error)) => Err(Failure::unwritten(path, error)),
+        Err(error) => Err(Failure::limit(format_args!(
+            "{error}: {} was not written",
+            path.display()
+        ))),
     }
 }
 
@@ -86,6 +140,7 @@ fn commands(run: &NextRun) -> impl Iterator<Item = String> {
     let switches = [
         (game.gravity(), " --gravity"),
         (game.misere(), " --misere"),
+        (game.exact(), " --exact"),
         (game.mark(Player::A) == Mark::O, " --first o"),
     ];
     command.extend(
@@ -110,6 +165,7 @@ fn commands(run: &NextRun) -> impl Iterator<Item = String> {
 struct Answer {
     #[serde(flatten)]
     solution: Solution,
+
     #[serde(skip_serializing_if = "Option::is_none")]
     read_as: Option<String>,
     /// From `merge`, the commands of the next round.
@@ -129,7 +185,12 @@ impl Answer {
 
     fn write_text(&self, out: &mut impl Write, name: impl Fn(Cell) -> String) -> io::Result<()> {
         let game = self.solution.board.game();
-        writeln!(out, "Rules: {}", game.describe())?;
+        let twist = if self.solution.maker_breaker {
+            "; Maker-Breaker, so B wins by stopping A"
+        } else {
+            ""
+        };
+        writeln!(out, "Rules: {}{twist}", game.describe())?;
         if self.solution.board.ply() > 0 {
             writeln!(out, "Board: {}", self.solution.board)?;
         }

@@ -63,7 +63,10 @@ pub(crate) fn write(
                 names(&Some(wins).filter(|wins| !wins.is_empty()))
             )?;
         }
-        writeln!(out, "Best line:  {}", names(&analysis.line))?;
+        match &analysis.forced_win {
+            Some(win) => writeln!(out, "Win:        {}", names(&Some(win.line.clone())))?,
+            None => writeln!(out, "Best line:  {}", names(&analysis.line))?,
+        }
         if analysis.status == Some(Status::Winnable) {
             writeln!(
                 out,
@@ -109,7 +112,10 @@ fn write_board(
     let is_roomy = grid::is_roomy(position);
 
     grid::write(out, position, reading, palette, |cell| {
-        let option = analysis.moves.iter().find(|option| option.cell == cell);
+        let option = analysis
+            .moves
+            .iter()
+            .find(|option| option.cell == cell && (is_roomy || option.value.is_some()));
         match (option, analysis.to_move, Entry::stone(position, cell)) {
             (Some(option), Some(mover), _) => Entry {
                 text: move_text(mover, option, is_roomy)
@@ -143,8 +149,12 @@ fn write_board(
             "A number is the moves to the end, counting both players'.",
         ),
         (
-            analysis.moves.iter().any(|option| option.plies.is_none()),
+            is_roomy && analysis.moves.iter().any(|option| option.plies.is_none()),
             "? is unknown.",
+        ),
+        (
+            !is_roomy && analysis.moves.iter().any(|option| option.plies.is_none()),
+            "What is not shown is unknown.",
         ),
     ];
     let keys: Vec<_> = keys
@@ -167,6 +177,7 @@ fn move_text(mover: Player, option: &MoveValue, is_roomy: bool) -> String {
     };
     match option.value {
         None | Some(Outcome::Draw) => word,
+        Some(_) if !is_roomy && option.plies.is_none() => word,
         Some(_) => format!(
             "{word}{}{}",
             if is_roomy { " " } else { "" },

@@ -97,6 +97,17 @@ pub(crate) fn write(
             )?;
         }
     }
+    // Where earlier values are unknown, the game may have been lost sooner.
+    let first = review.first_losing.map(|number| &review.moves[number - 1]);
+    if let Some(first) = first.filter(|played| played.before.value.is_none()) {
+        let player = game.player_name(first.player);
+        writeln!(
+            out,
+            "Move {}, {} by {player}, is the first that is proved to lose.",
+            first.number,
+            reading.name(first.cell)
+        )?;
+    }
     if unknown > 0 {
         writeln!(out, "A limit left {} unjudged.", plural(unknown, "move"))?;
     }

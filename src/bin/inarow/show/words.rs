@@ -44,6 +44,7 @@ pub(crate) fn with_flags(error: ParseError) -> ParseError {
         Setting::Game => "--game".to_owned(),
         Setting::LineLength => "-k or --game".to_owned(),
         Setting::Gravity => "--gravity".to_owned(),
+        Setting::Exact => "--exact".to_owned(),
         other => other.to_string(),
     })
 }

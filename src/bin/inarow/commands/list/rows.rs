@@ -52,6 +52,7 @@ impl Rows {
             (What::Games, _) => {
                 let opening = match &from.moves {
                     Some(moves) => moves.clone(),
+                    None if from.position.is_set_up() => Vec::new(),
                     None => from.position.history(limits)?,
                 };
                 let key = ["[", "\"[", r#"{"moves":["#][format as usize];

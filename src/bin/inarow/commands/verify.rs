@@ -1,0 +1,101 @@
+//! `inarow verify`.
+
+use std::io::{self, BufReader, Write};
+use std::path::PathBuf;
+
+use flate2::read::MultiGzDecoder;
+use inarow::{Claim, VerifyError};
+use serde_json::json;
+
+use crate::exit::{Exit, Failure};
+use crate::options::Format;
+use crate::show::json::write_line;
+use crate::show::words::plural;
+use crate::{input, output, text};
+
+/// Check a proof from solve --proof, with code that shares nothing with the solver
+#[derive(clap::Args)]
+#[command(before_help = "Examples:
+  inarow solve --game 5,5,4 --proof draw.proof
+  inarow verify draw.proof")]
+pub(crate) struct Args {
+    /// The proof, plain or gzipped; - is standard input
+    file: PathBuf,
+    /// How to write the answer
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(serde::Serialize)]
+struct Verified<'a> {
+    verified: bool,
+    #[serde(flatten)]
+    claim: &'a Claim,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Exit, Failure> {
+        let name = input::name(&self.file);
+        let check = || {
+            let (start, bytes) = text::peek(input::open(&self.file)?)?;
+            let bytes = if start.starts_with(b"\x1F\x8B") {
+                Box::new(MultiGzDecoder::new(bytes))
+            } else {
+                bytes
+            };
+            inarow::verify(BufReader::new(bytes))
+        };
+        match check() {
+            Ok(claim) => output::print(|out| match self.format {
+                Format::Text => write(out, &claim),
+                Format::Json => write_line(
+                    out,
+                    &Verified {
+                        verified: true,
+                        claim: &claim,
+                    },
+                ),
+            })
+            .map(|()| Exit::Answered)
+            .map_err(Failure::from),
+            Err(VerifyError::Read(error)) if error.raw_os_error().is_some() => {
+                Err(Failure::file("read", name, &error))
+            }
+            Err(error) => {
+                if self.format == Format::Json {
+                    output::print(|out| {
+                        write_line(
+                            out,
+                            &json!({ "verified": false, "error": error.to_string() }),
+                        )
+                    })?;
+                }
+                Err(Failure::refused(format_args!(
+                    "{} does not hold: {error}",
+                    name.display()
+                )))
+            }
+        }
+    }
+}
+
+fn write(out: &mut impl Write, claim: &Claim) -> io::Result<()> {
+    let twist = if claim.maker_breaker {
+        "; Maker-Breaker, so B wins by stopping A"
+    } else {
+        ""
+    };
+    writeln!(
+        out,
+        "Verified, in {}.\nRules: {}{twist}",
+        plural(claim.steps, "step"),
+        claim.game.describe()
+    )?;
+    writeln!(
+        out,
+        "Board: {}, with {} to move\nValue: {}",
+        claim.board,
+        claim.game.player_name(claim.to_move),
+        claim.value
+    )
+}

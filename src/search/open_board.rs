@@ -1,0 +1,259 @@
+//! Shares the time on an open board among the provers that can only say yes, pairings that can only
+//! say no, and a complete search that may never come back.
+
+use std::time::Duration;
+
+use super::pruning::Pruning;
+use super::threats::{Hunt, Prover, Reach};
+use super::{Desk, Engine, Evaluation, ForcedWin, Goal, Link, Proved, pairing, threats};
+use crate::game::{Cell, Game, Geometry, MAX_WORDS, Outcome, Player, Position};
+use crate::runtime::{Budget, Stopped};
+
+const FIRST_TURN: Duration = Duration::from_millis(2);
+const LONGEST_TURN: Duration = Duration::from_secs(4);
+/// A shorter turn is not worth starting threads for.
+const TEAM_TURN: Duration = Duration::from_millis(4);
+/// If random stones would give a player more lines than this, a complete search is unlikely to end.
+const MANY_LINES: f32 = 4.0;
+
+pub(super) struct OpenBoard<const N: usize> {
+    complete: Box<dyn Engine>,
+    prover: Option<Prover<N>>,
+    geometry: Geometry<MAX_WORDS>,
+    /// For the prover's trees.
+    bytes: u64,
+}
+
+impl<const N: usize> OpenBoard<N> {
+    /// The game has neither gravity nor misère.
+    pub(super) fn new(game: Game, complete: Box<dyn Engine>, bytes: u64) -> Self {
+        Self {
+            complete,
+            prover: Prover::new(game, Pruning::default()),
+            geometry: Geometry::new(game),
+            bytes,
+        }
+    }
+
+    fn is_wide_open(&self, position: &Position) -> bool {
+        let board = position.board();
+        Player::BOTH.into_iter().any(|player| {
+            let gaps = board
+                .open_lines(&self.geometry, player)
+                .map(|line| (line & !board.occupied()).len());
+            gaps.map(|gaps| 0.5_f32.powi(gaps as i32)).sum::<f32>() > MANY_LINES
+        })
+    }
+
+    /// The answer of the `complete` search, or else the one of `attackers` that the prover finds a
+    /// win for. The complete search must keep its work from one turn to the next.
+    fn race<T>(
+        &self,
+        position: &Position,
+        attackers: &[Player],
+        budget: &Budget<'_>,
+        mut complete: impl FnMut(&Budget<'_>) -> Result<T, Stopped>,
+    ) -> Result<Result<T, Player>, Stopped> {
+        let is_open = self.is_wide_open(position);
+        let Some(prover) = self
+            .prover
+            .as_ref()
+            .filter(|_| is_open || position.game().exact() || position.empty_cells() > 64)
+        else {
+            return complete(budget).map(Ok);
+        };
+        if let Some(&winner) = attackers
+            .iter()
+            .find(|&&attacker| prover.forced_win(position, attacker).is_some())
+        {
+            return Ok(Err(winner));
+        }
+        // From the empty board nobody has ever found a win for the second player.
+        let hopeful = attackers
+            .iter()
+            .filter(|&&attacker| position.ply() > 0 || attacker == position.mover());
+        let hunts = hopeful.flat_map(|&attacker| {
+            [Reach::Threats, Reach::Quiet].map(|reach| prover.hunt(position, attacker, reach))
+        });
+        let (mut hunts, mut turn): (Vec<Hunt<N>>, _) = (hunts.flatten().collect(), FIRST_TURN);
+        while !hunts.is_empty() {
+            let is_quiet = |hunt: &&mut Hunt<N>| hunt.reach == Reach::Quiet;
+            let least = hunts
+                .iter_mut()
+                .filter(is_quiet)
+                .map(|hunt| hunt.cost())
+                .fold(f32::INFINITY, f32::min);
+            for hunt in &mut hunts {
+                let is_favourite = hunt.reach == Reach::Quiet && hunt.cost() <= least;
+                let (share, bytes) = match hunt.reach {
+                    Reach::Quiet if is_favourite => (1.0, self.bytes / 4 * 3),
+                    Reach::Threats
+                        if hunt.attacker == position.mover()
+                            && turn < Duration::from_millis(200) =>
+                    {
+                        (0.7, self.bytes / 12)
+                    }
+                    _ => (0.03, self.bytes / 12),
+                };
+                let time = turn.mul_f64(share);
+                let threads = if time < TEAM_TURN {
+                    1
+                } else {
+                    budget.limits.threads()
+                };
+                if prover.pursue(hunt, threads, bytes, &budget.at_most(time)) {
+                    return Ok(Err(hunt.attacker));
+                } else if is_favourite
+                    && turn == LONGEST_TURN
+                    && let Some((done, all)) = hunt.progress()
+                {
+                    budget
+                        .limits
+                        .progress()
+                        .stage(&format!("{done} of {all} replies refuted; nodes:"), None);
+                }
+            }
+            hunts.retain(|hunt| hunt.cost().is_finite());
+            let share = match (is_open, turn < Duration::from_millis(200)) {
+                (true, true) => 0.3,
+                (true, false) => 0.05,
+                (false, _) => 4.0,
+            };
+            if let Ok(answer) = complete(&budget.at_most(turn.mul_f64(share))) {
+                return Ok(Ok(answer));
+            }
+            budget.check()?;
+            turn = LONGEST_TURN.min(turn * 3 / 2);
+        }
+        complete(budget).map(Ok)
+    }
+
+    /// If a pairing stops `maker`: a move that keeps it so, where it is the other player's turn.
+    fn pairing(&self, position: &Position, maker: Player) -> Option<Option<Cell>> {
+        let pairing = pairing::find(&self.geometry, position.board(), maker)?;
+        Some(pairing.keeper().map(|cell| position.game().cell(cell)))
+    }
+
+    fn won(&self, position: &Position, winner: Player) -> Option<(usize, Vec<Cell>)> {
+        self.prover.as_ref()?.forced_win(position, winner)
+    }
+}
+
+impl<const N: usize> Engine for OpenBoard<N> {
+    fn prove(&self, position: &Position, budget: &Budget<'_>) -> Proved {
+        let players = [position.mover(), position.mover().opponent()];
+        if let [Some(_), Some(cell)] = players.map(|maker| self.pairing(position, maker)) {
+            return Proved::solved(Outcome::Draw, cell.or(position.legal_moves().pop()));
+        }
+        let mut latest = Proved::default();
+        let complete = |budget: &Budget<'_>| {
+            let proved = self.complete.prove(position, budget);
+            if proved.solved.is_some() || !proved.ruled_out.is_empty() {
+                latest = proved;
+            }
+            latest.solved.ok_or(Stopped)
+        };
+        match self.race(position, &players, budget, complete) {
+            Ok(Err(winner)) => Proved::solved(
+                winner.into(),
+                self.won(position, winner).map(|(_, line)| line[0]),
+            ),
+            _ => latest,
+        }
+    }
+
+    fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {
+        let Ok(value) = self.value(position, budget) else {
+            return Evaluation::default();
+        };
+        let plies = match value
+            .winner()
+            .map(|winner| (winner, self.won(position, winner)))
+        {
+            None => Some(position.empty_cells()),
+            Some((_, None)) => self.complete.evaluate(position, budget).plies,
+            Some((winner, Some((most, _)))) => {
+                let settles =
+                    |plies: usize| match self.complete.wins_within(position, winner, plies, budget)
+                    {
+                        Ok(wins) => wins.then_some(Some(plies)),
+                        Err(Stopped) => Some(None),
+                    };
+                (2 - most % 2..most)
+                    .step_by(2)
+                    .find_map(settles)
+                    .unwrap_or(Some(most))
+            }
+        };
+        Evaluation {
+            value: Some(value),
+            plies,
+        }
+    }
+
+    fn wins_within(
+        &self,
+        position: &Position,
+        player: Player,
+        plies: usize,
+        budget: &Budget<'_>,
+    ) -> Result<bool, Stopped> {
+        let complete =
+            |budget: &Budget<'_>| self.complete.wins_within(position, player, plies, budget);
+        if self
+            .won(position, player)
+            .is_some_and(|(most, _)| most <= plies)
+        {
+            Ok(true)
+        } else if self.pairing(position, player).is_some()
+            || self.won(position, player.opponent()).is_some()
+        {
+            Ok(false)
+        } else if plies < position.empty_cells() {
+            complete(budget)
+        } else {
+            Ok(self
+                .race(position, &[player, player.opponent()], budget, complete)?
+                .unwrap_or_else(|winner| winner == player))
+        }
+    }
+
+    fn certify(
+        &self,
+        position: &Position,
+        goal: Goal,
+        desk: Desk<'_, '_>,
+    ) -> Result<Link, Stopped> {
+        let (board, Goal { prover, must_win }) = (position.board(), goal);
+        if let Some(win) = self
+            .prover
+            .as_ref()
+            .and_then(|known| known.win(position, prover))
+            .filter(|_| must_win)
+        {
+            threats::write(
+                &win,
+                [board.stones(prover), board.stones(prover.opponent())],
+                desk.steps,
+                desk.budget,
+            )
+        } else if let Some(pairing) =
+            pairing::find(&self.geometry, position.board(), prover.opponent()).filter(|_| !must_win)
+        {
+            pairing.write(position.empty_cells() == 1, desk.steps)
+        } else {
+            self.complete.certify(position, goal, desk)
+        }
+    }
+
+    fn forced_win(&self, position: &Position) -> Option<ForcedWin> {
+        Player::BOTH
+            .into_iter()
+            .find_map(|winner| self.won(position, winner))
+            .map(|(at_most, line)| ForcedWin { at_most, line })
+    }
+
+    fn nodes(&self) -> u64 {
+        self.complete.nodes() + self.prover.as_ref().map_or(0, Prover::nodes)
+    }
+}

@@ -1,0 +1,211 @@
+//! Proofs verify, and whatever damage the checker still accepts is true.
+
+mod support;
+
+use inarow::{Claim, Game, Outcome, Player, Position, Solution, Solver, VerifyError, verify};
+use support::plain::{self, Plain};
+
+fn written(solver: &Solver, solution: &Solution) -> String {
+    let mut proof = Vec::new();
+    solver.write_proof(solution, &mut proof).unwrap();
+    String::from_utf8(proof).unwrap()
+}
+
+fn proof(game: Game) -> String {
+    let solver = Solver::default();
+    written(&solver, &solver.solve(&Position::new(game)))
+}
+
+#[track_caller]
+fn checked(proof: &str) -> Claim {
+    verify(proof.as_bytes())
+        .unwrap_or_else(|error| panic!("{error}\n{}", &proof[..proof.len().min(3000)]))
+}
+
+#[test]
+fn every_expected_position_has_a_proof_of_its_value() {
+    let solver = Solver::default();
+    for record in ["positions.jsonl", "exact-positions.jsonl"]
+        .into_iter()
+        .flat_map(support::records)
+    {
+        let position =
+            Position::parse(support::game_of(&record), record["board"].as_str().unwrap()).unwrap();
+        let claim = checked(&written(&solver, &solver.solve(&position)));
+        assert_eq!(
+            (claim.game, &*claim.board, claim.value.as_str()),
+            (
+                position.game(),
+                record["board"].as_str().unwrap(),
+                record["value"].as_str().unwrap()
+            )
+        );
+    }
+}
+
+#[test]
+fn each_engine_s_arguments_are_written_out() {
+    for (name, value, word) in [
+        ("5,5,4", Outcome::Draw, "choice"),
+        ("6,5,4", Outcome::A, "fours"),
+        ("8,8,7", Outcome::Draw, "potential"),
+        ("20,20,9", Outcome::Draw, "pairs"),
+        ("26,3,4", Outcome::Draw, "pairs"),
+        ("20,20,4", Outcome::A, "*"),
+    ] {
+        let proof = proof(name.parse().unwrap());
+        assert!(
+            checked(&proof).value == value && proof.contains(word),
+            "{name}"
+        );
+    }
+    let dropped = proof(Game::new(4, 6, 4).unwrap().with_gravity(true));
+    assert!(checked(&dropped).value == Outcome::B && dropped.contains("follow-up"));
+    for (name, value) in [
+        ("3,3,3", Outcome::A),
+        ("5,5,4", Outcome::A),
+        ("4,5,4", Outcome::B),
+        ("12,12,9", Outcome::B),
+    ] {
+        let solver = Solver::default();
+        let claim = checked(&written(
+            &solver,
+            &solver
+                .solve_maker_breaker(&Position::new(name.parse().unwrap()))
+                .unwrap(),
+        ));
+        assert_eq!((claim.value, claim.maker_breaker), (value, true), "{name}");
+    }
+}
+
+#[test]
+fn set_up_positions_have_proofs() {
+    let (mut rng, solver) = (fastrand::Rng::with_seed(3), Solver::default());
+    for game in support::all_rule_sets(3, 4, 3) {
+        for _ in 0..100 {
+            let cells: Vec<_> = (0..12)
+                .map(|cell| {
+                    rng.choice([None, Some(Player::A), Some(Player::B)])
+                        .unwrap()
+                        .filter(|_| !game.gravity() || cell > 7)
+                })
+                .collect();
+            if let Ok(position) =
+                Position::set_up(game, &cells, [Player::A, Player::B][rng.usize(..2)])
+            {
+                for solution in [
+                    Some(solver.solve(&position)),
+                    solver.solve_maker_breaker(&position),
+                ]
+                .into_iter()
+                .flatten()
+                {
+                    let is_past_b_s_line = solution.maker_breaker && position.outcome().is_some();
+                    assert!(
+                        is_past_b_s_line
+                            || Some(checked(&written(&solver, &solution)).value) == solution.value
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_proof_fails_without_any_one_step_or_cut_short() {
+    for game in support::all_rule_sets(3, 3, 3) {
+        let proof = proof(game);
+        let lines: Vec<_> = proof.lines().collect();
+        for at in 0..lines.len() {
+            assert!(
+                verify(
+                    [&lines[..at], &lines[at + 1..]]
+                        .concat()
+                        .join("\n")
+                        .as_bytes()
+                )
+                .is_err()
+            );
+            assert!(matches!(
+                verify(lines[..at].join("\n").as_bytes()),
+                Err(VerifyError::Flaw { .. })
+            ));
+        }
+    }
+    let reason = |proof: String| verify(proof.as_bytes()).unwrap_err().to_string();
+    let plain = proof(Game::TICTACTOE);
+    assert!(reason(plain.replace("proof 1", "proof 2")).starts_with("line 1: the version"));
+    assert!(reason(plain.replace("3,3,3", "3,3,3 misere")).contains("unsound"));
+    assert!(reason(plain.replace("\n1 ", "\n1 move a1@1 # ")).contains("earlier step"));
+}
+
+#[test]
+fn whatever_survives_damage_is_true() {
+    let (mut rng, solver, mut accepted) = (fastrand::Rng::with_seed(1), Solver::default(), 0);
+    for (rows, cols, k) in [(3, 3, 3), (2, 5, 3), (3, 3, 2)] {
+        let games = support::all_rule_sets(rows, cols, k);
+        let truths: std::collections::HashMap<_, _> =
+            games.into_iter().flat_map(plain::all_positions).collect();
+        for _ in 0..400 {
+            let game = games[rng.usize(..games.len())];
+            let position = support::stalling_game(game, rng.usize(..7), &mut rng).1;
+            let proof = written(&solver, &solver.solve(&position));
+            for _ in 0..40 {
+                let mut lines: Vec<Vec<String>> = proof
+                    .lines()
+                    .map(|line| line.split(' ').map(String::from).collect())
+                    .collect();
+                // Another claim, which the steps may now have to be bent to fit.
+                let other = games[rng.usize(..games.len())];
+                match rng.u8(..3) {
+                    0 => lines[3][1] = ["A", "B", "Draw"][rng.usize(..3)].into(),
+                    1 => lines[1]
+                        .splice(
+                            2..,
+                            [
+                                (other.gravity(), "gravity"),
+                                (other.misere(), "misere"),
+                                (other.exact(), "exact"),
+                            ]
+                            .into_iter()
+                            .filter(|rule| rule.0)
+                            .map(|rule| rule.1.into()),
+                        )
+                        .for_each(drop),
+                    _ => {
+                        lines[2][1] = support::stalling_game(game, position.ply(), &mut rng)
+                            .1
+                            .to_string()
+                    }
+                }
+                for _ in 0..rng.usize(..3) {
+                    let at = rng.usize(4..lines.len());
+                    let (words, cell) = (
+                        &mut lines[at],
+                        format!("{}{}", rng.char('a'..='c'), rng.u8(1..=2)),
+                    );
+                    let word = rng.usize(..words.len());
+                    match rng.u8(..4) {
+                        _ if word == 0 => words.push(cell),
+                        0 => drop(words.remove(word)),
+                        1 => words[word] = cell + words[word].get(2..).unwrap_or(""),
+                        2 => words[word].insert(0, '*'),
+                        _ => words[word] += &format!("/{}", rng.u8(..8)),
+                    }
+                }
+                let damaged: String = lines.iter().map(|words| words.join(" ") + "\n").collect();
+                if let Ok(claim) = verify(damaged.as_bytes())
+                    && let Ok(position) = Position::parse(claim.game, &claim.board)
+                {
+                    assert_eq!(
+                        truths[&Plain::of(&position)].value,
+                        claim.value,
+                        "{damaged}"
+                    );
+                    accepted += 1;
+                }
+            }
+        }
+    }
+    assert!(accepted > 1000, "{accepted}");
+}
