@@ -25,7 +25,7 @@
 //! |---|---|
 //! | hold a legal position | [`Position`] of a [`Game`] |
 //! | read one in a given notation or marks | [`Parser`] |
-//! | say what has happened | [`Position::status`], or [`Batch`] for many |
+//! | say what has happened | [`Position::status`], or [`Batch`] and [`CellReader`] for many |
 //! | solve, analyse, review, play, build a graph | [`Solver`] |
 //! | write a proof, and check one | [`Solver::write_proof`], [`verify`] |
 //! | count positions and games | [`Census`], or [`Game::count`] for short |
@@ -59,7 +59,7 @@ pub use census::{
     Report, SampleError, StopAt, Subject,
 };
 pub use common::{CommonCharacters, common_characters};
-pub use detect::{Batch, BatchError};
+pub use detect::{Batch, BatchError, BoardStatus, CellReader};
 pub use game::{
     BoardError, Cell, Game, GameError, Mark, MoveError, MoveFault, Outcome, Player, Position,
     Status,

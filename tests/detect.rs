@@ -164,3 +164,116 @@ fn a_position_of_another_game_is_refused() {
     );
     assert!(batch.is_empty());
 }
+
+#[test]
+fn every_path_size_and_rule_agrees_from_positions_moves_and_cells() {
+    use inarow::{BoardStatus, CellReader, Limits, Player};
+
+    let (mut rng, limits) = (fastrand::Rng::with_seed(7), Limits::default());
+    let shapes = [
+        (1, 1, 1),
+        (2, 2, 3),
+        (3, 3, 3),
+        (3, 3, 2),
+        (2, 4, 2),
+        (4, 7, 4),
+        (5, 6, 4),
+        (7, 8, 5),
+        (8, 8, 6),
+        (11, 11, 3),
+        (16, 16, 5),
+        (2, 26, 14),
+        (20, 20, 7),
+    ];
+    for game in shapes
+        .into_iter()
+        .flat_map(|(rows, cols, k)| support::all_rule_sets(rows, cols, k))
+    {
+        if game.gravity() && game.cells() > 9 && (game.cells() > 64 || game.exact()) {
+            continue;
+        }
+        let mut lists = Vec::new();
+        while lists.len() < 600 {
+            let (moves, _) = support::stalling_game(game, game.cells() - rng.usize(..2), &mut rng);
+            lists.extend((0..=moves.len()).map(|ply| moves[..ply].to_vec()));
+        }
+        let positions: Vec<_> = lists
+            .iter()
+            .map(|moves| Position::from_moves(game, moves.clone()).unwrap())
+            .collect();
+        let statuses: Vec<_> = positions
+            .iter()
+            .map(|position| Plain::of(position).status_by_counting())
+            .collect();
+        // The same boards, one cell in three of them changed; and enough small ones for the table.
+        let mut cells: Vec<i8> = Vec::new();
+        for position in positions
+            .iter()
+            .cycle()
+            .take(if game.cells() <= 9 { 17_003 } else { 600 })
+        {
+            cells.extend(position.cells().map(|stone| {
+                stone.map_or(0, |player| [1, [2, -1][rng.usize(..2)]][player as usize])
+            }));
+            let at = cells.len() - 1 - rng.usize(..game.cells());
+            cells[at] = if rng.u8(..3) == 0 {
+                rng.i8(-2..4)
+            } else {
+                cells[at]
+            };
+        }
+        let one_by_one = |board: &[i8]| {
+            let stones: Option<Vec<_>> = board
+                .iter()
+                .map(|&cell| {
+                    [
+                        (0, None),
+                        (1, Some(Player::A)),
+                        (2, Some(Player::B)),
+                        (-1, Some(Player::B)),
+                    ]
+                    .into_iter()
+                    .find(|known| known.0 == cell)
+                    .map(|known| known.1)
+                })
+                .collect();
+            let position =
+                stones.and_then(|stones| Position::from_cells(game, &stones, &limits).ok());
+            position.map_or(BoardStatus::Illegal, |position| {
+                position.status(&limits).unwrap().into()
+            })
+        };
+        let expected: Vec<_> = cells.chunks(game.cells()).map(one_by_one).collect();
+        for path in CpuPath::available() {
+            let (mut batch, mut outcomes, mut found) = (Batch::new(game), Vec::new(), Vec::new());
+            positions[..77]
+                .iter()
+                .for_each(|position| batch.push(position).unwrap());
+            batch = batch.with_cpu_path(path).unwrap();
+            batch
+                .push_move_lists(lists[77..].iter().map(Vec::as_slice))
+                .unwrap();
+            batch.outcomes(&mut outcomes);
+            assert!(
+                outcomes
+                    .into_iter()
+                    .eq(statuses.iter().map(|status| status.outcome())),
+                "{game} {path}"
+            );
+            assert!(
+                batch.statuses(&mut found).is_err() || found == statuses,
+                "{game} {path}"
+            );
+            for boards in [599, expected.len()] {
+                let (reader, mut found) = (
+                    CellReader::new(game).with_cpu_path(path).unwrap(),
+                    vec![BoardStatus::Unknown; boards],
+                );
+                reader
+                    .statuses(&cells[..boards * game.cells()], &mut found, &limits)
+                    .unwrap();
+                assert!(found == expected[..boards], "{game} {path}");
+            }
+        }
+    }
+}

@@ -1,10 +1,13 @@
 //! Labels positions in bulk.
 
+mod cells;
 mod kernel;
 mod replay;
 
-use self::kernel::{Detect, DetectSmall, Label, Planes};
-use crate::game::{Cell, Game, Geometry, MAX_WORDS, MoveError, Outcome, Position, Status};
+pub use self::cells::CellReader;
+use self::kernel::{Detect, DetectSmall, Label, Lines, Planes, Slices};
+use self::replay::Replay;
+use crate::game::{Bits, Cell, Game, MAX_WORDS, MoveError, Outcome, Position, Status};
 use crate::runtime::CpuPath;
 
 /// Positions of one game, packed for the vector kernels.
@@ -27,6 +30,7 @@ use crate::runtime::CpuPath;
 pub struct Batch {
     game: Game,
     path: CpuPath,
+    width: Width,
     packed: Packed,
 }
 
@@ -43,49 +47,100 @@ pub enum BatchError {
     /// The position was set up, and the kernels take only those that a game reaches.
     #[error("a batch cannot hold a set-up position")]
     SetUp,
+    /// The cells are not one board for each place in the output.
+    #[error("the cells are not one board for each place in the output")]
+    Length,
     /// This CPU lacks the path.
     #[error("this CPU cannot run the {0} path")]
     Unavailable(CpuPath),
 }
 
-/// The narrowest lanes that hold the board.
-#[derive(Clone, Debug)]
-enum Packed {
-    Bits16(Geometry<1>, Planes<u16, 32, 1>),
-    Bits32(Geometry<1>, Planes<u32, 16, 1>),
-    Bits64(Geometry<1>, Planes<u64, 8, 1>),
-    Words2(Box<Geometry<2>>, Planes<u64, 8, 2>),
-    Words4(Box<Geometry<4>>, Planes<u64, 8, 4>),
-    Widest(Box<Geometry<MAX_WORDS>>, Planes<u64, 8, MAX_WORDS>),
+/// A [`Status`], or why a board has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
+#[non_exhaustive]
+pub enum BoardStatus {
+    /// The first player has won.
+    A,
+    /// The second player has won.
+    B,
+    /// The board is full and nobody has won.
+    Draw,
+    /// Some legal continuation ends with a winner.
+    Winnable,
+    /// Moves are left, but no legal continuation ends with a winner.
+    DeadDraw,
+    /// No legal game reaches the board.
+    Illegal,
+    /// A limit left it unknown.
+    Unknown,
 }
 
-macro_rules! unpack {
-    ($packed:expr, |$geometry:pat_param, $planes:ident| $body:expr) => {
-        match $packed {
-            Packed::Bits16($geometry, $planes) => $body,
-            Packed::Bits32($geometry, $planes) => $body,
-            Packed::Bits64($geometry, $planes) => $body,
-            Packed::Words2($geometry, $planes) => $body,
-            Packed::Words4($geometry, $planes) => $body,
-            Packed::Widest($geometry, $planes) => $body,
+impl From<Status> for BoardStatus {
+    #[inline(always)]
+    fn from(status: Status) -> Self {
+        match status {
+            Status::A => Self::A,
+            Status::B => Self::B,
+            Status::Draw => Self::Draw,
+            Status::Winnable => Self::Winnable,
+            Status::DeadDraw => Self::DeadDraw,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Packed {
+    /// 3,3,3, where the CPU can shuffle bytes.
+    Small(Planes),
+    Sliced(Lines, Slices),
+}
+
+/// For the narrowest words that hold the board.
+#[derive(Clone, Debug)]
+enum Width {
+    One(Box<Replay<1>>),
+    Two(Box<Replay<2>>),
+    Four(Box<Replay<4>>),
+    Widest(Box<Replay<MAX_WORDS>>),
+}
+
+macro_rules! with_replay {
+    ($width:expr, |$replay:ident| $body:expr) => {
+        match $width {
+            Width::One($replay) => $body,
+            Width::Two($replay) => $body,
+            Width::Four($replay) => $body,
+            Width::Widest($replay) => $body,
         }
     };
+}
+
+fn is_three_by_three(game: Game) -> bool {
+    (game.rows(), game.cols(), game.k()) == (3, 3, 3)
 }
 
 impl Batch {
     /// An empty batch that runs on [`CpuPath::best`].
     pub fn new(game: Game) -> Self {
-        let packed = match game.cells() {
-            0..=16 => Packed::Bits16(Geometry::new(game), Planes::new()),
-            17..=32 => Packed::Bits32(Geometry::new(game), Planes::new()),
-            33..=64 => Packed::Bits64(Geometry::new(game), Planes::new()),
-            65..=128 => Packed::Words2(Geometry::new(game).into(), Planes::new()),
-            129..=256 => Packed::Words4(Geometry::new(game).into(), Planes::new()),
-            _ => Packed::Widest(Geometry::new(game).into(), Planes::new()),
+        Self::on(game, CpuPath::best())
+    }
+
+    fn on(game: Game, path: CpuPath) -> Self {
+        let (width, words) = match game.cells() {
+            0..=64 => (Width::One(Replay::new(game).into()), 1),
+            65..=128 => (Width::Two(Replay::new(game).into()), 2),
+            129..=256 => (Width::Four(Replay::new(game).into()), 4),
+            _ => (Width::Widest(Replay::new(game).into()), MAX_WORDS),
+        };
+        let packed = match is_three_by_three(game) && path != CpuPath::Portable {
+            true => Packed::Small(Planes::default()),
+            false => Packed::Sliced(Lines::new(game), Slices::new(game, words)),
         };
         Self {
             game,
-            path: CpuPath::best(),
+            path,
+            width,
             packed,
         }
     }
@@ -95,16 +150,30 @@ impl Batch {
     /// # Errors
     /// If this CPU lacks it.
     pub fn with_cpu_path(self, path: CpuPath) -> Result<Self, BatchError> {
-        if path.is_available() {
-            Ok(Self { path, ..self })
-        } else {
-            Err(BatchError::Unavailable(path))
+        match &self.packed {
+            _ if !path.is_available() => Err(BatchError::Unavailable(path)),
+            Packed::Small(planes) if path == CpuPath::Portable => {
+                let (mut batch, [a, b]) = (Self::on(self.game, path), planes.flat());
+                for (&a, &b) in a.iter().zip(b) {
+                    batch.packed.push(
+                        path,
+                        [a, b].map(|stones| Bits([stones.into()])),
+                        (a | b).count_ones() as usize,
+                    );
+                }
+                Ok(batch)
+            }
+            _ if self.is_empty() => Ok(Self::on(self.game, path)),
+            _ => Ok(Self { path, ..self }),
         }
     }
 
     /// The number of positions.
     pub fn len(&self) -> usize {
-        unpack!(&self.packed, |_, planes| planes.len())
+        match &self.packed {
+            Packed::Small(planes) => planes.len(),
+            Packed::Sliced(_, slices) => slices.len(),
+        }
     }
 
     /// Whether there are no positions.
@@ -114,7 +183,10 @@ impl Batch {
 
     /// Removes the positions and keeps the memory.
     pub fn clear(&mut self) {
-        unpack!(&mut self.packed, |_, planes| planes.clear());
+        match &mut self.packed {
+            Packed::Small(planes) => planes.clear(),
+            Packed::Sliced(_, slices) => slices.clear(),
+        }
     }
 
     /// Adds a position.
@@ -128,29 +200,68 @@ impl Batch {
         } else if position.is_set_up() {
             return Err(BatchError::SetUp);
         }
-        unpack!(&mut self.packed, |_, planes| planes.push(position.board()));
+        with_replay!(&self.width, |replay| self.packed.push(
+            self.path,
+            replay.narrow(position),
+            position.ply()
+        ));
         Ok(())
     }
 
-    /// Adds the position after `moves`, A's first.
+    /// Adds the position after `moves`, A's first. For many lists, [`Self::push_move_lists`] is quicker.
     ///
     /// # Errors
     /// At the first move that the rules forbid. The batch is then unchanged.
-    #[inline]
     pub fn push_moves(&mut self, moves: &[Cell]) -> Result<(), MoveError> {
-        if let Packed::Bits16(_, planes) = &mut self.packed
-            && let Some(board) = replay::three_by_three(self.game, moves)
-        {
-            planes.push(board);
-            return Ok(());
-        }
-        self.push_any_moves(moves)
+        self.push_move_lists([moves])
     }
 
-    fn push_any_moves(&mut self, moves: &[Cell]) -> Result<(), MoveError> {
-        unpack!(&mut self.packed, |geometry, planes| planes
-            .push(replay::any_game(geometry, moves)?));
-        Ok(())
+    /// Adds the position after each list of moves.
+    ///
+    /// # Errors
+    /// At the first move that the rules forbid. The lists before that one have been added.
+    pub fn push_move_lists<'a>(
+        &mut self,
+        lists: impl IntoIterator<Item = &'a [Cell]>,
+    ) -> Result<(), MoveError> {
+        let (
+            Self {
+                game,
+                path,
+                width,
+                packed,
+            },
+            lists,
+        ) = (self, lists.into_iter());
+        let (game, path) = (*game, *path);
+        match (packed, &*width) {
+            (Packed::Small(planes), Width::One(replay)) if !game.gravity() => path.run(
+                #[inline(always)]
+                || {
+                    planes.extend(
+                        lists,
+                        #[inline(always)]
+                        |moves| match replay::three_by_three(moves) {
+                            Some(stones) => Ok(stones),
+                            None => Ok(replay.slowly(moves)?.map(|stones| stones.0[0] as u16)),
+                        },
+                    )
+                },
+            ),
+            (packed, width) => with_replay!(width, |replay| path.run(
+                #[inline(always)]
+                || {
+                    for moves in lists {
+                        let stones = match replay.stones(moves) {
+                            Some(stones) => stones,
+                            None => replay.slowly(moves)?,
+                        };
+                        packed.push(path, stones, moves.len());
+                    }
+                    Ok(())
+                }
+            )),
+        }
     }
 
     /// Replaces `out` with the four classic labels: each position's result, or `None` if pending.
@@ -173,16 +284,30 @@ impl Batch {
     fn detect<O: Label>(&self, out: &mut Vec<O>) {
         out.resize(self.len(), O::of(Status::Draw));
         match &self.packed {
-            Packed::Bits16(geometry, planes) => self.path.dispatch(DetectSmall(Detect {
-                geometry,
-                planes,
-                out,
-            })),
-            wider => unpack!(wider, |geometry, planes| self.path.dispatch(Detect {
-                geometry,
-                planes,
-                out
-            })),
+            Packed::Small(planes) => self.path.dispatch(DetectSmall(self.game, planes, out)),
+            Packed::Sliced(lines, slices) => self.path.dispatch(Detect(lines, slices, out)),
         }
     }
+}
+
+impl Packed {
+    #[inline(always)]
+    fn push<const N: usize>(&mut self, path: CpuPath, stones: [Bits<N>; 2], ply: usize) {
+        match self {
+            Self::Small(planes) => planes.push(stones.map(|stones| stones.0[0] as u16)),
+            Self::Sliced(_, slices) => {
+                if slices.push(stones, ply) {
+                    seal(path, slices);
+                }
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn seal(path: CpuPath, slices: &mut Slices) {
+    path.run(
+        #[inline(always)]
+        || slices.seal(),
+    );
 }

@@ -21,4 +21,4 @@ pub use analysis::analysis;
 pub use counts::counts;
 pub use graph::{graph, graph_dot};
 pub use page::page;
-pub use worksheet::worksheet;
+pub use worksheet::{position, worksheet};

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::svg::{self, Escaped};
 use crate::analysis::Analysis;
-use crate::game::{Cell, Player};
+use crate::game::{Cell, Player, Position};
 use crate::notation::Reading;
 
 const STYLE: &str = "@page { margin: 15mm }
@@ -38,7 +38,7 @@ pub fn worksheet(out: &mut impl Write, puzzles: &[Analysis], reading: &Reading) 
                     is_answered && option.value.is_some() && option.value == puzzle.value
                 });
                 let keepers: Vec<_> = keepers.map(|option| option.cell).collect();
-                board(out, puzzle, &keepers, reading)?;
+                board(out, &puzzle.board, &keepers, reading)?;
                 let caption = if is_answered {
                     answer(puzzle, &keepers, reading)
                 } else {
@@ -83,13 +83,18 @@ fn answer(puzzle: &Analysis, keepers: &[Cell], reading: &Reading) -> String {
     format!("Play {}.{why}{line}", names(keepers, " or "))
 }
 
+/// A plain board as SVG, with the names of `reading` in its margins.
+pub fn position(out: &mut impl Write, position: &Position, reading: &Reading) -> io::Result<()> {
+    board(out, position, &[], reading)
+}
+
 fn board(
     out: &mut impl Write,
-    puzzle: &Analysis,
+    position: &Position,
     starred: &[Cell],
     reading: &Reading,
 ) -> io::Result<()> {
-    let (position, game) = (puzzle.board, puzzle.board.game());
+    let game = position.game();
     let size = (240.0 / game.rows().max(game.cols()) as f64).max(20.0);
     svg::open(
         out,

@@ -66,7 +66,8 @@ impl Mark {
         }
     }
 
-    pub(crate) const fn as_char(self) -> char {
+    /// `X` or `O`.
+    pub const fn as_char(self) -> char {
         match self {
             Self::X => 'X',
             Self::O => 'O',

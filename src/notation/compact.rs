@@ -7,7 +7,7 @@ use super::board::{Alphabet, Symbol};
 use super::form::Form;
 use super::moves::Style;
 use super::parser::Parser;
-use crate::game::{Bits, Board, Game, Geometry, Position, with_width};
+use crate::game::{Bits, Board, Game, Geometry, Player, Position, with_width};
 use crate::runtime::Limits;
 
 /// What a byte means, as one bit: A's stone, B's stone, then a bit for each kind of blank. A board
@@ -21,13 +21,17 @@ const DOUBTFUL: &str = "0ben";
 type Read = dyn Fn(&[u8], &Limits) -> Option<Position> + Send + Sync;
 
 #[derive(Clone)]
-pub(super) struct Compact(Arc<Read>);
+pub(super) struct Compact {
+    read: Arc<Read>,
+    /// For a form of board.
+    meanings: Option<Box<[Meaning; 256]>>,
+}
 
 impl Compact {
     /// `None` if the form has no compact spelling.
     pub(super) fn new(form: Form, parser: &Parser) -> Option<Self> {
         let game = parser.to_move.is_none().then_some(parser.given.game)?;
-        Some(Self(match form {
+        let read: Arc<Read> = match form {
             Form::Board(alphabet) => with_width!(game, N => {
                 let (meanings, geometry) = (meanings(alphabet, parser), Geometry::<N>::new(game));
                 Arc::new(move |text: &[u8], limits: &Limits| {
@@ -36,16 +40,53 @@ impl Compact {
                 })
             }),
             Form::Moves(style @ (Style::Columns | Style::Columns0))
-                if game.gravity() && game.cols() <= 9 + usize::from(style == Style::Columns0) =>
+                if game.gravity()
+                    && !game.exact()
+                    && game.cols() <= 9 + usize::from(style == Style::Columns0) =>
             {
-                Arc::new(move |text: &[u8], _: &Limits| drops(text, style, game))
+                with_width!(game, N => {
+                let (geometry, first) = (Geometry::<N>::new(game), b'0' + u8::from(style == Style::Columns));
+                Arc::new(move |text: &[u8], _: &Limits| drops(text, first, &geometry))
+                })
             }
             Form::Moves(_) => return None,
-        }))
+        };
+        let meanings = match form {
+            Form::Board(alphabet) => Some(Box::new(meanings(alphabet, parser))),
+            Form::Moves(_) => None,
+        };
+        Some(Self { read, meanings })
     }
 
     pub(super) fn read(&self, text: &[u8], limits: &Limits) -> Option<Position> {
-        self.0(text, limits)
+        (self.read)(text, limits)
+    }
+
+    /// Fills `cells` with 0 for a blank, 1 for A and 2 for B, if `text` is a board with rows of `cols`.
+    #[inline]
+    pub(super) fn cells(&self, text: &[u8], cols: usize, cells: &mut [i8]) -> bool {
+        let Some(meanings) = &self.meanings else {
+            return false;
+        };
+        let (mut seen, mut rest, mut is_whole) = (0, text, true);
+        let is_slashed = text.len() > cells.len();
+        for row in cells.chunks_mut(cols) {
+            let Some((bytes, after)) = rest.split_at_checked(cols) else {
+                return false;
+            };
+            for (cell, &byte) in row.iter_mut().zip(bytes) {
+                let meaning = meanings[usize::from(byte)];
+                (seen, *cell) = (seen | meaning, meaning as i8 & 3);
+            }
+            rest = match after {
+                [slash, next @ ..] if is_slashed => {
+                    is_whole &= *slash == b'/' && !next.is_empty();
+                    next
+                }
+                _ => after,
+            };
+        }
+        is_whole && rest.is_empty() && (seen >> 2).count_ones() <= 1
     }
 }
 
@@ -94,13 +135,17 @@ fn stones<const N: usize>(text: &[u8], meanings: &[Meaning; 256], game: Game) ->
 }
 
 /// The position after a run of digits, each a column.
-fn drops(text: &[u8], style: Style, game: Game) -> Option<Position> {
-    let first = if style == Style::Columns { b'1' } else { b'0' };
-    let play = |position: Position, digit: &u8| {
-        let cell = position.landing(digit.checked_sub(first)?.into())?;
-        position.play(cell).ok()
-    };
-    text.iter()
-        .try_fold(Position::new(game), play)
-        .filter(|_| !text.is_empty())
+fn drops<const N: usize>(text: &[u8], first: u8, geometry: &Geometry<N>) -> Option<Position> {
+    let (game, mut board, mut before) = (geometry.game, Board::<N>::default(), None);
+    let mut room = [game.rows(); 10];
+    for (ply, digit) in text.iter().enumerate() {
+        let col = usize::from(digit.checked_sub(first)?);
+        let row = room[..game.cols()].get_mut(col)?;
+        *row = row.checked_sub(1)?;
+        before = Some(board);
+        board = board.with(Player::at_ply(ply), *row * game.cols() + col);
+    }
+    // Lines only grow, so one test finds any move after the end.
+    let has_ended = before?.0.iter().any(|&stones| geometry.has_line(stones));
+    (!has_ended).then(|| Position::from_board_unchecked(geometry, board))
 }

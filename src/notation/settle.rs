@@ -112,13 +112,28 @@ impl Reader {
         })
     }
 
+    /// Spells a board for a [`CellReader`](crate::CellReader), without checking that it is legal.
+    /// Returns `false` unless `text` has one byte for each of the game's `cells`, with or without
+    /// slashes between rows. [`Self::read`] takes every other spelling.
+    #[inline]
+    pub fn read_cells(&self, text: &[u8], cells: &mut [i8]) -> bool {
+        cells.len() == self.game().cells()
+            && self
+                .compact()
+                .is_some_and(|compact| compact.cells(text, self.game().cols(), cells))
+    }
+
+    #[inline]
+    fn compact(&self) -> Option<&Compact> {
+        self.compact
+            .get_or_init(|| Compact::new(self.form, &self.parser))
+            .as_ref()
+    }
+
     /// The quick way to read a legal position that has one byte for each cell or move.
     #[inline]
     fn read_compact(&self, written: &Written<'_>, limits: &Limits) -> Option<Position> {
-        let compact = self
-            .compact
-            .get_or_init(|| Compact::new(self.form, &self.parser))
-            .as_ref()?;
+        let compact = self.compact()?;
         match written {
             Written::Text(text) => compact.read(text.as_bytes(), limits),
             Written::Cells(cells, cols)

@@ -35,13 +35,14 @@ impl<const W: usize> Lanes<W> {
     }
 
     #[inline(always)]
-    pub(crate) fn bits(&self) -> &BitSlice<u64, Lsb0> {
-        BitSlice::from_slice(&self.0)
+    pub(crate) fn bits(&self) -> &BitSlice<usize, Lsb0> {
+        // On 32-bit targets bitvec has no 64-bit words.
+        BitSlice::from_slice(bytemuck::cast_slice(&self.0))
     }
 
     #[inline(always)]
-    pub(crate) fn bits_mut(&mut self) -> &mut BitSlice<u64, Lsb0> {
-        BitSlice::from_slice_mut(&mut self.0)
+    pub(crate) fn bits_mut(&mut self) -> &mut BitSlice<usize, Lsb0> {
+        BitSlice::from_slice_mut(bytemuck::cast_slice_mut(&mut self.0))
     }
 
     #[inline(always)]

@@ -1,15 +1,26 @@
 //! Labels many legal positions at once.
 
 #![allow(unsafe_code)]
+// Other targets have no path with byte shuffles.
+#![cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64")),
+    allow(unused)
+)]
 
 mod bytes;
-mod lanes;
+mod lines;
 mod nibbles;
-mod shifts;
+mod planes;
+mod slices;
 
-pub(crate) use lanes::{Lane, Planes};
+use std::convert::identity;
 
-use crate::game::{Geometry, Outcome, Status};
+pub(crate) use lines::Lines;
+pub(crate) use planes::Planes;
+pub(crate) use slices::{BLOCK, Slices};
+
+use super::BoardStatus;
+use crate::game::{Game, Outcome, Status};
 use crate::runtime::{Cpu, CpuPath, Kernel};
 
 /// What a kernel writes for each position.
@@ -19,6 +30,8 @@ use crate::runtime::{Cpu, CpuPath, Kernel};
 pub(crate) unsafe trait Label: Copy {
     /// Whether pending positions are split into winnable ones and dead draws.
     const SPLITS_PENDING: bool;
+    /// For boards that may be illegal, what to write where a player has a run of k.
+    const DOUBTFUL: Option<Self> = None;
 
     fn of(status: Status) -> Self;
 }
@@ -45,42 +58,120 @@ unsafe impl Label for Option<Outcome> {
     }
 }
 
-/// Fills `out`, which has a place for each position. Dead draws are exact only without gravity.
-pub(crate) struct Detect<'a, T, const L: usize, const N: usize, O> {
-    pub(crate) geometry: &'a Geometry<N>,
-    pub(crate) planes: &'a Planes<T, L, N>,
-    pub(crate) out: &'a mut [O],
-}
-
-impl<T: Lane, const L: usize, const N: usize, O: Label> Kernel for Detect<'_, T, L, N, O> {
-    type Output = ();
+// SAFETY: `BoardStatus` is a `repr(u8)` enum without fields.
+unsafe impl Label for BoardStatus {
+    const SPLITS_PENDING: bool = true;
+    const DOUBTFUL: Option<Self> = Some(Self::Unknown);
 
     #[inline(always)]
-    fn run<C: Cpu>(self, _cpu: C) {
-        shifts::label::<C, _, _, _, _>(self.geometry, self.planes, self.out);
+    fn of(status: Status) -> Self {
+        status.into()
     }
 }
 
-/// As [`Detect`] on the narrowest lanes, by table look-ups where the game is 3,3,3.
-pub(crate) struct DetectSmall<'a, O>(pub(crate) Detect<'a, u16, 32, 1, O>);
+/// `array::from_fn`, which is not always inlined and would then lose the instruction set.
+#[inline(always)]
+fn each<T: Copy, const L: usize>(fill: T, value: impl Fn(usize) -> T) -> [T; L] {
+    let mut values = [fill; L];
+    for (lane, slot) in values.iter_mut().enumerate() {
+        *slot = value(lane);
+    }
+    values
+}
+
+/// Fills the labels, which have a place for each position.
+pub(crate) struct Detect<'a, O>(
+    pub(crate) &'a Lines,
+    pub(crate) &'a Slices,
+    pub(crate) &'a mut [O],
+);
+
+impl<O: Label> Kernel for Detect<'_, O> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<C: Cpu>(self, _: C) {
+        self.0.label(self.1, self.2);
+    }
+}
+
+/// The same for 3,3,3, on any path but the portable one, which has no byte shuffles.
+pub(crate) struct DetectSmall<'a, O>(
+    pub(crate) Game,
+    pub(crate) &'a Planes,
+    pub(crate) &'a mut [O],
+);
 
 impl<O: Label> Kernel for DetectSmall<'_, O> {
     type Output = ();
 
     #[inline(always)]
     fn run<C: Cpu>(self, cpu: C) {
-        let (game, planes) = (self.0.geometry.game, self.0.planes);
-        if (game.rows(), game.cols(), game.k()) != (3, 3, 3) {
-            return self.0.run(cpu);
-        }
+        let Self(game, planes, out) = self;
         match C::PATH {
             #[cfg(target_arch = "x86_64")]
-            CpuPath::Avx512 => nibbles::label::<bytes::Avx512, _, _>(cpu, game, planes, self.0.out),
+            CpuPath::Avx512 => nibbles::label::<bytes::Avx512, _, _>(cpu, game, planes, out),
             #[cfg(target_arch = "x86_64")]
-            CpuPath::Avx2 => nibbles::label::<bytes::Avx2, _, _>(cpu, game, planes, self.0.out),
+            CpuPath::Avx2 => nibbles::label::<bytes::Avx2, _, _>(cpu, game, planes, out),
             #[cfg(target_arch = "aarch64")]
-            CpuPath::Neon => nibbles::label::<bytes::Neon, _, _>(cpu, game, planes, self.0.out),
-            _ => self.0.run(cpu),
+            CpuPath::Neon => nibbles::label::<bytes::Neon, _, _>(cpu, game, planes, out),
+            _ => unreachable!("the portable path keeps slices"),
         }
     }
+}
+
+/// For 64 cells of one byte each: A's (1), B's (2 or −1), and those that are neither nor empty (0).
+#[inline(always)]
+pub(crate) fn cell_bits<C: Cpu>(_: C, cells: &[i8; 64]) -> [u64; 3] {
+    let equal = identity(
+        #[inline(always)]
+        |value: i8| -> u64 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: a `Cpu` proves that its path's instructions are there, every x86-64 has SSE2, and
+            // each load is of bytes within `cells`.
+            unsafe {
+                use std::arch::x86_64::*;
+                let at = |offset: usize| cells.as_ptr().add(offset);
+                let mut bits = 0;
+                match C::PATH {
+                    CpuPath::Avx512 => {
+                        bits = _mm512_cmpeq_epi8_mask(
+                            _mm512_loadu_si512(at(0).cast()),
+                            _mm512_set1_epi8(value),
+                        )
+                    }
+                    CpuPath::Avx2 => {
+                        for offset in [0, 32] {
+                            bits |= u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(
+                                _mm256_loadu_si256(at(offset).cast()),
+                                _mm256_set1_epi8(value),
+                            )) as u32)
+                                << offset;
+                        }
+                    }
+                    _ => {
+                        for offset in [0, 16, 32, 48] {
+                            bits |= u64::from(_mm_movemask_epi8(_mm_cmpeq_epi8(
+                                _mm_loadu_si128(at(offset).cast()),
+                                _mm_set1_epi8(value),
+                            )) as u16)
+                                << offset;
+                        }
+                    }
+                }
+                bits
+            }
+            #[cfg(not(target_arch = "x86_64"))]
+            {
+                // One multiplication gathers the low bits of eight bytes.
+                let ones: [u8; 64] = each(0, |at| u8::from(cells[at] == value));
+                u64::from_le_bytes(each(0, |at| {
+                    (u64::from_le_bytes(ones.as_chunks().0[at]).wrapping_mul(0x0102_0408_1020_4080)
+                        >> 56) as u8
+                }))
+            }
+        },
+    );
+    let (a, b) = (equal(1), equal(2) | equal(-1));
+    [a, b, !(a | b | equal(0))]
 }

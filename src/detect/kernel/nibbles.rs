@@ -5,8 +5,7 @@
 //! each line.
 
 use super::bytes::Bytes;
-use super::lanes::{Planes, each};
-use super::{Cpu, Label};
+use super::{Cpu, Label, Planes, each};
 use crate::game::{Game, Player, Status};
 
 const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
@@ -38,7 +37,7 @@ struct Tables<V> {
 pub(super) fn label<V: Bytes, C: Cpu, O: Label>(
     cpu: C,
     game: Game,
-    planes: &Planes<u16, 32, 1>,
+    planes: &Planes,
     out: &mut [O],
 ) {
     let tables = Tables::<V>::new::<C, O>(cpu, game);

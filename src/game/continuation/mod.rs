@@ -84,6 +84,9 @@ pub(crate) fn is_winnable<const N: usize>(
     if !geometry.game.gravity() {
         return Ok(board.has_fillable_line(geometry));
     }
+    if !geometry.game.exact() && fills_with_a_line(geometry, board) {
+        return Ok(true);
+    }
     for maker in Player::BOTH {
         // A schedule does not say who makes each wait, and under exact k the maker's can spoil the line.
         if geometry.game.exact() {
@@ -99,6 +102,18 @@ pub(crate) fn is_winnable<const N: usize>(
         }
     }
     Ok(false)
+}
+
+/// Whether there is a line once the players have filled the board in turn, row by row from the
+/// bottom. That makes stripes or a chequerboard, so it settles nearly every board with room left.
+#[inline(always)]
+fn fills_with_a_line<const N: usize>(geometry: &Geometry<N>, board: Board<N>) -> bool {
+    let empty = geometry.full & !board.occupied();
+    let odd = (0..(64 * N).next_power_of_two().ilog2())
+        .fold(empty, |odd, round| odd ^ odd >> (1 << round));
+    let mover = Player::at_ply(board.ply());
+    geometry.has_line(board.stones(mover) | empty & odd)
+        || geometry.has_line(board.stones(mover.opponent()) | empty & !odd)
 }
 
 /// Whether `maker` could fill the open `line` if no other line ended the game first.

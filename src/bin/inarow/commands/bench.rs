@@ -27,12 +27,13 @@ pub(crate) struct Args {
 }
 
 /// The comparisons to print, as (contender, baseline).
-const RATIOS: [(&str, &str); 8] = [
+const RATIOS: [(&str, &str); 9] = [
     ("from_moves", "naive"),
     ("batch", "table"),
     ("batch", "scalar"),
     ("batch", "memory"),
     ("batch_dead_draw", "memory"),
+    ("from_cells", "copy"),
     ("byte_array", "hash_map"),
     ("winner", "version"),
     ("analyse", "version"),
@@ -146,7 +147,9 @@ fn write_table(out: &mut impl Write, title: &str, unit: &str, rows: &[Timing]) -
                 .nanoseconds
                 / row.nanoseconds;
             Some(match baseline {
-                "memory" | "version" => format!("{:.2}× the time of {baseline}", 1.0 / ratio),
+                "memory" | "copy" | "version" => {
+                    format!("{:.2}× the time of {baseline}", 1.0 / ratio)
+                }
                 _ => format!("{ratio:.1}× faster than {baseline}"),
             })
         };

@@ -182,10 +182,12 @@ fn fold<T: Copy + Into<u64> + BitOr<Output = T> + 'static, const N: usize>(
     Box::new(move |out| {
         out.resize(len, 0);
         let [a, b] = [&a, &b].map(|words| words.each_ref().map(|word| &word[..len]));
+        let out = &mut out[..len];
         CpuPath::best().run(
             #[inline(always)]
-            || {
-                for (at, out) in out[..len].iter_mut().enumerate() {
+            move || {
+                let [a, b] = [a, b].map(|words| words.map(|word| &word[..out.len()]));
+                for (at, out) in out.iter_mut().enumerate() {
                     *out = (1..N)
                         .fold(a[0][at] | b[0][at], |any, word| {
                             any | a[word][at] | b[word][at]

@@ -2,12 +2,13 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use inarow::{Batch, Cell, Limits, Outcome, Player, Position};
+use inarow::{Batch, BoardStatus, Cell, CellReader, Game, Limits, Outcome, Player, Position};
 
 use super::baselines::{lines, memory, scalar, table};
 use super::{Contender, Workload};
 
 const MOVES: &str = "moves";
+const CELLS: &str = "a byte for each cell";
 const PACKED: &str = "packed positions";
 
 /// On large boards `naive` takes an even sample, so that it tests about this many cells in a run.
@@ -79,7 +80,45 @@ pub fn detectors(workload: &Workload) -> Vec<Contender<'_>> {
         work,
         move |found| *found == bytes,
     ));
+    all.extend(from_cells(game, &positions));
     all
+}
+
+/// From boards as NumPy holds them to statuses, legality checked; and a plain copy of the same bytes.
+fn from_cells(game: Game, positions: &[Position]) -> [Contender<'static>; 2] {
+    let byte = |stone: Option<Player>| stone.map_or(0, |player| 1 + player as i8);
+    let cells: Rc<Vec<_>> = Rc::new(
+        positions
+            .iter()
+            .flat_map(Position::cells)
+            .map(byte)
+            .collect(),
+    );
+    let status = |position: &Position| {
+        position
+            .status(&Limits::default())
+            .map_or(BoardStatus::Unknown, BoardStatus::from)
+    };
+    let (expected, items): (Vec<_>, _) = (positions.iter().map(status).collect(), positions.len());
+    let (reader, [read, copied, compared]) =
+        (CellReader::new(game), [cells.clone(), cells.clone(), cells]);
+    let work = move |out: &mut Vec<BoardStatus>| {
+        out.resize(items, BoardStatus::Unknown);
+        reader
+            .statuses(&read, out, &Limits::default())
+            .unwrap_or_default();
+    };
+    [
+        Contender::new(("from_cells", CELLS), items, work, move |found| {
+            *found == expected
+        }),
+        Contender::new(
+            ("copy", CELLS),
+            items,
+            move |out: &mut Vec<i8>| out.clone_from(&copied),
+            move |found| *found == *compared,
+        ),
+    ]
 }
 
 /// The blog's method: replay the moves onto an array, then put each line's cells in a hash set.
@@ -125,11 +164,7 @@ fn from_moves(workload: &Workload) -> impl FnMut(&mut Outcomes) {
     let mut batch = Batch::new(workload.game);
     move |out| {
         batch.clear();
-        if workload
-            .move_lists()
-            .try_for_each(|moves| batch.push_moves(moves))
-            .is_ok()
-        {
+        if batch.push_move_lists(workload.move_lists()).is_ok() {
             batch.outcomes(out);
         }
     }

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use inarow::{Game, Limits, Notation, Parser, Reading, Shard, Solver};
 
 use super::cells::Record;
+use super::express::Express;
 use super::fields::{Fields, Labeller, VERDICTS};
 use super::layout::Layout;
 use super::output::{Output, RecordFormat};
@@ -23,7 +24,7 @@ use crate::show::words::with_flags;
 use crate::text::Charset;
 
 /// The most records in a chunk. Where each may take a search, fewer keep the threads even.
-const CHUNK: usize = 1 << 12;
+const CHUNK: usize = 1 << 11;
 const SEARCHED_CHUNK: usize = 1 << 7;
 
 /// What became of the records.
@@ -275,6 +276,7 @@ impl Run {
         while stream.take(layout.syntax, CHUNK, part.start)?.is_some() {}
         let worker = Worker {
             layout: &layout,
+            express: Express::new(&layout, &output),
             played: played.as_ref(),
             output: &output,
             labeller,

@@ -262,6 +262,15 @@ impl<'s, 'a> Claim<'s, 'a> {
         let weight = match (self.sheet.syntax, &self.place) {
             (Syntax::Delimited(_), Place::Cells(..)) => 5,
             _ if self.sheet.names.len() == 1 => 4,
+            _ if self.sheet.has_header()
+                && self
+                    .survey
+                    .reader
+                    .as_ref()
+                    .is_ok_and(|reader| reader.reads_boards()) =>
+            {
+                5
+            }
             _ => 3,
         };
         (self.hint, weight * self.legal(), weight * self.read())

@@ -128,6 +128,17 @@ impl Layout {
             }
     }
 
+    /// The reader and the column, if each position is a board in one column whose legality and status
+    /// take no search, and no other column bears on it.
+    pub(super) fn lone_board(&self) -> Option<(&Reader, usize)> {
+        let ([_, reader], Place::Column(column, path)) = (self.readers.as_ref()?, &self.place)
+        else {
+            return None;
+        };
+        let is_quick = reader.reads_boards() && !reader.game().gravity() && !reader.game().exact();
+        (is_quick && path.is_empty() && self.columns.firsts.is_empty()).then_some((reader, *column))
+    }
+
     /// The position in a record that fits. The outer error says why it holds none.
     #[inline]
     pub(super) fn read(

@@ -9,6 +9,7 @@
 mod cells;
 mod container;
 mod data_set;
+mod express;
 mod fields;
 mod find;
 #[cfg(any(test, fuzzing))]

@@ -205,6 +205,16 @@ impl Output {
         }
     }
 
+    /// The delimiter, if a regular row is written as it stands with a status after it.
+    pub(super) fn adds_only_status(&self) -> Option<u8> {
+        let is_copied =
+            |&delimiter: &u8| [Syntax::Lines, Syntax::Delimited(delimiter)].contains(&self.syntax);
+        self.format
+            .delimiter()
+            .filter(is_copied)
+            .filter(|_| self.fields == Fields::default() && self.file.is_none())
+    }
+
     /// If so, a record may have keys that are not among the file's columns.
     pub(super) fn is_json(&self) -> bool {
         self.format.delimiter().is_none()

@@ -161,7 +161,7 @@ impl Stream {
         count: usize,
         until: u64,
     ) -> Result<Option<Chunk>, DataError> {
-        let (mut records, mut at) = (Vec::new(), 0);
+        let (mut records, mut at) = (Vec::with_capacity(count), 0);
         while records.len() < count && self.offset + (at as u64) < until {
             match self.cut(syntax, at) {
                 Ok(Some((record, next))) if !syntax.is_end(&self.text()[record.clone()]) => {

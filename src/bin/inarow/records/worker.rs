@@ -9,6 +9,7 @@ use inarow::{Batch, Cell, Limits, Player, Position, Status, Unproved};
 
 use super::Summary;
 use super::cells::Record;
+use super::express::Express;
 use super::fields::{Labeller, Labels, VERDICTS};
 use super::layout::Layout;
 use super::output::{Naming, Output};
@@ -20,6 +21,7 @@ use crate::show::words::with_flags;
 /// What every thread needs to label one file.
 pub(super) struct Worker<'a> {
     pub(super) layout: &'a Layout,
+    pub(super) express: Option<Express<'a>>,
     pub(super) played: Option<&'a Played>,
     pub(super) output: &'a Output,
     pub(super) labeller: &'a Labeller,
@@ -47,6 +49,19 @@ struct Draft {
 impl Worker<'_> {
     /// Whole rows, and what became of them. If the run is cancelled, they are only the first ones.
     pub(super) fn label(&self, chunk: &Chunk) -> (Vec<u8>, Summary) {
+        if let Some(rows) = self
+            .express
+            .as_ref()
+            .and_then(|express| express.label(chunk, self.limits))
+        {
+            return (
+                rows,
+                Summary {
+                    records: chunk.records.len() as u64,
+                    ..Summary::default()
+                },
+            );
+        }
         let draft = self.read(chunk);
         let statuses = detect(&draft.positions);
         let (mut out, mut summary) = (

@@ -1,0 +1,75 @@
+//! 3×3 boards side by side, one to a 16-bit lane.
+
+const LANES: usize = 32;
+
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u16; LANES]);
+
+/// One array for each player.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Planes {
+    stones: [Vec<CacheLine>; 2],
+    len: usize,
+}
+
+impl Planes {
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, board: [u16; 2]) {
+        let _ = self.extend([board].into_iter(), Ok::<_, ()>);
+    }
+
+    /// Adds the board of each item, as far as the first error. `Iterator::map` would not be inlined.
+    #[inline(always)]
+    pub(crate) fn extend<T, E>(
+        &mut self,
+        mut items: impl Iterator<Item = T>,
+        board: impl Fn(T) -> Result<[u16; 2], E>,
+    ) -> Result<(), E> {
+        loop {
+            if self.len == LANES * self.stones[0].len() {
+                self.grow();
+            }
+            let [a, b] = &mut self.stones;
+            let [a, b] =
+                [a, b].map(|lines| &mut bytemuck::cast_slice_mut::<_, u16>(lines)[self.len..]);
+            for (added, (a, b)) in a.iter_mut().zip(b).enumerate() {
+                let end = match items.next() {
+                    Some(item) => match board(item) {
+                        Ok(stones) => {
+                            [*a, *b] = stones;
+                            continue;
+                        }
+                        Err(error) => Err(error),
+                    },
+                    None => Ok(()),
+                };
+                self.len += added;
+                return end;
+            }
+            self.len = LANES * self.stones[0].len();
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.stones.iter_mut().for_each(|lines| {
+            lines.resize(lines.len() + lines.len() / 2 + 1, CacheLine([0; LANES]))
+        });
+    }
+
+    #[inline(always)]
+    pub(crate) fn flat(&self) -> [&[u16]; 2] {
+        self.stones
+            .each_ref()
+            .map(|lines| &bytemuck::cast_slice(lines)[..self.len])
+    }
+}
