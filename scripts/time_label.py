@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Times `inarow label` on random 3×3 boards, file to file on two threads, against mawk.
+"""Times `inarow label`, file to file, against mawk adding a constant to each line.
 
-mawk only copies each line and adds a fixed status.
+Each file has an id and a position on every row, and no position twice.
 """
 
 import filecmp
@@ -11,49 +11,65 @@ from pathlib import Path
 
 from timing import in_turn, new_parser, require_same, show
 
-ROWS = 10_000_000
+ROWS = 2_000_000
+BOARDS = f"list positions --game 5,5,4 --sample {ROWS} --distinct"
+# The file's name, its game, and a script that writes it.
+FILES = [
+    (
+        "boards.csv",
+        "5,5,4",
+        """awk 'BEGIN {print "id,board"} {print NR "," $1}' listed""",
+    ),
+    (
+        "boards.jsonl",
+        "5,5,4",
+        r"""awk '{print "{\"id\":" NR ",\"board\":\"" $1 "\"}"}' listed""",
+    ),
+    (
+        "moves.csv",
+        "connect4",
+        f"""echo id,moves; "$0" list games --game connect4 --sample {ROWS} --random-play |
+        tr -d '[]' | awk -F '[,\\t]' '{{
+            moves = ""
+            for (at = 2; at < NF - 2; at += 2) moves = moves ($at + 1)
+            if (!seen[moves]++) print NR "," moves
+        }}'""",
+    ),
+]
 
 
 def main() -> None:
     args = new_parser(__doc__).parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+    inarow = str(Path(args.inarow).resolve())
+    with tempfile.TemporaryDirectory() as folder:
 
         def shell(script: str) -> list[str]:
-            """In `script`, $0 is inarow and $1 the folder."""
-            return ["sh", "-c", script, args.inarow, name]
+            """In `script`, $0 is inarow."""
+            return ["sh", "-c", f'cd "$1"; {script}', inarow, folder]
 
-        def label(file: str, fields: str) -> list[str]:
-            options = f"--threads 2 --fields {fields}"
-            return shell(f'exec "$0" label "$1/{file}" {options} >"$1/{file}.{fields}"')
-
-        for script in [
-            f'"$0" list positions --sample {ROWS} >"$1/listed"',
-            'cut -f 1 "$1/listed" >"$1/all"',
-            f'head -n {ROWS // 10} "$1/all" >"$1/tenth"',
-        ]:
-            subprocess.run(shell(script), check=True)
-        mawk = """exec mawk '{print $0 ",Pending (winnable)"}' "$1/all" >"$1/mawk" """
-        theirs, statuses, values, tenth = in_turn(
-            [
-                shell(mawk),
-                label("all", "status"),
-                label("all", "status,value,plies"),
-                label("tenth", "status"),
-            ],
-            args.rounds,
-            prepare=shell('rm -f "$1/mawk" "$1"/*.status*; sync'),
-        )
-        found = 'tail -n +2 "$1/all.status" | cut -d , -f 1,2 | tr , "\\t" >"$1/found"'
-        for command in [label("all", "status"), shell(found)]:
-            subprocess.run(command, check=True)
-        require_same(filecmp.cmp(folder / "found", folder / "listed", False), True)
-    show("mawk", theirs)
-    show("status", statuses, f"{theirs.seconds / statuses.seconds:.1f} times as fast")
-    ratio = values.seconds / statuses.seconds
-    show("status,value,plies", values, f"{ratio:.2f} times as long as status")
-    ratio = statuses.seconds / tenth.seconds
-    show("a tenth of the rows", tenth, f"all take {ratio:.1f} times as long")
+        subprocess.run(shell(f'"$0" {BOARDS} >listed'), check=True)
+        for name, game, script in FILES:
+            subprocess.run(shell(f"({script}) >{name}"), check=True)
+            label = f'exec "$0" label {name} --game {game} 2>/dev/null --threads'
+            mawk = f"""exec mawk '{{print $0 ",constant"}}' {name}"""
+            commands = [
+                f"{command} >out" for command in (mawk, f"{label} 1", f"{label} 2")
+            ]
+            theirs, *ours = in_turn(
+                list(map(shell, commands)), args.rounds, shell("rm -f out; sync")
+            )
+            show(f"{name}, mawk", theirs)
+            for threads, timed in enumerate(ours, 1):
+                ratio = theirs.seconds / timed.seconds
+                show(
+                    f"{name}, --threads {threads}", timed, f"{ratio:.2f} times as fast"
+                )
+            if name == "boards.csv":
+                found = r"tail -n +2 out | cut -d , -f 2,3 | tr , '\t' >found"
+                subprocess.run(shell(found), check=True)
+                require_same(
+                    filecmp.cmp(f"{folder}/found", f"{folder}/listed", False), True
+                )
 
 
 if __name__ == "__main__":

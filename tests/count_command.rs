@@ -217,8 +217,8 @@ fn what_does_not_fit_is_refused_with_what_would() {
             ["boards", "would fit", "gravity"],
         ),
         (
-            "--game connect4 --memory 8G",
-            ["TiB", "5,6,4 with gravity would fit", "8 GiB"],
+            "--game connect4 --values --memory 8G",
+            ["TiB", "5,6,4 with gravity would fit", "Without --values"],
         ),
         (
             "--game 5,5,4 --values --memory 256M",
@@ -258,7 +258,7 @@ fn a_long_count_says_so_first_and_keeps_its_time_limit() {
 #[test]
 fn what_cannot_be_split_is_refused_with_the_reason() {
     for option in [
-        "--gravity",
+        "--exact",
         "--values",
         "--games-only",
         "--stop-at end",

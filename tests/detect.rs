@@ -156,6 +156,49 @@ fn move_lists_are_validated_as_by_a_replay() {
 }
 
 #[test]
+fn one_bad_list_among_many_is_found_wherever_it_is() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let mut refused = 0;
+    for (rows, cols, k) in [
+        (3, 3, 3),
+        (4, 8, 4),
+        (5, 5, 4),
+        (6, 7, 4),
+        (8, 8, 7),
+        (15, 4, 5),
+    ] {
+        for game in rule_sets(rows, cols, k) {
+            let mut legal = || support::stalling_game(game, rng.usize(1..=rows * cols), &mut rng).0;
+            let good: Vec<_> = (0..140).map(|_| legal()).collect();
+            for _ in 0..150 {
+                let (mut lists, bad) = (good.clone(), rng.usize(..good.len()));
+                let (moves, far) = (&mut lists[bad], [0, 0, 0, 0, 32, 128][rng.usize(..6)]);
+                let cell = Cell::new(rng.u8(..=rows as u8) + far, rng.u8(..=cols as u8));
+                let (at, other) = (rng.usize(..moves.len()), rng.usize(..moves.len()));
+                match rng.u8(..4) {
+                    0 => moves[at] = cell,
+                    1 => moves.swap(at, other),
+                    2 => moves.push(cell),
+                    _ => *moves = [random_game(game, rows * cols, &mut rng).0, vec![cell]].concat(),
+                }
+                let expected = Position::from_moves(game, moves.iter().copied()).err();
+                let mut batch = Batch::new(game);
+                let pushed = batch.push_move_lists(lists.iter().map(Vec::as_slice));
+                assert_eq!(
+                    batch.len(),
+                    if expected.is_some() { bad } else { lists.len() },
+                    "{game} {:?}",
+                    lists[bad]
+                );
+                refused += usize::from(expected.is_some());
+                assert_eq!(pushed.err(), expected);
+            }
+        }
+    }
+    assert!(refused > 1000);
+}
+
+#[test]
 fn a_position_of_another_game_is_refused() {
     let mut batch = Batch::new(Game::TICTACTOE);
     assert_eq!(

@@ -47,6 +47,11 @@ pub enum CountError {
     /// More games reach one position than its counter holds.
     #[error("more games reach one position than its counter holds")]
     Overflow,
+    /// Under gravity, the positions were counted by a method that does not follow games.
+    #[error(
+        "with gravity, games take a number for every position; a count of games only tries that"
+    )]
+    GamesLeftOut,
     /// Time ran out, or the count was cancelled.
     #[error("the count was stopped before it finished")]
     Stopped,

@@ -2,14 +2,17 @@
 //! can check the other.
 
 mod binomials;
+mod columns;
 pub(crate) mod cost;
 mod counts;
 mod error;
 mod games;
 pub(crate) mod graph;
 mod list;
+pub(crate) mod part;
 mod perft;
 mod report;
+mod seen;
 pub(crate) mod sweep;
 mod walk;
 
@@ -21,8 +24,9 @@ pub use report::{Column, Report, Subject};
 pub use walk::StopAt;
 
 use self::cost::Cost;
+use self::part::Part;
 use crate::game::Game;
-use crate::runtime::{Budget, Limits};
+use crate::runtime::{Budget, CpuPath, Limits, Shard};
 
 /// What to count of a game: by default its positions, their symmetry classes and its games.
 ///
@@ -127,9 +131,7 @@ impl Census {
             _ if self.game.exact() => {
                 "a count under exact k cannot be split: it follows games through every position"
             }
-            _ if self.game.gravity() => {
-                "a count with gravity cannot be split: which boards are reached depends on the whole ply before"
-            }
+
             Self {
                 scope: CountScope::Values,
                 ..
@@ -144,10 +146,35 @@ impl Census {
         })
     }
 
+    /// Counting by columns is quicker, but under gravity only the sweep gives games and values. So
+    /// the sweep has every count that it can do within the limits and in a few minutes.
+    fn goes_by_columns(self, game: Game, limits: &Limits) -> bool {
+        let is_modest = |cost: Cost| cost.bytes <= limits.memory() as f64 && cost.seconds < 300.0;
+        let wants_more = self.games_only || self.scope == CountScope::Values;
+        !wants_more
+            && columns::cost(game).is_some()
+            && !sweep::cost(game, self.scope, limits.threads()).is_some_and(is_modest)
+    }
+
+    /// Counts `shard`'s share, for a count that is [`Self::splittable`].
+    pub(crate) fn count_shard(self, shard: Shard, budget: &Budget<'_>) -> Result<Part, CountError> {
+        let (game, limits) = (self.game, budget.limits);
+        let cost = match game.gravity() {
+            true => cost::admit(game, limits, columns::cost),
+            false => self.admit(limits),
+        };
+        limits.warn_if_long(cost?.seconds / f64::from(shard.count()));
+        limits.install(|| match game.gravity() {
+            true => columns::count(game, shard, CpuPath::best(), budget),
+            false => sweep::count_shard(game, shard, budget),
+        })
+    }
+
     fn admit(self, limits: &Limits) -> Result<Cost, CountError> {
         cost::admit(self.game, limits, |game| match self.walks_to() {
             Some(_) => walk::cost(game, u64::MAX as f64),
             None if self.visits_no_positions() => Some(games::cost(game)),
+            None if self.goes_by_columns(game, limits) => columns::cost(game),
             None => sweep::cost(game, self.scope, limits.threads()),
         })
     }
@@ -175,6 +202,9 @@ impl Census {
                 budget,
             ),
             None if self.visits_no_positions() => games::count(game, budget),
+            None if self.goes_by_columns(game, limits) => {
+                Ok(columns::count(game, Shard::WHOLE, CpuPath::best(), budget)?.into_report(game))
+            }
             None => sweep::count(game, self.scope, budget),
         })
     }

@@ -131,18 +131,14 @@ impl<const N: usize> Kernel for Read<'_, N> {
         let (geometry, mut slices) = (Geometry::<N>::new(game), Slices::new(game, N));
         let is_tabled =
             N == 1 && size <= TABLE_CELLS && (out.len() >= 1 << 14 || reader.table.get().is_some());
-        // A bit for each cell of a block, for A and for B. A cell that is neither counts for both.
+        // A bit for each cell of a block, for A and for B.
         let mut streams = [(); 2].map(|()| vec![[0; 8]; BLOCK * size / 64 + N + 2]);
         for (cells, out) in cells.chunks(BLOCK * size).zip(out.chunks_mut(BLOCK)) {
             let ((whole, rest), mut padded) = (cells.as_chunks::<64>(), [0; 64]);
             padded[..rest.len()].copy_from_slice(rest);
             let [a, b] = &mut streams;
             for (cells, (a, b)) in whole.iter().chain([&padded]).zip(a.iter_mut().zip(b)) {
-                let [firsts, seconds, neither] = cell_bits(cpu, cells);
-                (*a, *b) = (
-                    (firsts | neither).to_le_bytes(),
-                    (seconds | neither).to_le_bytes(),
-                );
+                [*a, *b] = cell_bits(cpu, cells).map(u64::to_le_bytes);
             }
             let streams = [streams[0].as_flattened(), streams[1].as_flattened()];
             if is_tabled {

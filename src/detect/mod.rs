@@ -3,9 +3,10 @@
 mod cells;
 mod kernel;
 mod replay;
+mod small;
 
 pub use self::cells::CellReader;
-use self::kernel::{Detect, DetectSmall, Label, Lines, Planes, Slices};
+use self::kernel::{Detect, DetectSmall, GROUP, Label, Lines, Planes, Slices};
 use self::replay::Replay;
 use crate::game::{Bits, Cell, Game, MAX_WORDS, MoveError, Outcome, Position, Status};
 use crate::runtime::CpuPath;
@@ -32,6 +33,8 @@ pub struct Batch {
     path: CpuPath,
     width: Width,
     packed: Packed,
+    #[cfg(target_arch = "x86_64")]
+    lists: Option<kernel::ListReader>,
 }
 
 /// What a [`Batch`] cannot do.
@@ -142,6 +145,8 @@ impl Batch {
             path,
             width,
             packed,
+            #[cfg(target_arch = "x86_64")]
+            lists: kernel::ListReader::new(game, path),
         }
     }
 
@@ -164,7 +169,10 @@ impl Batch {
                 Ok(batch)
             }
             _ if self.is_empty() => Ok(Self::on(self.game, path)),
-            _ => Ok(Self { path, ..self }),
+            _ => Ok(Self {
+                packed: self.packed,
+                ..Self::on(self.game, path)
+            }),
         }
     }
 
@@ -213,7 +221,7 @@ impl Batch {
     /// # Errors
     /// At the first move that the rules forbid. The batch is then unchanged.
     pub fn push_moves(&mut self, moves: &[Cell]) -> Result<(), MoveError> {
-        self.push_move_lists([moves])
+        self.push_one_by_one([moves].into_iter())
     }
 
     /// Adds the position after each list of moves.
@@ -224,17 +232,57 @@ impl Batch {
         &mut self,
         lists: impl IntoIterator<Item = &'a [Cell]>,
     ) -> Result<(), MoveError> {
-        let (
-            Self {
-                game,
-                path,
-                width,
-                packed,
-            },
-            lists,
-        ) = (self, lists.into_iter());
-        let (game, path) = (*game, *path);
-        match (packed, &*width) {
+        let (mut lists, mut taken) = (lists.into_iter(), [&[][..]; GROUP]);
+        self.push_one_by_one(lists.by_ref().take(self.len().wrapping_neg() % GROUP))?;
+        while self.len().is_multiple_of(GROUP) {
+            match self.push_group(&mut lists, &mut taken) {
+                None => return self.push_one_by_one(lists),
+                Some((_, true)) => {}
+                Some((0, false)) => break,
+                Some((count, false)) => self.push_one_by_one(taken[..count].iter().copied())?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a group of `lists` into `taken`, unless no kernel suits the game. Says how many there were,
+    /// and whether it has added them.
+    #[inline(always)]
+    fn push_group<'a>(
+        &mut self,
+        lists: &mut impl Iterator<Item = &'a [Cell]>,
+        taken: &mut [&'a [Cell]; GROUP],
+    ) -> Option<(usize, bool)> {
+        let path = self.path;
+        match &mut self.packed {
+            Packed::Small(planes) if !self.game.gravity() => Some(path.run(
+                #[inline(always)]
+                || small::push_group(lists, taken, planes),
+            )),
+            #[cfg(target_arch = "x86_64")]
+            Packed::Sliced(_, slices) => {
+                let mut boards = [[0; GROUP]; 3];
+                let (count, is_legal) = self.lists.as_ref()?.read(lists, taken, &mut boards);
+                if is_legal
+                    && path.run(
+                        #[inline(always)]
+                        || slices.push_group(&boards),
+                    )
+                {
+                    seal(path, slices);
+                }
+                Some((count, is_legal))
+            }
+            _ => None,
+        }
+    }
+
+    fn push_one_by_one<'a>(
+        &mut self,
+        lists: impl Iterator<Item = &'a [Cell]>,
+    ) -> Result<(), MoveError> {
+        let (game, path, width, packed) = (self.game, self.path, &self.width, &mut self.packed);
+        match (packed, width) {
             (Packed::Small(planes), Width::One(replay)) if !game.gravity() => path.run(
                 #[inline(always)]
                 || {

@@ -83,6 +83,7 @@ impl fmt::Display for Mark {
 
 /// A cell, counted from 0 with row 0 on top. In JSON it is `[row, column]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[repr(C)]
 pub struct Cell(u8, u8);
 
 impl Cell {

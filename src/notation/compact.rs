@@ -23,8 +23,8 @@ type Read = dyn Fn(&[u8], &Limits) -> Option<Position> + Send + Sync;
 #[derive(Clone)]
 pub(super) struct Compact {
     read: Arc<Read>,
-    /// For a form of board.
-    meanings: Option<Box<[Meaning; 256]>>,
+    /// For a form of board: what each byte means, and where each cell is in a text with slashes.
+    board: Option<([Meaning; 256], Vec<usize>)>,
 }
 
 impl Compact {
@@ -51,11 +51,12 @@ impl Compact {
             }
             Form::Moves(_) => return None,
         };
-        let meanings = match form {
-            Form::Board(alphabet) => Some(Box::new(meanings(alphabet, parser))),
+        let places = (0..game.cells()).map(|cell| cell + cell / game.cols());
+        let board = match form {
+            Form::Board(alphabet) => Some((meanings(alphabet, parser), places.collect())),
             Form::Moves(_) => None,
         };
-        Some(Self { read, meanings })
+        Some(Self { read, board })
     }
 
     pub(super) fn read(&self, text: &[u8], limits: &Limits) -> Option<Position> {
@@ -65,28 +66,36 @@ impl Compact {
     /// Fills `cells` with 0 for a blank, 1 for A and 2 for B, if `text` is a board with rows of `cols`.
     #[inline]
     pub(super) fn cells(&self, text: &[u8], cols: usize, cells: &mut [i8]) -> bool {
-        let Some(meanings) = &self.meanings else {
+        let Some((meanings, places)) = &self.board else {
             return false;
         };
-        let (mut seen, mut rest, mut is_whole) = (0, text, true);
-        let is_slashed = text.len() > cells.len();
-        for row in cells.chunks_mut(cols) {
-            let Some((bytes, after)) = rest.split_at_checked(cols) else {
-                return false;
-            };
-            for (cell, &byte) in row.iter_mut().zip(bytes) {
-                let meaning = meanings[usize::from(byte)];
-                (seen, *cell) = (seen | meaning, meaning as i8 & 3);
-            }
-            rest = match after {
-                [slash, next @ ..] if is_slashed => {
-                    is_whole &= *slash == b'/' && !next.is_empty();
-                    next
+        let mut seen = 0;
+        let mut read = |cell: &mut i8, byte: u8| {
+            let meaning = meanings[usize::from(byte)];
+            (seen, *cell) = (seen | meaning, meaning as i8 & 3);
+        };
+        if text.len() == cells.len() {
+            cells
+                .iter_mut()
+                .zip(text)
+                .for_each(|(cell, &byte)| read(cell, byte));
+        } else if places.last().map(|last| last + 1) == Some(text.len()) {
+            let mut slash = cols;
+            while let Some(&byte) = text.get(slash) {
+                if byte != b'/' {
+                    return false;
                 }
-                _ => after,
-            };
+                slash += cols + 1;
+            }
+            cells
+                .iter_mut()
+                .zip(places)
+                .for_each(|(cell, &at)| read(cell, text[at]));
+        } else {
+            return false;
         }
-        is_whole && rest.is_empty() && (seen >> 2).count_ones() <= 1
+        let blanks = seen >> 2;
+        blanks & blanks.wrapping_sub(1) == 0
     }
 }
 

@@ -11,7 +11,7 @@ pub use set::MergeError;
 pub use solve::NextRun;
 
 use super::Solution;
-use crate::census::sweep::{self, Part};
+use crate::census::part::Part;
 use crate::census::{Census, CountError, Report};
 use crate::runtime::{Limits, Shard};
 
@@ -45,7 +45,7 @@ impl Census {
     /// If this kind of count cannot be split, or would not fit.
     pub fn shard(self, shard: Shard, limits: &Limits) -> Result<ShardFile, SplitError> {
         let game = self.splittable().map_err(SplitError::Whole)?;
-        let part = match sweep::count_shard(game, shard, &limits.start()) {
+        let part = match self.count_shard(shard, &limits.start()) {
             Err(CountError::Stopped) => None,
             counted => Some(counted.map_err(SplitError::Count)?),
         };

@@ -20,7 +20,7 @@ pub(super) enum Flaw {
     #[error("there are no shards")]
     None,
     #[error(transparent)]
-    Sum(crate::census::sweep::SumError),
+    Sum(crate::census::part::SumError),
     #[error("{0} is empty: run that shard again")]
     Empty(String),
     #[error("{0} is truncated: run that shard again")]

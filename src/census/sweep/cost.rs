@@ -16,7 +16,7 @@ const PLANE_SECONDS: f64 = 60e-9;
 const MAX_FILLINGS: u64 = 1 << 30;
 
 /// Whether the boards are few enough for the sweep's counters.
-pub(super) fn is_countable(game: Game) -> bool {
+pub(in crate::census) fn is_countable(game: Game) -> bool {
     // The sweep takes any part of a line-free board to be line-free, which fails under exact k.
     let Rules(Placement::Free | Placement::Gravity, Goal::MakeLine | Goal::AvoidLine, length) =
         game.rules();

@@ -2,8 +2,8 @@
 //! tells which boards some game reaches.
 
 use super::matrix::{Source, Strip, Sweep, plane};
-use super::seen::{PlySeen, Seen};
 use super::{CountError, backward};
+use crate::census::seen::{PlySeen, Seen};
 use crate::census::sweep::lanes::{Lanes, Ones, Plane};
 use crate::game::{Board, Player, Symmetry};
 

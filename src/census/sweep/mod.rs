@@ -11,20 +11,21 @@ mod matrix;
 #[cfg(test)]
 pub(crate) mod oracle;
 mod paths;
-mod seen;
 mod split;
 mod statuses;
 #[cfg(test)]
 mod tests;
 mod values;
 
-pub(super) use cost::cost;
+pub(super) use cost::{cost, is_countable};
 use num_bigint::BigUint;
-pub(crate) use statuses::{Part, SumError};
+pub(super) use split::choose;
+pub(super) use statuses::piece_count;
 pub(crate) use values::Values;
 
 use self::matrix::{Matrix, Sweep};
-use super::{Census, CountError, CountScope, Report, Subject};
+use super::part::Part;
+use super::{CountError, CountScope, Report, Subject, seen};
 use crate::game::Game;
 use crate::runtime::{Budget, CpuPath, Shard};
 
@@ -44,15 +45,12 @@ pub(super) fn count(
 }
 
 /// Counts `shard`'s share of the positions of a game without gravity.
-pub(crate) fn count_shard(
+pub(super) fn count_shard(
     game: Game,
     shard: Shard,
     budget: &Budget<'_>,
 ) -> Result<Part, CountError> {
-    debug_assert!(!game.gravity());
-    let limits = budget.limits;
-    limits.warn_if_long(Census::new(game).admit(limits)?.seconds / f64::from(shard.count()));
-    Ok(limits.install(|| statuses::count(game, shard, CpuPath::best(), budget))?)
+    Ok(statuses::count(game, shard, CpuPath::best(), budget)?)
 }
 
 fn count_on(

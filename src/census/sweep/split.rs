@@ -124,7 +124,7 @@ fn product(cells: usize, parts: Vec<Vec<(Class, u64)>>) -> ByClass<u64> {
 }
 
 /// The binomial coefficient, for `n` up to [`MAX_CELLS`].
-pub(super) fn choose(n: usize, k: usize) -> u64 {
+pub(in crate::census) fn choose(n: usize, k: usize) -> u64 {
     (0..k as u64).fold(1, |ways, i| ways * (n as u64).saturating_sub(i) / (i + 1))
 }
 

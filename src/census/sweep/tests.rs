@@ -2,7 +2,7 @@
 //! definition of a value. `tests/count.rs` holds both against the plain reference.
 
 use super::*;
-use crate::census::{StopAt, walk};
+use crate::census::{Census, StopAt, walk};
 use crate::game::{Outcome, Position};
 use crate::runtime::Limits;
 

@@ -63,9 +63,10 @@ impl Lines {
                     .first_chunk()
                     .expect("a record has a tag");
                 let (made, winnable, is_odd) = match self.game.k() {
-                    4 => self.judge::<O>(stones, tag, 4),
-                    5 => self.judge::<O>(stones, tag, 5),
-                    k => self.judge::<O>(stones, tag, k),
+                    4 => self.judge::<O, 4>(stones, tag, 4),
+                    5 => self.judge::<O, 5>(stones, tag, 5),
+                    3 => self.judge::<O, 3>(stones, tag, 3),
+                    k => self.judge::<O, { Game::MAX_SIDE }>(stones, tag, k),
                 };
                 let [made, a_last, full, winnable, is_odd] =
                     [made, tag[0], at_most(tag, 0), winnable, is_odd].map(Slice::bytes);
@@ -102,7 +103,7 @@ impl Lines {
     /// Where the last mover has made a line; where a pending game is winnable; and, if the label
     /// has a word for it, where either player has a run of k, so that the board may be illegal.
     #[inline(always)]
-    fn judge<O: Label>(
+    fn judge<O: Label, const MOST: usize>(
         &self,
         stones: [&[Slice]; 2],
         tag: &[Slice; TAG_BITS],
@@ -117,7 +118,7 @@ impl Lines {
             }
         }
         let winnable = if O::SPLITS_PENDING {
-            self.fillable(stones, tag, made | at_most(tag, 0), k)
+            self.fillable::<MOST>(stones, tag, made | at_most(tag, 0), k)
         } else {
             made
         };
@@ -147,8 +148,9 @@ impl Lines {
     }
 
     /// Where [`Board::has_fillable_line`](crate::game::Board), or the position is `settled` anyway.
+    /// `MOST` is at least k.
     #[inline(always)]
-    fn fillable(
+    fn fillable<const MOST: usize>(
         &self,
         [last, other]: [&[Slice]; 2],
         tag: &[Slice; TAG_BITS],
@@ -171,16 +173,14 @@ impl Lines {
             return settled;
         }
         // Item n: where the last mover, and the other player, have no more than n moves left.
-        let mut short = [[Slice::NONE; 2]; Game::MAX_SIDE];
+        let mut short = [[Slice::NONE; 2]; MOST];
         for (moves, short) in short[..k].iter_mut().enumerate() {
             *short = [at_most(tag, 2 * moves + 1), at_most(tag, 2 * moves)];
         }
         for line in &self.all {
             // Item n: where the line has more than n empty cells.
-            let (mut over, mut barred) = (
-                [Slice::NONE; Game::MAX_SIDE],
-                [line.spoilt(last), line.spoilt(other)],
-            );
+            let (mut over, mut barred) =
+                ([Slice::NONE; MOST], [line.spoilt(last), line.spoilt(other)]);
             for at in 0..k {
                 let (lasts, others) = (
                     last[line.start + at * line.step],

@@ -9,6 +9,8 @@
 
 mod bytes;
 mod lines;
+#[cfg(target_arch = "x86_64")]
+mod lists;
 mod nibbles;
 mod planes;
 mod slices;
@@ -16,8 +18,10 @@ mod slices;
 use std::convert::identity;
 
 pub(crate) use lines::Lines;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use lists::ListReader;
 pub(crate) use planes::Planes;
-pub(crate) use slices::{BLOCK, Slices};
+pub(crate) use slices::{BLOCK, GROUP, Slices};
 
 use super::BoardStatus;
 use crate::game::{Game, Outcome, Status};
@@ -120,12 +124,13 @@ impl<O: Label> Kernel for DetectSmall<'_, O> {
     }
 }
 
-/// For 64 cells of one byte each: A's (1), B's (2 or −1), and those that are neither nor empty (0).
+/// For 64 cells of one byte each: A's (1) and B's (2 or −1). One that is neither, nor empty (0),
+/// counts for both.
 #[inline(always)]
-pub(crate) fn cell_bits<C: Cpu>(_: C, cells: &[i8; 64]) -> [u64; 3] {
-    let equal = identity(
+pub(crate) fn cell_bits<C: Cpu>(_: C, cells: &[i8; 64]) -> [u64; 2] {
+    let among = identity(
         #[inline(always)]
-        |value: i8| -> u64 {
+        |[one, two, three]: [i8; 3]| -> u64 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: a `Cpu` proves that its path's instructions are there, every x86-64 has SSE2, and
             // each load is of bytes within `cells`.
@@ -135,27 +140,35 @@ pub(crate) fn cell_bits<C: Cpu>(_: C, cells: &[i8; 64]) -> [u64; 3] {
                 let mut bits = 0;
                 match C::PATH {
                     CpuPath::Avx512 => {
-                        bits = _mm512_cmpeq_epi8_mask(
-                            _mm512_loadu_si512(at(0).cast()),
-                            _mm512_set1_epi8(value),
-                        )
+                        let cells = _mm512_loadu_si512(at(0).cast());
+                        for value in [one, two, three] {
+                            bits |= _mm512_cmpeq_epi8_mask(cells, _mm512_set1_epi8(value));
+                        }
                     }
                     CpuPath::Avx2 => {
                         for offset in [0, 32] {
-                            bits |= u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(
+                            let (cells, mut any) = (
                                 _mm256_loadu_si256(at(offset).cast()),
-                                _mm256_set1_epi8(value),
-                            )) as u32)
-                                << offset;
+                                _mm256_setzero_si256(),
+                            );
+                            for value in [one, two, three] {
+                                any = _mm256_or_si256(
+                                    any,
+                                    _mm256_cmpeq_epi8(cells, _mm256_set1_epi8(value)),
+                                );
+                            }
+                            bits |= u64::from(_mm256_movemask_epi8(any) as u32) << offset;
                         }
                     }
                     _ => {
                         for offset in [0, 16, 32, 48] {
-                            bits |= u64::from(_mm_movemask_epi8(_mm_cmpeq_epi8(
-                                _mm_loadu_si128(at(offset).cast()),
-                                _mm_set1_epi8(value),
-                            )) as u16)
-                                << offset;
+                            let (cells, mut any) =
+                                (_mm_loadu_si128(at(offset).cast()), _mm_setzero_si128());
+                            for value in [one, two, three] {
+                                any =
+                                    _mm_or_si128(any, _mm_cmpeq_epi8(cells, _mm_set1_epi8(value)));
+                            }
+                            bits |= u64::from(_mm_movemask_epi8(any) as u16) << offset;
                         }
                     }
                 }
@@ -164,7 +177,9 @@ pub(crate) fn cell_bits<C: Cpu>(_: C, cells: &[i8; 64]) -> [u64; 3] {
             #[cfg(not(target_arch = "x86_64"))]
             {
                 // One multiplication gathers the low bits of eight bytes.
-                let ones: [u8; 64] = each(0, |at| u8::from(cells[at] == value));
+                let ones: [u8; 64] = each(0, |at| {
+                    u8::from((cells[at] == one) | (cells[at] == two) | (cells[at] == three))
+                });
                 u64::from_le_bytes(each(0, |at| {
                     (u64::from_le_bytes(ones.as_chunks().0[at]).wrapping_mul(0x0102_0408_1020_4080)
                         >> 56) as u8
@@ -172,6 +187,5 @@ pub(crate) fn cell_bits<C: Cpu>(_: C, cells: &[i8; 64]) -> [u64; 3] {
             }
         },
     );
-    let (a, b) = (equal(1), equal(2) | equal(-1));
-    [a, b, !(a | b | equal(0))]
+    [!among([0, 2, -1]), !among([0, 1, 1])]
 }

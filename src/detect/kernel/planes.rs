@@ -1,5 +1,7 @@
 //! 3×3 boards side by side, one to a 16-bit lane.
 
+use super::GROUP;
+
 const LANES: usize = 32;
 
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -57,6 +59,18 @@ impl Planes {
             }
             self.len = LANES * self.stones[0].len();
         }
+    }
+
+    /// As [`Self::push`] for each board.
+    #[inline(always)]
+    pub(crate) fn push_group(&mut self, group: &[[u16; GROUP]; 2]) {
+        while self.len + GROUP > LANES * self.stones[0].len() {
+            self.grow();
+        }
+        for (lines, stones) in self.stones.iter_mut().zip(group) {
+            bytemuck::cast_slice_mut::<_, u16>(lines)[self.len..][..GROUP].copy_from_slice(stones);
+        }
+        self.len += GROUP;
     }
 
     #[cold]

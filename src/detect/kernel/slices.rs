@@ -18,6 +18,11 @@ use crate::game::{Bits, Game};
 
 pub(crate) const BLOCK: usize = 512;
 pub(super) const TAG_BITS: usize = 8;
+pub(crate) const GROUP: usize = 64;
+
+/// Boards of one word: A's stones, B's stones and the ply of each.
+#[cfg(target_arch = "x86_64")]
+pub(crate) type Group = [[u64; GROUP]; 3];
 
 /// Its operations are loops over a cache line, which the compiler turns into the vector
 /// instructions of the [`CpuPath`](crate::CpuPath) that they are inlined into.
@@ -149,6 +154,42 @@ impl Slices {
         self.len.is_multiple_of(BLOCK)
     }
 
+    /// As [`Self::push`] for each board, where whole groups have come before.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(crate) fn push_group(&mut self, [a, b, plies]: &Group) -> bool {
+        let start = self.len / BLOCK * 64 * self.words;
+        if start == self.vectors.len() {
+            self.grow();
+        }
+        let mut words = [[0; GROUP]; 3];
+        for at in 0..GROUP {
+            let swapped = (plies[at] & 1).wrapping_sub(1) & (a[at] ^ b[at]);
+            let (last, other, tag) = (
+                a[at] ^ swapped,
+                b[at] ^ swapped,
+                (self.cells as u64 - plies[at]) << 1 | plies[at] & 1,
+            );
+            [words[0][at], words[1][at], words[2][at]] = match self.words {
+                1 => [last | other << self.other_at | tag << (64 - TAG_BITS), 0, 0],
+                2 => [last | tag << (64 - TAG_BITS), other, 0],
+                _ => [last, other, tag],
+            };
+        }
+        for (word, records) in words[..self.words].iter().enumerate() {
+            let rows = &mut self.vectors[start + 64 * word + self.len % BLOCK / GROUP..][..57];
+            for row in 0..8 {
+                rows[8 * row].0 = each(
+                    0,
+                    #[inline(always)]
+                    |lane| records[8 * lane + row],
+                );
+            }
+        }
+        self.len += GROUP;
+        self.len.is_multiple_of(BLOCK)
+    }
+
     #[cold]
     fn grow(&mut self) {
         self.vectors
@@ -197,23 +238,42 @@ fn transpose(vectors: &mut [Slice]) {
 
 #[inline(always)]
 fn swap_among<const STEP: usize>(rows: &mut [Slice; 64], first: usize) {
-    let mut own: [Slice; 8] = each(
-        Slice::NONE,
-        #[inline(always)]
-        |at| rows[first + at * STEP],
-    );
-    for (apart, lows) in [(4, [0, 1, 2, 3]), (2, [0, 1, 4, 5]), (1, [0, 2, 4, 6])] {
-        let shift = apart * STEP;
-        let mask = u64::MAX / ((1 << shift) + 1);
-        for low in lows {
-            for lane in 0..8 {
-                let differences = (own[low].0[lane] >> shift ^ own[low + apart].0[lane]) & mask;
-                own[low].0[lane] ^= differences << shift;
-                own[low + apart].0[lane] ^= differences;
-            }
+    // Half a slice at a time, since AVX2 has only sixteen registers.
+    for half in 0..2 {
+        let mut own: [[u64; 4]; 8] = each(
+            [0; 4],
+            #[inline(always)]
+            |at| rows[first + at * STEP].0.as_chunks().0[half],
+        );
+        swap_pairs::<4, STEP>(&mut own);
+        swap_pairs::<2, STEP>(&mut own);
+        swap_pairs::<1, STEP>(&mut own);
+        for at in 0..8 {
+            rows[first + at * STEP].0.as_chunks_mut().0[half] = own[at];
         }
     }
-    for at in 0..8 {
-        rows[first + at * STEP] = own[at];
+}
+
+#[inline(always)]
+fn swap_pairs<const APART: usize, const STEP: usize>(rows: &mut [[u64; 4]; 8]) {
+    let mask = u64::MAX / ((1 << (APART * STEP)) + 1);
+    for pair in 0..4 {
+        let low = pair / APART * 2 * APART + pair % APART;
+        let (one, other) = (rows[low], rows[low + APART]);
+        let differences: [u64; 4] = each(
+            0,
+            #[inline(always)]
+            |lane| (one[lane] >> (APART * STEP) ^ other[lane]) & mask,
+        );
+        rows[low] = each(
+            0,
+            #[inline(always)]
+            |lane| one[lane] ^ differences[lane] << (APART * STEP),
+        );
+        rows[low + APART] = each(
+            0,
+            #[inline(always)]
+            |lane| other[lane] ^ differences[lane],
+        );
     }
 }

@@ -39,6 +39,9 @@ fn interleaves<const N: usize>(
     stones: Bits<N>,
     budget: &Budget<'_>,
 ) -> Result<bool, Stopped> {
+    if takes_down(game, board, stones, &mut (3 * stones.len())) {
+        return Ok(true);
+    }
     let mut upwards = [Column::EMPTY; Game::MAX_SIDE];
     for cell in stones {
         let column = &mut upwards[cell % game.cols()];
@@ -65,6 +68,31 @@ fn interleaves<const N: usize>(
         }
         allowance = allowance.saturating_add(allowance / 4);
     }
+}
+
+/// A first try, with nothing to set up: takes `stones` off in turn, the highest first, for as many
+/// `nodes`. That does for most boards of real games.
+fn takes_down<const N: usize>(
+    game: Game,
+    board: Board<N>,
+    stones: Bits<N>,
+    nodes: &mut usize,
+) -> bool {
+    let own = board.stones(Player::at_ply(stones.len()).opponent()) & stones;
+    let (tops, on_own) = (own & !(stones << game.cols()), own >> game.cols());
+    // Two of a colour need a stone from elsewhere between them, so they go while there are some.
+    for choices in [tops & on_own, tops & !on_own] {
+        for cell in choices {
+            let Some(left) = nodes.checked_sub(1) else {
+                return false;
+            };
+            *nodes = left;
+            if takes_down(game, board, stones.without(cell), nodes) {
+                return true;
+            }
+        }
+    }
+    stones.is_empty()
 }
 
 /// The stones still to be taken from a column, the next in bit 0 and B's set, under a marker bit.

@@ -102,7 +102,6 @@ impl Args {
             error => {
                 let flags = [
                     (game.exact(), "--exact"),
-                    (game.gravity(), "--gravity"),
                     (self.values, "--values"),
                     (self.games_only, "--games-only"),
                 ];
@@ -177,8 +176,7 @@ impl ViewArgs {
             CountFormat::Csv => csv::write(out, report, self.by_ply),
             CountFormat::Svg => draw::counts(out, report),
         })?;
-        report
-            .reason()
+        crate::show::count::reason(report)
             .map_or(Ok(Exit::Answered), |reason| Err(Failure::limit(reason)))
     }
 }

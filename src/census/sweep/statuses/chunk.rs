@@ -5,9 +5,9 @@
 use std::array;
 
 use super::subsets::Unions;
+use crate::census::seen::Seen;
 use crate::census::sweep::lanes::{Lanes, Ones};
 use crate::census::sweep::lines::{Stones, StubbedLines};
-use crate::census::sweep::seen::Seen;
 use crate::census::sweep::split::Cells;
 use crate::game::{Geometry, Player};
 

@@ -5,18 +5,17 @@
 //! past them, one of each symmetric family.
 
 mod chunk;
-mod part;
 mod subsets;
 
+use crate::census::part::Part;
 pub(super) use chunk::CHUNK;
 use chunk::Chunk;
-pub(crate) use part::{Part, SumError};
 use rayon::prelude::*;
 use subsets::Unions;
 
 use super::lines::StubbedLines;
-use super::seen::{PlySeen, Seen};
 use super::split::{Cells, Class, Split, choose, cycles, filling_counts};
+use crate::census::seen::{PlySeen, Seen};
 use crate::game::{Game, Symmetry};
 use crate::runtime::{Budget, CpuPath, Shard, Stopped};
 
@@ -56,7 +55,7 @@ pub(super) fn count(
 }
 
 /// How many pieces all of a game's shards have between them.
-fn piece_count(game: Game) -> u64 {
+pub(in crate::census) fn piece_count(game: Game) -> u64 {
     let split = Split::new(game);
     let of_map = |map| chunks(&cycles(map, split.small)).count() as u64;
     split.group.iter().map(of_map).sum()

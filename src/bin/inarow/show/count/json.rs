@@ -11,9 +11,7 @@ use crate::show::json::write_answer;
 
 pub(crate) fn write(out: &mut impl Write, report: &Report, by_ply: bool) -> io::Result<()> {
     let mut fields = Object::default();
-    report
-        .reason()
-        .inspect(|reason| fields.add("reason", reason));
+    super::reason(report).inspect(|reason| fields.add("reason", reason));
     report
         .stop_at()
         .inspect(|stop_at| fields.add("stop_at", stop_at));

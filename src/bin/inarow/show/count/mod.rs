@@ -26,3 +26,12 @@ fn positions_by_ply(report: &Report) -> Option<Vec<BigUint>> {
         })
         .collect()
 }
+
+/// What is unknown and why, naming our flag where the library names a kind of count.
+pub(crate) fn reason(report: &inarow::Report) -> Option<String> {
+    Some(
+        report
+            .reason()?
+            .replace("a count of games only", "--games-only"),
+    )
+}

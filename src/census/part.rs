@@ -3,10 +3,8 @@
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::census::sweep::cost;
-use crate::census::sweep::seen::{self, PlySeen, Seen};
-use crate::census::sweep::split::choose;
-use crate::census::{Report, Subject, games};
+use super::seen::{self, PlySeen, Seen};
+use super::{CountError, Report, Subject, columns, games, sweep};
 use crate::game::{Game, Symmetry};
 
 /// What one shard saw. It is written into shard files: a change to it, or to how the pieces are
@@ -41,15 +39,17 @@ impl Part {
 
     /// Adds up the parts of all of a game's shards, given in order, and checks the sum.
     pub(crate) fn merge(game: Game, parts: &[Self]) -> Result<Report, SumError> {
-        if game.gravity() || !cost::is_countable(game) {
-            return Err(SumError::NeverSplit(game));
-        }
+        let expected = match game.gravity() {
+            true => columns::cost(game).map(|_| columns::piece_count(game)),
+            false => sweep::is_countable(game).then(|| sweep::piece_count(game)),
+        };
+        let expected = expected.ok_or(SumError::NeverSplit(game))?;
         let is_misshapen = |part: &Self| part.plies.len() != game.cells() + 1;
         if let Some(index) = parts.iter().position(is_misshapen) {
             return Err(SumError::Plies(index + 1));
         }
         let found = parts.iter().map(|part| u128::from(part.pieces)).sum();
-        let expected = super::piece_count(game);
+
         if found != u128::from(expected) {
             return Err(SumError::Pieces { found, expected });
         }
@@ -69,26 +69,42 @@ impl Part {
     }
 
     /// The counts, if this part is the whole.
-    pub(in crate::census) fn into_report(self, game: Game) -> Report {
+    pub(super) fn into_report(self, game: Game) -> Report {
         let line_free = self.plies.iter().map(|seen| BigUint::from(seen.all.open));
-        seen::report(game, &self.plies).with(Subject::Games, Ok(games::by_ply(game, line_free)))
+        let games = match game.gravity() {
+            true => Err(CountError::GamesLeftOut),
+            false => Ok(games::by_ply(game, line_free)),
+        };
+        seen::report(game, &self.plies).with(Subject::Games, games)
     }
 }
 
 /// Whether `seen` can follow the `earlier` plies.
 fn is_possible(game: Game, symmetries: u64, earlier: &[PlySeen], seen: &PlySeen) -> bool {
     let (ply, PlySeen { all, symmetric }) = (earlier.len(), *seen);
-    let boards = choose(game.cells(), ply) * choose(ply, ply / 2);
-    // Each line-free position follows from as many others as the last player has stones.
-    let most_open = earlier.last().map_or(1, |before| {
-        u128::from(before.all.open) * (game.cells() + 1 - ply) as u128 / ply.div_ceil(2) as u128
-    });
-    let makes_classes = |all: u64, symmetric: u64| {
-        symmetric <= all * (symmetries - 1) && (all + symmetric).is_multiple_of(symmetries)
+    let is_within_bounds = if game.gravity() {
+        // Each position follows from a line-free one, by one of the columns.
+        let most = earlier.last().map_or(1, |before| {
+            u128::from(before.all.open) * game.cols() as u128
+        });
+        u128::from(all.open) + u128::from(all.won) <= most
+    } else {
+        let boards = sweep::choose(game.cells(), ply) * sweep::choose(ply, ply / 2);
+        // Each line-free position follows from as many others as the last player has stones.
+        let most_open = earlier.last().map_or(1, |before| {
+            u128::from(before.all.open) * (game.cells() + 1 - ply) as u128 / ply.div_ceil(2) as u128
+        });
+        all.open.saturating_add(all.won) <= boards
+            && u128::from(all.open) <= most_open
+            && (ply + 1 >= 2 * game.k() || all.open == boards)
     };
-    all.open.saturating_add(all.won) <= boards
-        && u128::from(all.open) <= most_open
-        && (ply + 1 >= 2 * game.k() || all.open == boards)
+    let makes_classes = |all: u64, symmetric: u64| {
+        symmetric <= all.saturating_mul(symmetries - 1)
+            && all
+                .checked_add(symmetric)
+                .is_some_and(|fixed| fixed.is_multiple_of(symmetries))
+    };
+    is_within_bounds
         && all.dead <= all.open
         && symmetric.dead <= symmetric.open
         && makes_classes(all.won, symmetric.won)

@@ -1,0 +1,62 @@
+"""Exact answers for tic-tac-toe, Connect Four, gomoku and every k-in-a-row game.
+
+>>> import inarow
+>>> inarow.Game().position("OXX/XXO/OO.").status()
+<Status.DEAD_DRAW: 4>
+
+Whatever a limit leaves unproved is `None` or `UNKNOWN`, never a guess.
+"""
+
+from collections.abc import Iterable
+
+from . import _native
+from ._game import Game, Position
+from ._native import IllegalError, LimitError, ProofError
+from ._results import (
+    Analysis,
+    Claim,
+    Counts,
+    ForcedWin,
+    MoveValue,
+    MoveValues,
+    Perft,
+    Review,
+    ReviewedMove,
+    Solution,
+)
+from ._solver import Solver, verify
+from ._words import Cell, Level, Outcome, Player, Status, Verdict
+
+__all__ = [
+    "Analysis",
+    "Cell",
+    "Claim",
+    "Counts",
+    "ForcedWin",
+    "Game",
+    "IllegalError",
+    "Level",
+    "LimitError",
+    "MoveValue",
+    "MoveValues",
+    "Outcome",
+    "Perft",
+    "Player",
+    "Position",
+    "ProofError",
+    "Review",
+    "ReviewedMove",
+    "Solution",
+    "Solver",
+    "Status",
+    "Verdict",
+    "common",
+    "verify",
+]
+
+
+def common(words: Iterable[str]) -> list[str]:
+    """The characters that are in every word, repeats included, sorted by code point."""
+    if isinstance(words, str):
+        raise TypeError("give a list of words, not one string")
+    return _native.common(list(words))

@@ -1,0 +1,162 @@
+"""The package by itself."""
+
+import doctest
+import json
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from pathlib import Path
+
+import inarow
+import numpy as np
+import pandas as pd
+import pytest
+from inarow import Game, IllegalError, Outcome, Player, Solver, Status
+
+ROOT = Path(__file__).parents[3]
+
+
+def test_the_page_of_docs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = (ROOT / "docs/python.md").read_text().replace("```", "")
+    test = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
+    assert (failed, tried > 15) == (0, True)
+
+
+@pytest.mark.parametrize("name", ["positions.jsonl", "exact-positions.jsonl"])
+def test_the_expected_positions(name):
+    solver = Solver()
+    for line in (ROOT / "tests/data" / name).read_text().splitlines():
+        record = json.loads(line)
+        game = Game(
+            record["game"],
+            **{
+                rule: record.get(rule, False) for rule in ("gravity", "misere", "exact")
+            },
+        )
+        position = game.position(record["board"])
+        analysis, moves = (
+            solver.analyse(position),
+            solver.move_values(game, game.array([position])),
+        )
+        assert (analysis.value.value, analysis.plies) == (
+            record["value"],
+            record["plies"],
+        )
+        assert (
+            game.statuses([record["board"]])[0] == position.status() == analysis.status
+        )
+        assert moves.known.sum() == len(record["moves"])
+        for move in record["moves"]:
+            value = (
+                0
+                if move["value"] == "Draw"
+                else 1
+                if move["value"] == position.to_move.value
+                else -1
+            )
+            action = position.action(move["cell"])
+            assert (moves.value[0, action], moves.plies[0, action]) == (
+                value,
+                move["plies"],
+            )
+
+
+def test_every_type_order_and_layout_gives_the_same():
+    game = Game(3, 4, 3)
+    positions = list(game.position().positions(sample=500))
+    grid, expected = (
+        game.array(positions),
+        [position.status() for position in positions],
+    )
+    is_first = np.array([position.ply % 2 == 0 for position in positions])[
+        :, None, None
+    ]
+    planes = np.stack(
+        [grid == np.where(is_first, 1, 2), grid == np.where(is_first, 2, 1)], axis=-1
+    )
+    for boards, layout in [
+        *((grid.astype(kind), "grid") for kind in ("u1", "i8", ">i4", "f2", "f8")),
+        (np.where(grid == 2, -1, grid), "grid"),
+        (np.asfortranarray(grid), "grid"),
+        (grid.repeat(2, axis=0)[::2], "grid"),
+        (grid.tolist(), "grid"),
+        (grid.reshape(-1, 12), "kaggle"),
+        (pd.Series(grid.reshape(-1, 12).tolist()), "kaggle"),
+        (planes, "pgx"),
+        (np.stack([grid == 0, grid == 2, grid == 1], axis=1).astype("f4"), "openspiel"),
+        (pd.Series([position.board for position in positions]), "grid"),
+        (positions, "grid"),
+    ]:
+        assert list(game.statuses(boards, layout)) == expected
+
+
+def test_a_bad_board_is_marked_and_a_bad_array_is_refused():
+    game = Game()
+    for cell in [3, 257, 0.5, np.nan, np.inf, -2, 2]:
+        boards = np.zeros((2, 3, 3))
+        boards[0, 0, 0] = cell
+        assert list(game.statuses(boards)) == [Status.ILLEGAL, Status.WINNABLE]
+        assert list(Solver().move_values(game, boards).known.sum(axis=1)) == [0, 9]
+    assert list(
+        Game("connect4").statuses(pd.Series(["44", None, "", "48", "what"]))
+    ) == [3, 5, 3, 5, 5]
+    assert game.statuses([]).shape == (0,) and Solver().move_values(
+        game, np.zeros((0, 3, 3))
+    ).value.shape == (0, 9)
+    for boards, layout, words in [
+        (np.zeros((3, 3)), "grid", r"\(boards, 3, 3\)"),
+        (np.zeros((1, 3, 3)), "pgx", "3, 3, 2"),
+        ([], "gym", "openspiel"),
+        (["1 5"], "grid", "cells0"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            game.statuses(boards, layout)
+    for move in [9, -1, (3, 0), (300, 0), "z9", 0]:
+        with pytest.raises(IllegalError):
+            game.position("a3").play(move)
+
+
+def value(solver, position):
+    return solver.analyse(position).value, position.game.count().positions["total"]
+
+
+def test_things_pickle_and_work_in_forked_processes():
+    game = Game(3, 3, 3, misere=True, first="O")
+    for position in [
+        game.position("1 5 9"),
+        game.position("XX./.../...", to_move=Player.B).play(8),
+        Game().position("XXX/.../...", to_move="b"),
+    ]:
+        copy = pickle.loads(pickle.dumps(position))
+        assert (copy, copy.moves, copy.name((0, 0))) == (
+            position,
+            position.moves,
+            position.name((0, 0)),
+        )
+    task = (Solver(time_limit=60), game.position())
+    with multiprocessing.Pool(2) as pool:
+        assert (
+            pool.starmap(value, [task] * 2)
+            == [value(*task)] * 2
+            == [(Outcome.DRAW, 5478)] * 2
+        )
+
+
+def test_limits_give_unknown_and_ctrl_c_stops_a_call():
+    game = Game(12, 12, 6)
+    assert Solver(time_limit=0.1, memory=1 << 24).solve(game.position()).value is None
+    assert not Solver(time_limit=0.1).move_values(game, [""]).known.any()
+    with pytest.raises(inarow.LimitError):
+        game.count()
+    for call in [
+        lambda: Solver().solve(game.position()),
+        lambda: Solver().move_values(game, [""] * 9),
+        lambda: Game(5, 6, 4).count(),
+    ]:
+        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            call()

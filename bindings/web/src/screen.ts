@@ -1,0 +1,83 @@
+// Draws the table.
+
+import type { Board } from "./board";
+import { button, html, part, refill, say } from "./dom";
+import { MODES } from "./link";
+import { showReview } from "./review";
+import { presetName } from "./rules";
+import type { Table } from "./table";
+import type { Analysis } from "./types";
+import * as words from "./words";
+
+/** The analysis, if its values are on show. */
+export function valuesOf({ state, analysed }: Table): Analysis | undefined {
+  return state.values && state.mode === "analyse" ? analysed?.analysis : undefined;
+}
+
+export function show(table: Table, board: Board): void {
+  const { state, view, analysed, reviewed, hint, isThinking } = table;
+  const values = valuesOf(table);
+  board.show(view, { values, last: state.scene.moves[state.at - 1], hint: hint?.cell });
+  showControls(table);
+  part("main").dataset.thinking = `${isThinking}`;
+  say("rules-in-words", words.rules(view));
+  say("headline", words.headline(view));
+  say("status", words.status(view, analysed?.analysis));
+  say("thinking", isThinking ? "Thinking…" : "");
+  const isOpen = state.mode === "review" ? reviewed?.complete === false : values && !analysed?.complete;
+  part("longer").hidden = !isOpen;
+  part("longer").ariaDisabled = `${isThinking}`;
+
+  showValues(table, view.toMove ? values : undefined);
+  const reason = hint?.reason ? `: it ${words.REASONS[hint.reason]}` : "";
+  const doubt = hint?.proved ? "" : " This is not proved best.";
+  say("hinted", hint ? `Try ${words.move(view, hint.cell)}${reason}.${doubt}` : "");
+  showReview(view, state.at, reviewed, {
+    goTo: (at) => table.change({ at }),
+    tryMove: (at, cell) => table.play(table.names([cell]), at, { mode: "analyse", values: true }),
+  });
+}
+
+function showValues(table: Table, values: Analysis | undefined): void {
+  const { view, analysed } = table;
+  part("valued").hidden = !values;
+  say("perfect", values ? words.perfectPlay(view, values) : "");
+  const line = values?.line ?? values?.forced_win?.line ?? [];
+  part("best-line").hidden = line.length === 0;
+  say("line-heading", values?.line ? "Best line" : "A winning line");
+  const steps = line.map((cell, ahead) => {
+    const step = (): void => table.play(table.names(line), table.state.at, {}, ahead + 1);
+    return html("li", {}, button({ "aria-label": `Play to ${words.move(view, cell)}` }, step, words.square(view, cell).label));
+  });
+  refill("line", ...steps);
+  say("lines-heading", words.recoloured(view, analysed?.heading ?? ""));
+  refill("lines", ...(analysed?.lines ?? []).map((text) => html("li", {}, words.recoloured(view, text))));
+}
+
+function showControls(table: Table): void {
+  const { state, view } = table;
+  for (const mode of MODES) {
+    part(`to-${mode}`).ariaPressed = `${mode === state.mode}`;
+    part(mode).hidden = mode !== state.mode;
+  }
+  for (const option of document.querySelectorAll<HTMLElement>("[data-player]")) {
+    option.textContent = words.name(view, option.dataset.player === "A" ? "A" : "B");
+  }
+  part("preset").value = presetName(state.scene) ?? "";
+  part("values").checked = state.values;
+  part("you").value = state.you;
+  part("level").value = state.level;
+  part("turn").value = view.toMove === "B" ? "O" : "X";
+  // These stay in the keyboard's reach, which `disabled` would lose.
+  const enable = (id: string, isOn: boolean): void => void (part(id).ariaDisabled = `${!isOn}`);
+  for (const id of ["first", "undo"]) enable(id, table.neighbour(state.at, -1) !== undefined);
+  for (const id of ["redo", "last"]) enable(id, table.neighbour(state.at, 1) !== undefined);
+  enable("hint", view.toMove !== null && !table.isComputersTurn);
+
+  const form = part<HTMLFormElement>("rules");
+  const game = JSON.stringify(view.game);
+  if (form.dataset.game === game) return;
+  form.dataset.game = game;
+  for (const size of ["rows", "cols", "k"] as const) part(`rule-${size}`).valueAsNumber = view.game[size];
+  for (const rule of ["gravity", "misere", "exact"] as const) part(`rule-${rule}`).checked = state.scene[rule];
+}

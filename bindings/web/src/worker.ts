@@ -1,0 +1,22 @@
+// Runs the search, one question at a time.
+
+import { Engine, initSync } from "../generated/engine.js";
+import type { FromWorker, Question, ToWorker } from "./types";
+
+let engine: Engine;
+
+function answer({ kind, scene, millis, level }: Question): FromWorker {
+  const text = JSON.stringify(scene);
+  try {
+    if (kind !== "choose") return { json: engine[kind](text, millis) };
+    return { json: engine.choose(text, millis, level ?? 3, Math.random() * 2 ** 32) };
+  } catch (error) {
+    return { error: (error as Error).message };
+  }
+}
+
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+  if ("kind" in data) return postMessage(answer(data));
+  initSync({ module: data.module });
+  engine = new Engine(new Uint8Array(data.book));
+});

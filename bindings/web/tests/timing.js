@@ -1,0 +1,38 @@
+// A benchmark, not a test: `INAROW=… node bindings/web/tests/timing.js`.
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { dist, inarow, open, settled } from "./site.js";
+
+const since = (start) => `${((performance.now() - start) / 1000).toFixed(2)} s`;
+
+test("start-up, and search against the native build on one thread", async () => {
+  let start = performance.now();
+  const page = await open();
+  await settled(page);
+  console.log(`3×3 is analysed in ${since(start)}`);
+  start = performance.now();
+  await page.selectOption("#preset", "Connect Four");
+  await settled(page);
+  console.log(`Connect Four's first moves in ${since(start)}`);
+
+  const glue = readFileSync(new URL("../generated/engine.js", dist), "utf8");
+  await page.route("**/glue.js", (route) => route.fulfill({ body: glue, contentType: "text/javascript" }));
+  await page.evaluate(async () => {
+    await Promise.all((await navigator.serviceWorker.getRegistrations()).map((worker) => worker.unregister()));
+  });
+  await page.reload();
+  for (const [game, ...moves] of [["connect4"], ["connect4", "c1", "d1", "e1", "b1"], ["9,4,4"], ["7,8,5"], ["gomoku", "h8", "a1"]]) {
+    const scene = JSON.stringify({ game, gravity: false, misere: false, exact: false, start: "", turn: "X", moves });
+    const web = await page.evaluate(async (scene) => {
+      const glue = await import("./glue.js");
+      await glue.default({ module_or_path: "engine.wasm" });
+      const engine = new glue.Engine(new Uint8Array());
+      const solution = JSON.parse(engine.solve(scene));
+      engine.free();
+      return solution;
+    }, scene);
+    const native = inarow("solve", "--game", game, "--threads", "1", "--memory", "192M", ...(moves.length ? [moves.join(" ")] : []));
+    if (web.value !== native.value) throw new Error(`${game}: the values differ`);
+    console.log(game, ...moves, `${web.seconds.toFixed(2)} s, ${(web.seconds / native.seconds).toFixed(2)}× native`);
+  }
+});
