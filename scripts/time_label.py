@@ -31,7 +31,7 @@ FILES = [
         f"""echo id,moves; "$0" list games --game connect4 --sample {ROWS} --random-play |
         tr -d '[]' | awk -F '[,\\t]' '{{
             moves = ""
-            for (at = 2; at < NF - 2; at += 2) moves = moves ($at + 1)
+            for (at = 2; at < NF; at += 2) moves = moves ($at + 1)
             if (!seen[moves]++) print NR "," moves
         }}'""",
     ),

@@ -240,6 +240,8 @@ fn bench_times_every_detector() {
     assert!(times.keys().eq([
         "batch",
         "batch_dead_draw",
+        "copy",
+        "from_cells",
         "from_moves",
         "memory",
         "naive",

@@ -462,3 +462,42 @@ fn every_printed_position_reads_back_the_same() {
         }
     }
 }
+
+#[test]
+fn plain_rows_get_what_a_full_reading_gives_them() {
+    let truths = plain::all_positions(Game::new(3, 4, 3).unwrap());
+    let boards: Vec<_> = truths
+        .iter()
+        .take(9000)
+        .map(|(plain, truth)| (plain.position().to_string(), truth.status))
+        .collect();
+    let oddities = [
+        "",
+        "1,XXX./OOO./....,z",
+        "1,..../..../....,z,z",
+        "1,..../..../....",
+        "1,..../.../.....,z",
+        "1,X.../..../....,\"z,z\"",
+        "1,X.../0.../....,z",
+        "1,..../..../..../,z",
+    ];
+    for oddity in oddities {
+        let mut rows: Vec<_> = boards
+            .iter()
+            .map(|(board, _)| format!("7,{board},é"))
+            .collect();
+        rows.insert(6000, oddity.to_owned());
+        let file = format!("id,board,note\r\n{}\r\n", rows.join("\r\n"));
+        // Another delimiter is never copied as it stands.
+        let [quick, full] = ["csv", "tsv"]
+            .map(|format| label(file.clone(), &format!("--game 3,4,3 --format {format}")));
+        assert_eq!(
+            (quick.code, quick.stdout.replace(',', "\t")),
+            (full.code, full.stdout.replace(',', "\t")),
+            "{oddity}"
+        );
+        for (line, (board, status)) in quick.stdout.lines().skip(1).zip(&boards[..6000]) {
+            assert_eq!(line, format!("7,{board},é,{status},"));
+        }
+    }
+}

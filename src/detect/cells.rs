@@ -1,6 +1,6 @@
 //! From one byte for each cell, as arrays hold boards, to statuses, with legality checked.
 
-use super::kernel::{BLOCK, Detect, Lines, Slices, cell_bits};
+use super::kernel::{BLOCK, Detect, Lines, Slices, cell_bits, cell_codes, code};
 use super::{BatchError, BoardStatus};
 use crate::game::{
     Bits, Board, BoardError, Game, Geometry, Position, Status, continuation, with_width,
@@ -26,7 +26,7 @@ pub struct CellReader {
     game: Game,
     path: CpuPath,
     lines: Lines,
-    /// By A's stones and B's side by side.
+    /// By a board's [codes](code), the first cell's lowest.
     table: std::sync::OnceLock<Box<[BoardStatus; 1 << (2 * TABLE_CELLS)]>>,
 }
 
@@ -75,11 +75,14 @@ impl CellReader {
         self.table.get_or_init(|| {
             let (geometry, limits) = (Geometry::<1>::new(self.game), Limits::default());
             let status = |key: u64| {
-                let [a, b] =
-                    [key % (1 << TABLE_CELLS), key >> TABLE_CELLS].map(|stones| Bits([stones]));
-                let is_board = !a.intersects(b) && (a | b).is_subset(geometry.full);
+                let holding = |byte: i8| -> Bits<1> {
+                    (0..self.game.cells())
+                        .filter(|cell| (key >> (2 * cell)) as u8 & 3 == code(byte))
+                        .collect()
+                };
+                let is_board = holding(i8::MAX).is_empty() && key >> (2 * self.game.cells()) == 0;
                 if is_board {
-                    checked(&geometry, Board([a, b]), &limits.start())
+                    checked(&geometry, Board([1, 2].map(holding)), &limits.start())
                 } else {
                     BoardStatus::Illegal
                 }
@@ -129,8 +132,9 @@ impl<const N: usize> Kernel for Read<'_, N> {
         } = self;
         let (game, size) = (reader.game, reader.game.cells());
         let (geometry, mut slices) = (Geometry::<N>::new(game), Slices::new(game, N));
-        let is_tabled =
-            N == 1 && size <= TABLE_CELLS && (out.len() >= 1 << 14 || reader.table.get().is_some());
+        if N == 1 && size <= TABLE_CELLS && (out.len() >= 1 << 14 || reader.table.get().is_some()) {
+            return look_up(cpu, reader.table(), cells, size, out);
+        }
         // A bit for each cell of a block, for A and for B.
         let mut streams = [(); 2].map(|()| vec![[0; 8]; BLOCK * size / 64 + N + 2]);
         for (cells, out) in cells.chunks(BLOCK * size).zip(out.chunks_mut(BLOCK)) {
@@ -141,10 +145,7 @@ impl<const N: usize> Kernel for Read<'_, N> {
                 [*a, *b] = cell_bits(cpu, cells).map(u64::to_le_bytes);
             }
             let streams = [streams[0].as_flattened(), streams[1].as_flattened()];
-            if is_tabled {
-                look_up(reader.table(), streams, size, out);
-                continue;
-            }
+
             let board = std::convert::identity(
                 #[inline(always)]
                 |at: usize| {
@@ -187,46 +188,43 @@ fn stones<const N: usize>(stream: &[u8], start: usize) -> Bits<N> {
     stones
 }
 
-/// Eight boards fill whole bytes of a stream, so their shifts are constants for 3×3.
 #[inline(always)]
-fn look_up(
+fn look_up<C: Cpu>(
+    cpu: C,
     table: &[BoardStatus; 1 << (2 * TABLE_CELLS)],
-    streams: [&[u8]; 2],
+    cells: &[i8],
     size: usize,
     out: &mut [BoardStatus],
 ) {
-    let status = |a: u64, b: u64, size: usize| {
-        table[((a % (1 << size)) | (b % (1 << size)) << TABLE_CELLS) as usize % table.len()]
-    };
-    let eights = if size == TABLE_CELLS {
-        out.len() / 8
-    } else {
-        0
-    };
-    let (whole, rest) = out.split_at_mut(8 * eights);
-    let bytes = streams[0]
-        .as_chunks::<TABLE_CELLS>()
-        .0
-        .iter()
-        .zip(streams[1].as_chunks::<TABLE_CELLS>().0);
-    for ((a, b), out) in bytes.zip(whole.as_chunks_mut::<8>().0) {
-        let words = |[first, rest @ ..]: [u8; TABLE_CELLS]| {
-            [
-                u64::from(first) | u64::from_le_bytes(rest) << 8,
-                u64::from_le_bytes(rest) >> 55,
-            ]
-        };
-        let (a, b) = (words(*a), words(*b));
-        for at in 0..8 {
-            let shift = TABLE_CELLS * (at % 7);
-            out[at] = status(a[at / 7] >> shift, b[at / 7] >> shift, TABLE_CELLS);
+    let mut packed = [0; BLOCK * TABLE_CELLS / 4 + 32];
+    for (cells, out) in cells.chunks(BLOCK * size).zip(out.chunks_mut(BLOCK)) {
+        let ((whole, rest), mut padded) = (cells.as_chunks::<128>(), [0; 128]);
+        padded[..rest.len()].copy_from_slice(rest);
+        let (chunks, _) = packed.as_chunks_mut::<32>();
+        for (packed, cells) in chunks.iter_mut().zip(whole) {
+            *packed = cell_codes(cpu, cells);
         }
-    }
-    for (at, out) in (8 * eights..).zip(rest) {
-        *out = status(
-            stones::<1>(streams[0], at * size).0[0],
-            stones::<1>(streams[1], at * size).0[0],
-            size,
-        );
+        chunks[whole.len()] = cell_codes(cpu, &padded);
+        let status = |bytes: &[u8], bit: usize, size: usize| {
+            let word =
+                u32::from_le_bytes(*bytes[bit / 8..].first_chunk().expect("a word is spare"));
+            table[(word >> (bit % 8)) as usize % (1 << (2 * size)) % table.len()]
+        };
+        // Four boards fill whole bytes, so on 3×3 their places are constants.
+        let fours = if size == TABLE_CELLS {
+            out.len() / 4
+        } else {
+            0
+        };
+        let (whole, rest) = out.split_at_mut(4 * fours);
+        for (four, out) in whole.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            let bytes = &packed[four * TABLE_CELLS..][..TABLE_CELLS + 1];
+            for (at, out) in out.iter_mut().enumerate() {
+                *out = status(bytes, 2 * TABLE_CELLS * at, TABLE_CELLS);
+            }
+        }
+        for (at, out) in (4 * fours..).zip(rest) {
+            *out = status(&packed, 2 * size * at, size);
+        }
     }
 }

@@ -232,84 +232,116 @@ impl Batch {
         &mut self,
         lists: impl IntoIterator<Item = &'a [Cell]>,
     ) -> Result<(), MoveError> {
-        let (mut lists, mut taken) = (lists.into_iter(), [&[][..]; GROUP]);
+        let mut lists = lists.into_iter();
         self.push_one_by_one(lists.by_ref().take(self.len().wrapping_neg() % GROUP))?;
+        let path = self.path;
+        match self.packed {
+            _ if is_three_by_three(self.game) && !self.game.gravity() => path.run(
+                #[inline(always)]
+                move || {
+                    let mut pairs = [[0; GROUP]; 5];
+                    self.push_groups(
+                        lists,
+                        #[inline(always)]
+                        |batch, lists, taken| {
+                            let mut boards = [[0; GROUP]; 2];
+                            let (count, is_legal) =
+                                small::read(lists, taken, &mut pairs, &mut boards);
+                            match &mut batch.packed {
+                                _ if !is_legal => {}
+                                Packed::Small(planes) => planes.push_group(&boards),
+                                packed => {
+                                    for (at, list) in taken.iter().enumerate() {
+                                        packed.push(
+                                            path,
+                                            [0, 1].map(|player| Bits([boards[player][at].into()])),
+                                            list.len(),
+                                        );
+                                    }
+                                }
+                            }
+                            (count, is_legal)
+                        },
+                    )
+                },
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Packed::Sliced(..) if self.lists.is_some() => path.run(
+                #[inline(always)]
+                move || {
+                    let mut boards = [[0; GROUP]; 3];
+                    self.push_groups(
+                        lists,
+                        #[inline(always)]
+                        |batch, lists, taken| {
+                            for (count, slot) in taken.iter_mut().enumerate() {
+                                let Some(list) = lists.next() else {
+                                    return (count, false);
+                                };
+                                *slot = list;
+                            }
+                            let is_legal = batch
+                                .lists
+                                .as_ref()
+                                .is_some_and(|reader| reader.read(taken, &mut boards));
+                            if let (true, Packed::Sliced(_, slices)) = (is_legal, &mut batch.packed)
+                                && slices.push_group(&boards)
+                            {
+                                seal(path, slices);
+                            }
+                            (GROUP, is_legal)
+                        },
+                    )
+                },
+            ),
+            _ => self.push_one_by_one(lists),
+        }
+    }
+
+    /// `push` takes a group of lists, and says how many there were and whether it has added them.
+    #[inline(always)]
+    fn push_groups<'a, I: Iterator<Item = &'a [Cell]>>(
+        &mut self,
+        mut lists: I,
+        mut push: impl FnMut(&mut Self, &mut I, &mut [&'a [Cell]; GROUP]) -> (usize, bool),
+    ) -> Result<(), MoveError> {
+        let mut taken = [&[][..]; GROUP];
         while self.len().is_multiple_of(GROUP) {
-            match self.push_group(&mut lists, &mut taken) {
-                None => return self.push_one_by_one(lists),
-                Some((_, true)) => {}
-                Some((0, false)) => break,
-                Some((count, false)) => self.push_one_by_one(taken[..count].iter().copied())?,
+            match push(self, &mut lists, &mut taken) {
+                (_, true) => {}
+                (0, false) => break,
+                (count, false) => self.push_one_by_one(taken[..count].iter().copied())?,
             }
         }
         Ok(())
     }
 
-    /// Takes a group of `lists` into `taken`, unless no kernel suits the game. Says how many there were,
-    /// and whether it has added them.
-    #[inline(always)]
-    fn push_group<'a>(
-        &mut self,
-        lists: &mut impl Iterator<Item = &'a [Cell]>,
-        taken: &mut [&'a [Cell]; GROUP],
-    ) -> Option<(usize, bool)> {
-        let path = self.path;
-        match &mut self.packed {
-            Packed::Small(planes) if !self.game.gravity() => Some(path.run(
-                #[inline(always)]
-                || small::push_group(lists, taken, planes),
-            )),
-            #[cfg(target_arch = "x86_64")]
-            Packed::Sliced(_, slices) => {
-                let mut boards = [[0; GROUP]; 3];
-                let (count, is_legal) = self.lists.as_ref()?.read(lists, taken, &mut boards);
-                if is_legal
-                    && path.run(
-                        #[inline(always)]
-                        || slices.push_group(&boards),
-                    )
-                {
-                    seal(path, slices);
-                }
-                Some((count, is_legal))
-            }
-            _ => None,
-        }
-    }
-
+    #[inline(never)]
     fn push_one_by_one<'a>(
         &mut self,
         lists: impl Iterator<Item = &'a [Cell]>,
     ) -> Result<(), MoveError> {
         let (game, path, width, packed) = (self.game, self.path, &self.width, &mut self.packed);
-        match (packed, width) {
-            (Packed::Small(planes), Width::One(replay)) if !game.gravity() => path.run(
-                #[inline(always)]
-                || {
-                    planes.extend(
-                        lists,
-                        #[inline(always)]
-                        |moves| match replay::three_by_three(moves) {
-                            Some(stones) => Ok(stones),
-                            None => Ok(replay.slowly(moves)?.map(|stones| stones.0[0] as u16)),
-                        },
-                    )
-                },
-            ),
-            (packed, width) => with_replay!(width, |replay| path.run(
-                #[inline(always)]
-                || {
+        path.run(
+            #[inline(always)]
+            || {
+                with_replay!(width, |replay| {
                     for moves in lists {
-                        let stones = match replay.stones(moves) {
+                        let stones = match is_three_by_three(game) && !game.gravity() {
+                            true => replay::three_by_three(moves)
+                                .map(|board| board.map(|stones| Bits([stones.into()]).resize())),
+                            false => replay.stones(moves),
+                        };
+                        let stones = match stones {
                             Some(stones) => stones,
                             None => replay.slowly(moves)?,
                         };
                         packed.push(path, stones, moves.len());
                     }
                     Ok(())
-                }
-            )),
-        }
+                })
+            },
+        )
     }
 
     /// Replaces `out` with the four classic labels: each position's result, or `None` if pending.

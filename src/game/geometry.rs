@@ -75,7 +75,11 @@ impl<const N: usize> Direction<N> {
     /// The line that begins at `start`.
     #[inline]
     pub(crate) fn line(&self, start: usize, k: usize) -> Bits<N> {
-        (0..k).map(|i| start + i * self.step).collect()
+        let mut line = Bits::EMPTY;
+        for at in 0..k {
+            line = line.with(start + at * self.step);
+        }
+        line
     }
 
     /// The cells of the lines that begin at `starts`.

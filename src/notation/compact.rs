@@ -23,8 +23,8 @@ type Read = dyn Fn(&[u8], &Limits) -> Option<Position> + Send + Sync;
 #[derive(Clone)]
 pub(super) struct Compact {
     read: Arc<Read>,
-    /// For a form of board: what each byte means, and where each cell is in a text with slashes.
-    board: Option<([Meaning; 256], Vec<usize>)>,
+    /// For a form of board.
+    meanings: Option<[Meaning; 256]>,
 }
 
 impl Compact {
@@ -51,12 +51,11 @@ impl Compact {
             }
             Form::Moves(_) => return None,
         };
-        let places = (0..game.cells()).map(|cell| cell + cell / game.cols());
-        let board = match form {
-            Form::Board(alphabet) => Some((meanings(alphabet, parser), places.collect())),
+        let meanings = match form {
+            Form::Board(alphabet) => Some(meanings(alphabet, parser)),
             Form::Moves(_) => None,
         };
-        Some(Self { read, board })
+        Some(Self { read, meanings })
     }
 
     pub(super) fn read(&self, text: &[u8], limits: &Limits) -> Option<Position> {
@@ -66,37 +65,35 @@ impl Compact {
     /// Fills `cells` with 0 for a blank, 1 for A and 2 for B, if `text` is a board with rows of `cols`.
     #[inline]
     pub(super) fn cells(&self, text: &[u8], cols: usize, cells: &mut [i8]) -> bool {
-        let Some((meanings, places)) = &self.board else {
-            return false;
-        };
-        let mut seen = 0;
-        let mut read = |cell: &mut i8, byte: u8| {
-            let meaning = meanings[usize::from(byte)];
-            (seen, *cell) = (seen | meaning, meaning as i8 & 3);
-        };
-        if text.len() == cells.len() {
-            cells
-                .iter_mut()
-                .zip(text)
-                .for_each(|(cell, &byte)| read(cell, byte));
-        } else if places.last().map(|last| last + 1) == Some(text.len()) {
-            let mut slash = cols;
-            while let Some(&byte) = text.get(slash) {
-                if byte != b'/' {
-                    return false;
-                }
-                slash += cols + 1;
-            }
-            cells
-                .iter_mut()
-                .zip(places)
-                .for_each(|(cell, &at)| read(cell, text[at]));
-        } else {
-            return false;
-        }
-        let blanks = seen >> 2;
-        blanks & blanks.wrapping_sub(1) == 0
+        // A width that is known here unrolls the rows.
+        self.meanings.as_ref().is_some_and(|meanings| match cols {
+            3 => spell(text, meanings, 3, cells),
+            4 => spell(text, meanings, 4, cells),
+            5 => spell(text, meanings, 5, cells),
+            _ => spell(text, meanings, cols, cells),
+        })
     }
+}
+
+#[inline(always)]
+fn spell(mut text: &[u8], meanings: &[Meaning; 256], cols: usize, cells: &mut [i8]) -> bool {
+    let (is_slashed, mut seen) = (text.len() > cells.len(), 0);
+    for row in cells.chunks_exact_mut(cols) {
+        let Some((bytes, rest)) = text.split_at_checked(cols) else {
+            return false;
+        };
+        for at in 0..cols {
+            let meaning = meanings[usize::from(bytes[at])];
+            (seen, row[at]) = (seen | meaning, meaning as i8 & 3);
+        }
+        text = match rest {
+            [b'/', next @ ..] if is_slashed && !next.is_empty() => next,
+            [_, ..] if is_slashed => return false,
+            _ => rest,
+        };
+    }
+    let blanks = seen >> 2;
+    text.is_empty() && blanks & blanks.wrapping_sub(1) == 0
 }
 
 fn meanings(alphabet: Alphabet, parser: &Parser) -> [Meaning; 256] {

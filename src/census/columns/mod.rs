@@ -41,7 +41,8 @@ enum Job {
     Symmetric,
 }
 
-/// The wall, with the wider side on its left; and if they differ, its mirror image.
+/// The wall, with the wider side on its left; and if they differ, its mirror image, which costs less
+/// and so counts all that it can.
 fn walls(game: Game) -> Vec<(Range<usize>, Weights)> {
     let width = (game.k() - 1).min(game.cols());
     let (wide, narrow) = ((game.cols() - width).div_ceil(2), (game.cols() - width) / 2);
@@ -49,7 +50,7 @@ fn walls(game: Game) -> Vec<(Range<usize>, Weights)> {
     if wide == narrow {
         vec![wall(wide, 1, 2)]
     } else {
-        vec![wall(wide, 1, 1), wall(narrow, 0, 1)]
+        vec![wall(wide, 0, 1), wall(narrow, 1, 1)]
     }
 }
 
@@ -109,7 +110,7 @@ pub(super) fn count(
     for job in jobs(game) {
         let (name, base, digits) = match job {
             Job::Reached(0) => ("Counting positions", stacks.len(), cut.wall.len()),
-            Job::Reached(_) => ("Counting the other wins", stacks.len(), cut.wall.len()),
+            Job::Reached(_) => ("Counting their mirror images", stacks.len(), cut.wall.len()),
             Job::Dead => ("Counting dead draws", game.rows() + 1, game.cols()),
             Job::Symmetric => ("Counting classes", stacks.len(), game.cols().div_ceil(2)),
         };

@@ -252,7 +252,10 @@ impl Counter<'_> {
                 (list, way) = self.lists.split(list);
                 let endings = cut.endings(way >> COLUMN_BITS, right[0].lead);
                 add_both(plain, endings, free);
-                if let (Some(last), column @ 1..) = (last, way as usize % (1 << COLUMN_BITS)) {
+                if let (Some(last), column @ 1..) = (
+                    last.filter(|_| weights.even > 0),
+                    way as usize % (1 << COLUMN_BITS),
+                ) {
                     add_both(
                         lined,
                         endings,

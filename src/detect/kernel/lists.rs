@@ -42,31 +42,18 @@ impl ListReader {
         })
     }
 
-    /// Takes a group of `lists` into `taken`. Returns how many there were, and whether that is a
-    /// whole group of legal ones, none empty, whose boards are now in `boards`.
+    /// Says whether the lists are all legal, and none empty. If so, it has filled `boards`.
     #[inline(always)]
-    pub(crate) fn read<'a>(
-        &self,
-        lists: &mut impl Iterator<Item = &'a [Cell]>,
-        taken: &mut [&'a [Cell]; GROUP],
-        boards: &mut Group,
-    ) -> (usize, bool) {
-        for (count, slot) in taken.iter_mut().enumerate() {
-            let Some(list) = lists.next() else {
-                return (count, false);
-            };
-            *slot = list;
-        }
+    pub(crate) fn read(&self, lists: &[&[Cell]; GROUP], boards: &mut Group) -> bool {
         // SAFETY: `new` found AVX2.
-        let is_legal = unsafe {
+        unsafe {
             match (self.game.cells() > 32, self.game.gravity()) {
-                (false, false) => self.replay::<false, false>(taken, boards),
-                (false, true) => self.replay::<false, true>(taken, boards),
-                (true, false) => self.replay::<true, false>(taken, boards),
-                (true, true) => self.replay::<true, true>(taken, boards),
+                (false, false) => self.replay::<false, false>(lists, boards),
+                (false, true) => self.replay::<false, true>(lists, boards),
+                (true, false) => self.replay::<true, false>(lists, boards),
+                (true, true) => self.replay::<true, true>(lists, boards),
             }
-        };
-        (GROUP, is_legal)
+        }
     }
 
     #[target_feature(enable = "avx2")]
@@ -252,10 +239,16 @@ impl ListReader {
                 load(2, _mm256_shuffle_epi32::<0xAA>(left)),
                 load(3, _mm256_shuffle_epi32::<0xFF>(left)),
             );
-            for (one, other) in [
+            for (half, (one, other)) in [
                 (_mm256_unpacklo_epi32(w, x), _mm256_unpacklo_epi32(y, z)),
                 (_mm256_unpackhi_epi32(w, x), _mm256_unpackhi_epi32(y, z)),
-            ] {
+            ]
+            .into_iter()
+            .enumerate()
+            {
+                if start + 4 * half + 1 >= longest {
+                    break;
+                }
                 for moves in [
                     _mm256_unpacklo_epi64(one, other),
                     _mm256_unpackhi_epi64(one, other),

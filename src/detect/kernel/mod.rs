@@ -8,6 +8,7 @@
 )]
 
 mod bytes;
+mod cells;
 mod lines;
 #[cfg(target_arch = "x86_64")]
 mod lists;
@@ -15,8 +16,7 @@ mod nibbles;
 mod planes;
 mod slices;
 
-use std::convert::identity;
-
+pub(crate) use cells::{cell_bits, cell_codes, code};
 pub(crate) use lines::Lines;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use lists::ListReader;
@@ -122,70 +122,4 @@ impl<O: Label> Kernel for DetectSmall<'_, O> {
             _ => unreachable!("the portable path keeps slices"),
         }
     }
-}
-
-/// For 64 cells of one byte each: A's (1) and B's (2 or −1). One that is neither, nor empty (0),
-/// counts for both.
-#[inline(always)]
-pub(crate) fn cell_bits<C: Cpu>(_: C, cells: &[i8; 64]) -> [u64; 2] {
-    let among = identity(
-        #[inline(always)]
-        |[one, two, three]: [i8; 3]| -> u64 {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: a `Cpu` proves that its path's instructions are there, every x86-64 has SSE2, and
-            // each load is of bytes within `cells`.
-            unsafe {
-                use std::arch::x86_64::*;
-                let at = |offset: usize| cells.as_ptr().add(offset);
-                let mut bits = 0;
-                match C::PATH {
-                    CpuPath::Avx512 => {
-                        let cells = _mm512_loadu_si512(at(0).cast());
-                        for value in [one, two, three] {
-                            bits |= _mm512_cmpeq_epi8_mask(cells, _mm512_set1_epi8(value));
-                        }
-                    }
-                    CpuPath::Avx2 => {
-                        for offset in [0, 32] {
-                            let (cells, mut any) = (
-                                _mm256_loadu_si256(at(offset).cast()),
-                                _mm256_setzero_si256(),
-                            );
-                            for value in [one, two, three] {
-                                any = _mm256_or_si256(
-                                    any,
-                                    _mm256_cmpeq_epi8(cells, _mm256_set1_epi8(value)),
-                                );
-                            }
-                            bits |= u64::from(_mm256_movemask_epi8(any) as u32) << offset;
-                        }
-                    }
-                    _ => {
-                        for offset in [0, 16, 32, 48] {
-                            let (cells, mut any) =
-                                (_mm_loadu_si128(at(offset).cast()), _mm_setzero_si128());
-                            for value in [one, two, three] {
-                                any =
-                                    _mm_or_si128(any, _mm_cmpeq_epi8(cells, _mm_set1_epi8(value)));
-                            }
-                            bits |= u64::from(_mm_movemask_epi8(any) as u16) << offset;
-                        }
-                    }
-                }
-                bits
-            }
-            #[cfg(not(target_arch = "x86_64"))]
-            {
-                // One multiplication gathers the low bits of eight bytes.
-                let ones: [u8; 64] = each(0, |at| {
-                    u8::from((cells[at] == one) | (cells[at] == two) | (cells[at] == three))
-                });
-                u64::from_le_bytes(each(0, |at| {
-                    (u64::from_le_bytes(ones.as_chunks().0[at]).wrapping_mul(0x0102_0408_1020_4080)
-                        >> 56) as u8
-                }))
-            }
-        },
-    );
-    [!among([0, 2, -1]), !among([0, 1, 1])]
 }

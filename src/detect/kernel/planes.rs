@@ -26,39 +26,13 @@ impl Planes {
 
     #[inline(always)]
     pub(crate) fn push(&mut self, board: [u16; 2]) {
-        let _ = self.extend([board].into_iter(), Ok::<_, ()>);
-    }
-
-    /// Adds the board of each item, as far as the first error. `Iterator::map` would not be inlined.
-    #[inline(always)]
-    pub(crate) fn extend<T, E>(
-        &mut self,
-        mut items: impl Iterator<Item = T>,
-        board: impl Fn(T) -> Result<[u16; 2], E>,
-    ) -> Result<(), E> {
-        loop {
-            if self.len == LANES * self.stones[0].len() {
-                self.grow();
-            }
-            let [a, b] = &mut self.stones;
-            let [a, b] =
-                [a, b].map(|lines| &mut bytemuck::cast_slice_mut::<_, u16>(lines)[self.len..]);
-            for (added, (a, b)) in a.iter_mut().zip(b).enumerate() {
-                let end = match items.next() {
-                    Some(item) => match board(item) {
-                        Ok(stones) => {
-                            [*a, *b] = stones;
-                            continue;
-                        }
-                        Err(error) => Err(error),
-                    },
-                    None => Ok(()),
-                };
-                self.len += added;
-                return end;
-            }
-            self.len = LANES * self.stones[0].len();
+        if self.len == LANES * self.stones[0].len() {
+            self.grow();
         }
+        for (lines, stones) in self.stones.iter_mut().zip(board) {
+            lines[self.len / LANES].0[self.len % LANES] = stones;
+        }
+        self.len += 1;
     }
 
     /// As [`Self::push`] for each board.

@@ -344,17 +344,20 @@ impl Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = String::with_capacity(self.game.cells() + self.game.rows());
-        for row in 0..self.game.rows() as u8 {
-            if row > 0 {
-                text.push('/');
-            }
-            for col in 0..self.game.cols() as u8 {
-                let stone = self.stone(Cell::new(row, col));
-                text.push(stone.map_or('.', |player| self.game.mark(player).as_char()));
+        let (mut text, cols) = ([b'/'; Game::MAX_CELLS + Game::MAX_SIDE], self.game.cols());
+        let [a, b] = Player::BOTH.map(|player| self.game.mark(player).as_char() as u8);
+        let text = &mut text[..self.game.rows() * (cols + 1) - 1];
+        for (row, marks) in text.chunks_mut(cols + 1).enumerate() {
+            for (cell, mark) in (row * cols..).zip(&mut marks[..cols]) {
+                let [is_a, is_b] = self
+                    .board
+                    .0
+                    .each_ref()
+                    .map(|stones| usize::from(stones.contains(cell)));
+                *mark = [b'.', a, b][(is_a | is_b << 1) % 3];
             }
         }
-        f.pad(&text)
+        f.pad(str::from_utf8(text).map_err(|_| fmt::Error)?)
     }
 }
 

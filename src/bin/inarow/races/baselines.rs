@@ -3,6 +3,7 @@
 use std::array;
 use std::ops::BitOr;
 
+use arrayvec::ArrayVec;
 use inarow::{CpuPath, Game, Outcome, Player, Position};
 
 use super::detect::Outcomes;
@@ -103,26 +104,27 @@ fn one_by_one<const N: usize>(game: Game, positions: &[Position]) -> Work<Outcom
     let step = |line: &[usize]| line.get(1).map_or(1, |second| second - line[0]);
     let direction = |lines: &[Vec<usize>]| {
         let (mut starts, mut shifts, mut length, step) =
-            ([0_u64; N], Vec::new(), 1, step(&lines[0]));
+            ([0_u64; N], ArrayVec::<u8, 16>::new(), 1, step(&lines[0]));
         lines
             .iter()
             .for_each(|line| starts[line[0] / 64] |= 1 << (line[0] % 64));
         while length < game.k() {
             let grow = length.min(game.k() - length).min(63 / step);
-            shifts.push(grow * step);
+            shifts.push((grow * step) as u8);
             length += grow;
         }
         (starts, shifts)
     };
-    let directions: Vec<_> = lines(game)
+    let directions: ArrayVec<_, 4> = lines(game)
         .chunk_by(|a, b| step(a) == step(b))
         .map(direction)
         .collect();
     Box::new(move |out| {
         out.resize(boards.len(), None);
+        let (boards, directions, out) = (&boards[..], directions.clone(), &mut out[..]);
         CpuPath::best().run(
             #[inline(always)]
-            || {
+            move || {
                 for (board, out) in boards.iter().zip(out) {
                     let ply: usize = (0..N)
                         .map(|at| (board[0][at] | board[1][at]).count_ones() as usize)
