@@ -281,3 +281,13 @@ fn a_shard_is_the_same_on_any_number_of_threads_and_shows_no_total() {
         (3, &json!(false))
     );
 }
+
+#[test]
+fn with_gravity_what_the_sweep_cannot_hold_is_counted_without_its_games() {
+    let run = count("--game 4,7,4 --gravity --memory 64M --format json");
+    let answer = run.json();
+    assert_eq!((run.code, &answer["games"]), (3, &Value::Null));
+    assert_eq!(answer["positions"]["total"], 2_265_792_710_u64);
+    assert_eq!(answer["positions"]["dead_draw"], 26_541_058);
+    assert!(answer["reason"].as_str().unwrap().contains("--games-only"));
+}

@@ -101,6 +101,7 @@ function connectSharing(table: Table): void {
   };
   on("paste", "submit", openText, "That text was not opened");
   on("file", "change", openFile, "That file was not opened");
+  part("problem").addEventListener("click", () => say("problem", ""));
   on("copy-link", "click", () => copy(location.href));
   on("copy-position", "click", () => copy(table.view.board));
   on("save", "click", () => savePicture(table.view, valuesOf(table)));

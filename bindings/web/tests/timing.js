@@ -23,7 +23,7 @@ test("start-up, and search against the native build on one thread", async () => 
   await page.reload();
   for (const [game, ...moves] of [["connect4"], ["connect4", "c1", "d1", "e1", "b1"], ["9,4,4"], ["7,8,5"], ["gomoku", "h8", "a1"]]) {
     const scene = JSON.stringify({ game, gravity: false, misere: false, exact: false, start: "", turn: "X", moves });
-    const web = await page.evaluate(async (scene) => {
+    const inBrowser = () => page.evaluate(async (scene) => {
       const glue = await import("./glue.js");
       await glue.default({ module_or_path: "engine.wasm" });
       const engine = new glue.Engine(new Uint8Array());
@@ -31,8 +31,13 @@ test("start-up, and search against the native build on one thread", async () => 
       engine.free();
       return solution;
     }, scene);
-    const native = inarow("solve", "--game", game, "--threads", "1", "--memory", "192M", ...(moves.length ? [moves.join(" ")] : []));
-    if (web.value !== native.value) throw new Error(`${game}: the values differ`);
-    console.log(game, ...moves, `${web.seconds.toFixed(2)} s, ${(web.seconds / native.seconds).toFixed(2)}× native`);
+    const natively = () => inarow("solve", "--game", game, "--threads", "1", "--memory", "192M", ...(moves.length ? [moves.join(" ")] : []));
+    const ratios = [];
+    for (let round = 0; round < 3; round++) {
+      const [web, native] = [await inBrowser(), natively()];
+      if (web.value !== native.value) throw new Error(`${game}: the values differ`);
+      ratios.push((web.seconds / native.seconds).toFixed(2));
+    }
+    console.log(game, ...moves, `takes ${ratios.join(", ")} times the native time`);
   }
 });

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::side::{Side, words_of};
 use super::stacks::{Stacks, cells_of};
@@ -20,6 +22,7 @@ pub(super) struct Cut<'a> {
     pub(super) right: Side,
     /// By the right's lead, from its least, then by the state after the wall and the left.
     endings: Vec<Vec<OnceLock<Box<[u64]>>>>,
+    ending_words: AtomicUsize,
 }
 
 impl<'a> Cut<'a> {
@@ -41,8 +44,14 @@ impl<'a> Cut<'a> {
             endings: leads
                 .map(|_| vec![OnceLock::new(); turns.states(wall.end)])
                 .collect(),
+            ending_words: 0.into(),
             wall,
         }
+    }
+
+    /// The memory that grows as the count goes on.
+    pub(super) fn bytes(&self) -> u64 {
+        8 * self.ending_words.load(Relaxed) as u64
     }
 
     /// Among the right's fillings of this `lead`, those that end a board which alternate drops build.
@@ -59,7 +68,9 @@ impl<'a> Cut<'a> {
                     (0..64).rfold(0, |bits, bit| bits << 1 | u64::from(ends(64 * word + bit)))
                         & self.right.all[word]
                 };
-                words_of(self.right.leading(lead)).map(word).collect()
+                let words = words_of(self.right.leading(lead));
+                self.ending_words.fetch_add(words.len(), Relaxed);
+                words.map(word).collect()
             },
         )
     }

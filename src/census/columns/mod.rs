@@ -74,14 +74,15 @@ pub(super) fn cost(game: Game) -> Option<Cost> {
     let is_narrow = game.cells() <= 64 && stacks <= u16::MAX.into() && fillings <= u32::MAX.into();
     let is_countable = is_narrow && boards(game) < 0.49 * u64::MAX as f64;
     (placement == Placement::Gravity && length == Length::AtLeast && is_countable).then(|| {
+        // The constants are fitted to boards of k = 4 and 28 to 49 cells.
         let (visits, states) = (
             stacks.powi(wall.end as i32),
-            stacks.powi(game.cols() as i32 / 2).powf(0.7),
+            10.0 * stacks.powi(game.cols() as i32 / 2).sqrt(),
         );
         Cost {
-            bytes: 200.0 * fillings + states * (60.0 * stacks + 0.1 * fillings),
-            seconds: 5e-9 * visits
-                + 2e-6 * stacks.powi(wall.len() as i32)
+            bytes: 150.0 * fillings + states * (20.0 * stacks + 0.02 * fillings),
+            seconds: 7e-9 * visits
+                + 4e-6 * stacks.powi(wall.len() as i32)
                 + 1e-6 * (game.rows() as f64 + 1.0).powi(game.cols() as i32),
         }
     })
@@ -130,7 +131,15 @@ pub(super) fn count(
                 },
             )?;
             progress.advance(1);
-            Ok::<_, Stopped>(plies)
+            let (bytes, limit) = (
+                passes.iter().map(|pass| pass.cut.bytes()).sum::<u64>(),
+                budget.limits.memory(),
+            );
+            if bytes > limit {
+                Err(CountError::MemoryReached { limit })
+            } else {
+                Ok(plies)
+            }
         };
         let each = dealt.par_iter().with_max_len(16).map(count_piece);
         total = add(
