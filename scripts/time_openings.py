@@ -18,7 +18,8 @@ CONNECT4 = ["--game", "connect4"]
 
 def sign(value: str | None, ply: int) -> int | None:
     """For the player to move."""
-    return {"A": (-1) ** ply, "B": -((-1) ** ply), "Draw": 0, None: None}[value]
+    first = -1 if ply % 2 else 1
+    return {"A": first, "B": -first, "Draw": 0, None: None}[value]
 
 
 def main() -> None:

@@ -269,11 +269,8 @@ mod commands {
             run(&["winner", "XXXX/O.O./...O", "-k", "3", "--exact"]).answer(),
             "Pending (winnable)\n"
         );
-        assert!(
-            run(&["solve", "--game", "renju"])
-                .stderr
-                .contains("forbidden moves")
-        );
+        let renju = run(&["solve", "--game", "renju"]);
+        assert!(renju.code == 2 && renju.stderr.contains("forbidden moves"));
     }
 
     #[test]

@@ -130,6 +130,10 @@ fn choose(
         let stage = budget.share(0.5);
         let mut order = candidates.clone();
         rng.into_iter().for_each(|mut rng| rng.shuffle(&mut order));
+        // Among moves that lose alike, a block at least asks the winner to see the other threat.
+        if value == mover.opponent().into() && plies == 2 {
+            order.sort_by_key(|&(cell, _)| position.reason(cell).is_none());
+        }
         let mut tried = order.iter().map_while(|(cell, child)| {
             Some((*cell, judge.keeps(child, value, plies, &stage).ok()?))
         });

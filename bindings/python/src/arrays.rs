@@ -1,5 +1,6 @@
 //! Many boards at once, each as one byte for each cell.
 
+use std::collections::HashMap;
 use std::time::Instant;
 
 use inarow::{BoardStatus, CellReader, Game, Limits, Parser, Player, Position, Solver, Written};
@@ -37,43 +38,60 @@ pub fn statuses(reader: &CellReader, game: Game, cells: &[i8], limits: &Limits) 
     out
 }
 
-/// A missing text is an illegal board. The error says why no one notation reads the texts.
+/// A missing text is an illegal board. The error says why no one notation reads the texts, and at which row.
 pub fn read(
     parser: &Parser,
     texts: &[Option<String>],
     limits: &Limits,
-) -> Result<Vec<i8>, inarow::ParseError> {
+) -> Result<Vec<i8>, (Option<usize>, inarow::ParseError)> {
     fn written(text: &str) -> Written<'_> {
         Written::Text(text.into())
     }
     let (size, is_start) = (parser.game().cells(), |text: &str| {
         ["", "[]"].contains(&text)
     });
-    let sample: Vec<_> = texts
+    let sampled = texts
         .iter()
-        .flatten()
-        .filter(|text| !is_start(text))
+        .enumerate()
+        .filter_map(|(row, text)| Some((row, text.as_deref().filter(|text| !is_start(text))?)));
+    let (rows, sample): (Vec<_>, Vec<_>) = sampled
         .take(SAMPLE)
-        .map(|text| (written(text), None))
-        .collect();
-    let reader = parser.survey(&sample).reader.map_err(|(_, error)| error)?;
+        .map(|(row, text)| (row, (written(text), None)))
+        .unzip();
+    let reader = parser
+        .survey(&sample)
+        .reader
+        .map_err(|(at, error)| (rows.get(at).copied(), error))?;
     let mut cells = vec![NO_CELL; texts.len() * size];
+    let first = parser.game().mark(Player::A).as_char();
     job::share(
         limits,
         texts.chunks(SAMPLE).zip(cells.chunks_mut(SAMPLE * size)),
         |(texts, cells)| {
             for (text, cells) in texts.iter().zip(cells.chunks_mut(size)) {
-                let read = |text: &str| match reader.read(&written(text), limits) {
-                    _ if is_start(text) => Some(Position::new(parser.game())),
-                    read => read.ok(),
-                };
-                if let Some(position) = text.as_deref().and_then(read) {
-                    cells
-                        .iter_mut()
-                        .zip(position.cells())
-                        .for_each(|(cell, stone)| {
-                            *cell = stone.map_or(0, |player| 1 + player as i8)
-                        });
+                let Some(text) = text else { continue };
+                match reader.read(&written(text), limits) {
+                    _ if is_start(text) => cells.fill(0),
+                    Ok(position) => {
+                        for (cell, stone) in cells.iter_mut().zip(position.cells()) {
+                            *cell = stone.map_or(0, |player| 1 + player as i8);
+                        }
+                    }
+                    // A board whose legality is open goes on, and will be unknown, not illegal.
+                    Err(error) => {
+                        let marks = error
+                            .unproved()
+                            .into_iter()
+                            .flat_map(|open| open.board.chars());
+                        for (cell, mark) in cells.iter_mut().zip(marks.filter(|&mark| mark != '/'))
+                        {
+                            *cell = if mark == '.' {
+                                0
+                            } else {
+                                1 + i8::from(mark != first)
+                            };
+                        }
+                    }
                 }
             }
         },
@@ -82,11 +100,12 @@ pub fn read(
 }
 
 /// For each board and action, the value for the player to move and the plies, which are 0 unless
-/// both are known. The time limit is for each board.
+/// both are known. The time limit is for each board. `positions` stand in for the boards of their rows.
 pub fn move_values(
     solver: &Solver,
     game: Game,
     cells: &[i8],
+    positions: &HashMap<usize, Position>,
     limits: &Limits,
 ) -> (Vec<i8>, Vec<i16>) {
     let (boards, actions) = (
@@ -113,11 +132,14 @@ pub fn move_values(
         limits,
         cells
             .chunks(game.cells())
-            .zip(values.chunks_mut(actions).zip(plies.chunks_mut(actions))),
-        |(cells, (values, plies))| {
+            .zip(values.chunks_mut(actions).zip(plies.chunks_mut(actions)))
+            .enumerate(),
+        |(row, (cells, (values, plies)))| {
             let stones: Option<Vec<_>> = cells.iter().map(stone).collect();
-            let Some(position) =
-                stones.and_then(|stones| Position::from_cells(game, &stones, limits).ok())
+            let Some(position) = positions
+                .get(&row)
+                .copied()
+                .or_else(|| Position::from_cells(game, &stones?, limits).ok())
             else {
                 return;
             };

@@ -20,10 +20,14 @@ pub struct Game {
 }
 
 fn refusal(error: ParseError) -> PyErr {
+    refusal_at((None, error))
+}
+
+fn refusal_at((row, error): (Option<usize>, ParseError)) -> PyErr {
     let error = error.naming(|setting| match setting {
         Setting::Notation(notation) => format!("notation=\"{notation}\""),
         Setting::Marks(marks) => format!(
-            "marks=\"{}\"",
+            "Game.position(marks=\"{}\")",
             marks.as_deref().unwrap_or("FIRST,SECOND,EMPTY")
         ),
         Setting::First(mark) => format!("Game(first=\"{mark}\")"),
@@ -31,10 +35,11 @@ fn refusal(error: ParseError) -> PyErr {
         Setting::Exact => "Game(exact=True)".to_owned(),
         _ => "another Game".to_owned(),
     });
+    let message = row.map_or(error.to_string(), |row| format!("board {row}: {error}"));
     if error.unproved().is_some() {
-        limit(error)
+        limit(message)
     } else {
-        illegal(error)
+        illegal(message)
     }
 }
 
@@ -126,7 +131,7 @@ impl Game {
             Some(text) if self.game.gravity() || self.game.exact() => {
                 job::run(py, given, |limits| parser.parse(text, limits))?
             }
-            Some(text) => parser.parse(text, &given.limits()?),
+            Some(text) => parser.parse(text, &given.limits()),
         };
         reading.map(Position::read).map_err(refusal)
     }
@@ -141,7 +146,7 @@ impl Game {
         let parser = self.parser(notation, None)?;
         Ok(
             job::run(py, given, |limits| arrays::read(&parser, &texts, limits))?
-                .map_err(refusal)?
+                .map_err(refusal_at)?
                 .into_pyarray(py),
         )
     }

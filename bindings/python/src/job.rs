@@ -7,31 +7,19 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use inarow::{Limits, Progress};
-use pyo3::exceptions::PyValueError;
+
 use pyo3::prelude::*;
 
 const POLL: Duration = Duration::from_millis(50);
 const STACK_BYTES: usize = 16 << 20;
-const MOST_THREADS: usize = 1024;
 
-/// Seconds, bytes and threads.
+/// Seconds, bytes and threads, which `_limits.py` has checked.
 #[derive(Clone, Copy, Default, FromPyObject)]
 pub struct Given(Option<f64>, Option<u64>, Option<usize>);
 
 impl Given {
     /// The threads are always named, so that no pool outlives a call and breaks a forked process.
-    pub fn limits(self) -> PyResult<Limits> {
-        if self
-            .0
-            .is_some_and(|seconds| seconds.is_nan() || seconds < 0.0)
-            || self
-                .2
-                .is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads))
-        {
-            return Err(PyValueError::new_err(
-                "time_limit must not be negative, and threads must be from 1 to 1024",
-            ));
-        }
+    pub fn limits(self) -> Limits {
         let limits =
             Limits::default().with_threads(self.2.unwrap_or_else(|| Limits::default().threads()));
         let limits = self
@@ -39,7 +27,7 @@ impl Given {
             .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
             .into_iter()
             .fold(limits, Limits::with_time);
-        Ok(self.1.into_iter().fold(limits, Limits::with_memory))
+        self.1.into_iter().fold(limits, Limits::with_memory)
     }
 }
 
@@ -58,7 +46,7 @@ pub fn run<T: Send>(
     work: impl FnOnce(&Limits) -> T + Send,
 ) -> PyResult<T> {
     let switch = Arc::<Switch>::default();
-    let limits = given.limits()?.with_progress(switch.clone());
+    let limits = given.limits().with_progress(switch.clone());
     watch(py, &switch, || work(&limits))
 }
 

@@ -84,7 +84,9 @@ mod _native {
 
     #[pyfunction]
     fn verify(py: Python<'_>, path: PathBuf) -> PyResult<String> {
-        let file = File::open(path)?;
+        let file = File::open(&path).map_err(|error| {
+            io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+        })?;
         match job::run(py, Given::default(), |limits| {
             inarow::verify(BufReader::new(Watched(file, limits)))
         })? {

@@ -193,7 +193,7 @@ impl Position {
             };
         }
         let switch = Arc::<Switch>::default();
-        let limits = given.limits()?.with_progress(switch.clone());
+        let limits = given.limits().with_progress(switch.clone());
         let entries = job::watch(py, &switch, || list.entries(&limits))?;
         let entries = entries.map_err(|error| {
             if error == SampleError::NoMatch {

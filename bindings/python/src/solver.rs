@@ -1,7 +1,8 @@
 //! Perfect play. Results with many parts cross over as JSON.
 
+use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter};
 use std::path::PathBuf;
 
 use inarow::{Level, Limits, ProofError, draw};
@@ -37,12 +38,12 @@ impl Solver {
 #[pymethods]
 impl Solver {
     #[new]
-    fn new(given: Given, book: bool) -> PyResult<Self> {
-        let solver = inarow::Solver::new(given.limits()?);
-        Ok(Self {
+    fn new(given: Given, book: bool) -> Self {
+        let solver = inarow::Solver::new(given.limits());
+        Self {
             solver: if book { solver } else { solver.without_book() },
             given,
-        })
+        }
     }
 
     /// The analysis, and its picture.
@@ -72,9 +73,20 @@ impl Solver {
                 PyValueError::new_err("maker_breaker goes with neither gravity, misere nor exact")
             })?;
             if let Some(path) = proof.filter(|_| solution.value.is_some()) {
-                let mut file = BufWriter::new(File::create(path)?);
+                // Only a whole proof takes the place of what was there.
+                let folder = path
+                    .parent()
+                    .filter(|folder| folder != &"")
+                    .unwrap_or(".".as_ref());
+                let make = |part: &std::path::Path| File::create_new(part);
+                let mut file = BufWriter::new(tempfile::Builder::new().make_in(folder, make)?);
                 match solver.write_proof(&solution, &mut file) {
-                    Ok(()) => file.flush()?,
+                    Ok(()) => drop(
+                        file.into_inner()
+                            .map_err(io::Error::from)?
+                            .persist(&path)
+                            .map_err(io::Error::from)?,
+                    ),
                     Err(ProofError::Write(error)) => return Err(error.into()),
                     Err(error) => return Err(limit(error)),
                 }
@@ -112,10 +124,15 @@ impl Solver {
         py: Python<'py>,
         game: &Game,
         cells: PyReadonlyArray1<'py, i8>,
+        positions: HashMap<usize, PyRef<'py, Position>>,
     ) -> PyResult<MoveValues<'py>> {
         let cells = cells.as_slice()?;
+        let positions = positions
+            .into_iter()
+            .map(|(row, at)| (row, at.position))
+            .collect();
         let (values, plies) = self.run(py, |solver, limits| {
-            arrays::move_values(&solver, game.game, cells, limits)
+            arrays::move_values(&solver, game.game, cells, &positions, limits)
         })?;
         Ok((values.into_pyarray(py), plies.into_pyarray(py)))
     }

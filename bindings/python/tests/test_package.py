@@ -160,3 +160,48 @@ def test_limits_give_unknown_and_ctrl_c_stops_a_call():
         threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
         with pytest.raises(KeyboardInterrupt):
             call()
+
+
+def test_a_column_may_mix_positions_texts_arrays_and_gaps():
+    game = Game()
+    set_up = game.position("XX./OO./...", to_move="o")
+    grid = ((1, 1, 1), (2, 2, 0), (0, 0, 0))
+    boards = [set_up, None, "b2", b"b2 a1", grid, float("nan"), game.position()]
+    for column in (boards, pd.Series(boards), iter(boards)):
+        assert game.statuses(column).tolist() == [3, 5, 3, 3, 0, 5, 3]
+    moves = Solver().move_values(game, boards)
+    assert moves.known.sum(axis=1).tolist() == [5, 0, 8, 7, 0, 0, 9]
+    assert (moves.value[0, 5], moves.plies[0, 5]) == (1, 1)
+    frame = pd.DataFrame([[1] + [0] * 8, [None] + [0] * 8], dtype="Int64")
+    assert game.statuses(frame, "kaggle").tolist() == [3, 5]
+    assert game.statuses(pd.Series([np.nan])).tolist() == [5]
+    assert game.position(np.array(grid)).status() == Status.A
+    assert Game("gomoku").position().action((np.int8(14), np.int8(14))) == 224
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: Game().statuses([Game(misere=True).position()]), "is not of"),
+        (lambda: Game().array([Game(6, 6, 4).position()]), "is not of"),
+        (lambda: Game("connect4").statuses(pd.Series([4453, "44"])), "dtype=str"),
+        (lambda: Game("connect4").statuses(pd.Series([4453, 44])), "dtype=str"),
+        (lambda: Game("connect4").statuses(["4453"] * 50 + ["0123"]), "board 50"),
+        (lambda: Solver(memory="1G"), "bytes"),
+        (lambda: Solver(threads=-1), "from 1"),
+        (lambda: Solver().analyse("b2"), "Game.position"),
+        (lambda: inarow.verify("nowhere.proof"), "nowhere.proof"),
+    ],
+)
+def test_errors_name_the_cause(call, cause):
+    with pytest.raises((TypeError, ValueError, OSError), match=cause):
+        call()
+
+
+def test_a_proof_takes_the_place_of_a_file_and_does_not_write_into_it(tmp_path):
+    path, link = tmp_path / "draw.proof", tmp_path / "link"
+    path.write_text("earlier")
+    os.link(path, link)
+    Solver(memory=1e8).solve(Game().position(), proof=path)
+    assert (inarow.verify(path).value, link.read_text()) == (Outcome.DRAW, "earlier")
+    assert len(list(tmp_path.iterdir())) == 2

@@ -92,8 +92,8 @@ impl Engine {
             .with_limits(limits(millis))
             .choose_at(&position, level, seed.into());
         let cell: Cell = choice.ok_or(JsError::new("the game is over"))?.cell;
-        let is_proved = choice.is_some_and(|choice| choice.proved.value.is_some());
-        Ok(json!({ "cell": cell, "reason": position.reason(cell), "proved": is_proved, "complete": true }).to_string())
+        let value = choice.and_then(|choice| choice.proved.value);
+        Ok(json!({ "cell": cell, "reason": position.reason(cell), "value": value, "complete": true }).to_string())
     }
 
     /// As `inarow solve` does, with no book: for comparing speeds.

@@ -55,6 +55,11 @@ export class Board {
     });
   }
 
+  /** On a phone the controls are below the board, which may be out of sight. */
+  reveal(): void {
+    this.grid.scrollIntoView({ block: "nearest" });
+  }
+
   private lay(view: View): void {
     const { rows, cols, gravity } = view.game;
     const frame = part<HTMLElement>("frame");
@@ -86,7 +91,7 @@ export class Board {
     const isInLine = (at: number): boolean =>
       index !== undefined && (at % cols === index % cols || Math.floor(at / cols) === Math.floor(index / cols));
     this.buttons.forEach((cell, at) => (cell.className = `cell${at === index ? " aimed" : isInLine(at) ? " sight" : ""}`));
-    say("aim", index === undefined ? "" : `${this.buttons[index]!.ariaLabel?.split(":")[0]}: tap again to play.`);
+    say("aim", index === undefined ? "" : `${this.buttons[index]!.ariaLabel?.split(":")[0]}: tap again to confirm.`);
   }
 
   private steer(event: KeyboardEvent): void {

@@ -38,8 +38,8 @@ export function write({ scene, at, mode, values, you, level }: State): string {
     moves: scene.moves.join("-"),
     at: at === scene.moves.length ? "" : at,
     mode,
-    you: mode === "play" ? you : "",
-    level: mode === "play" ? level : "",
+    you: you === OPENING.you ? "" : you,
+    level: level === OPENING.level ? "" : level,
     values: values ? "on" : "off",
   };
   const given = Object.entries(fields).filter(([, value]) => value !== "");

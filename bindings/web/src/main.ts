@@ -36,11 +36,23 @@ function on(id: string, type: string, action: () => unknown, about?: string): vo
 }
 
 function lay(table: Table, scene: Scene, changes: Partial<link.State> = {}): void {
+  table.kept = undefined;
   table.change({ ...changes, scene, at: scene.moves.length });
 }
 
-function connectGame(table: Table): void {
-  const begin = (chosen: Rules): void => lay(table, { ...chosen, start: "", turn: "X", moves: [] });
+/** Changes the set-up, unless that would change nothing but lose the moves. */
+function edit(table: Table, cell: number | undefined, mark: Mark | "."): void {
+  const scene = rules.edit(table.shown, cell, mark);
+  if (scene.turn === table.turn && rules.view(scene).board === table.view.board) return;
+  table.edits.push({ scene: table.state.scene, at: table.state.at });
+  lay(table, scene);
+}
+
+function connectGame(table: Table, board: Board): void {
+  const begin = (chosen: Rules): void => {
+    lay(table, { ...chosen, start: "", turn: "X", moves: [] });
+    board.reveal();
+  };
   const step = (from: number, by: 1 | -1): void => table.change({ at: table.neighbour(from, by) ?? table.state.at });
   part("preset").prepend(...Object.keys(rules.PRESETS).map((name) => html("option", {}, name)));
   on("preset", "change", () => begin(rules.PRESETS[part("preset").value]!));
@@ -54,7 +66,12 @@ function connectGame(table: Table): void {
   );
   on("new", "click", () => begin(table.state.scene));
   on("first", "click", () => step(-1, 1));
-  on("undo", "click", () => step(table.state.at, -1));
+  on("undo", "click", () => (table.edits.length ? table.change({ ...table.edits.pop() }) : step(table.state.at, -1)));
+  on("return", "click", () => {
+    const { kept } = table;
+    table.kept = undefined;
+    table.change({ ...kept, mode: "review" });
+  });
   on("redo", "click", () => step(table.state.at, 1));
   on("last", "click", () => step(table.state.scene.moves.length + 1, -1));
   for (const mode of link.MODES) on(`to-${mode}`, "click", () => table.change({ mode }));
@@ -65,15 +82,30 @@ function connectGame(table: Table): void {
   on("hint", "click", () => table.askForHint());
   on("turn", "change", () => {
     const turn = part("turn").value as Mark;
-    part("turn").value = turn === "X" ? "O" : "X";
-    lay(table, rules.edit(table.shown, undefined, turn));
+    part("turn").value = table.turn;
+    edit(table, undefined, turn);
   });
 }
 
-function connectSharing(table: Table): void {
+/** The board; and whose turn it is, where the stones would say otherwise. */
+function positionText({ view, shown, turn }: Table): string {
+  const count = (mark: Mark): number => view.board.split(mark).length;
+  return !shown.start || count("X") - count("O") === (turn === "X" ? 0 : 1) ? view.board : `${view.board}\t${turn} to move`;
+}
+
+/** With the values off it is a puzzle, and later moves might give the answer away. */
+function linkText({ state, shown }: Table): string {
+  return new URL(link.write(state.values ? state : { ...state, scene: shown }), location.href).href;
+}
+
+function connectSharing(table: Table, board: Board): void {
   const open = (text: string): void => {
-    const scene = rules.read(table.state.scene, text, part("notation").value);
+    const [, start, turn] = text.trim().match(/^(\S{1,500})\s+([XO]) to move$/) ?? [];
+    const scene = start
+      ? { ...table.state.scene, start, turn: turn as Mark, moves: [] }
+      : rules.read(table.state.scene, text, part("notation").value);
     lay(table, scene, { mode: scene.moves.length ? "review" : "analyse" });
+    board.reveal();
   };
   const checkSize = (size: number): void => {
     if (size > LARGEST_TEXT) throw new Error("it is over 1 MiB, too large for one game");
@@ -96,21 +128,22 @@ function connectSharing(table: Table): void {
   // Only a secure page has a clipboard, so the text is always shown as well.
   const copy = async (text: string): Promise<void> => {
     Object.assign(part("copied"), { value: text, hidden: false }).select();
+    part("copied").dataset.hash = location.hash;
     const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
     say("notice", copied ? "Copied." : "It is selected, ready to copy.");
   };
   on("paste", "submit", openText, "That text was not opened");
   on("file", "change", openFile, "That file was not opened");
   part("problem").addEventListener("click", () => say("problem", ""));
-  on("copy-link", "click", () => copy(location.href));
-  on("copy-position", "click", () => copy(table.view.board));
+  on("copy-link", "click", () => copy(linkText(table)));
+  on("copy-position", "click", () => copy(positionText(table)));
   on("save", "click", () => savePicture(table.view, valuesOf(table)));
 }
 
 function press(table: Table, index: number): void {
   if (table.state.mode === "setup") {
     const brush = document.querySelector<HTMLInputElement>("[name=brush]:checked")!.value as Mark | ".";
-    return lay(table, rules.edit(table.shown, index, brush));
+    return edit(table, index, brush);
   }
   const name = table.view.cells[index]?.move;
   if (name && !table.isComputersTurn) table.play([name]);
@@ -132,8 +165,8 @@ async function start(): Promise<void> {
   const thinker = new Thinker(module, URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
   const board = new Board((index) => attempt(() => press(table, index)));
   const table: Table = new Table(thinker, () => show(table, board), fail);
-  connectGame(table);
-  connectSharing(table);
+  connectGame(table, board);
+  connectSharing(table, board);
   addEventListener("popstate", () => follow(table));
   await follow(table);
   // Where there is no service worker, the page still works offline until it is closed.

@@ -24,16 +24,20 @@ export function show(table: Table, board: Board): void {
   say("headline", words.headline(view));
   say("status", words.status(view, analysed?.analysis));
   say("thinking", isThinking ? "Thinking…" : "");
-  const isOpen = state.mode === "review" ? reviewed?.complete === false : values && !analysed?.complete;
+  const isOpen = state.values && state.mode === "review" ? reviewed?.complete === false : values && !analysed?.complete;
   part("longer").hidden = !isOpen;
   part("longer").ariaDisabled = `${isThinking}`;
 
   showValues(table, view.toMove ? values : undefined);
   const reason = hint?.reason ? `: it ${words.REASONS[hint.reason]}` : "";
-  const doubt = hint?.proved ? "" : " This is not proved best.";
+  const lost = words.result(hint?.value ?? null, view.toMove) === "lose" ? " Every move loses to perfect play." : "";
+  const doubt = hint?.value ? lost : " This is not proved best.";
   say("hinted", hint ? `Try ${words.move(view, hint.cell)}${reason}.${doubt}` : "");
-  showReview(view, state.at, reviewed, {
-    goTo: (at) => table.change({ at }),
+  showReview(view, state.at, state.values ? reviewed : undefined, {
+    goTo: (at) => {
+      table.change({ at });
+      board.reveal();
+    },
     tryMove: (at, cell) => table.play(table.names([cell]), at, { mode: "analyse", values: true }),
   });
 }
@@ -67,11 +71,15 @@ function showControls(table: Table): void {
   part("values").checked = state.values;
   part("you").value = state.you;
   part("level").value = state.level;
-  part("turn").value = view.toMove === "B" ? "O" : "X";
+  part("turn").value = table.turn;
+  part("showing").hidden = state.mode !== "analyse" && state.mode !== "review";
+  part("return").hidden = !table.kept;
+  if (part("copied").dataset.hash !== location.hash) part("copied").hidden = true;
   // These stay in the keyboard's reach, which `disabled` would lose.
   const enable = (id: string, isOn: boolean): void => void (part(id).ariaDisabled = `${!isOn}`);
   for (const id of ["first", "undo"]) enable(id, table.neighbour(state.at, -1) !== undefined);
   for (const id of ["redo", "last"]) enable(id, table.neighbour(state.at, 1) !== undefined);
+  if (table.edits.length) enable("undo", true);
   enable("hint", view.toMove !== null && !table.isComputersTurn);
 
   const form = part<HTMLFormElement>("rules");

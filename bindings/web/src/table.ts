@@ -4,7 +4,7 @@ import * as link from "./link";
 import type { State } from "./link";
 import * as rules from "./rules";
 import type { Thinker } from "./thinker";
-import type { Answers, Cell, Scene } from "./types";
+import type { Answers, Cell, Mark, Scene } from "./types";
 import { square } from "./words";
 
 /** Each search has this much longer than the last, whose table it keeps. */
@@ -19,6 +19,11 @@ export class Table {
   analysed?: Answers["analyse"];
   reviewed?: Answers["review"];
   hint?: Answers["choose"];
+  /** The game that was reviewed, while another line is being tried in its place. */
+  kept?: Pick<State, "scene" | "at">;
+  /** What the board was before each change of a set-up. */
+  edits: Pick<State, "scene" | "at">[] = [];
+  private lastReviewed = "";
   isThinking = false;
   /** The question in hand, and how long its next search may take. */
   private asked = "";
@@ -33,6 +38,11 @@ export class Table {
   /** The scene up to the move on show. */
   get shown(): Scene {
     return { ...this.state.scene, moves: this.state.scene.moves.slice(0, this.state.at) };
+  }
+
+  /** Whose turn it is, or would be if the game were not over. */
+  get turn(): Mark {
+    return (this.state.scene.turn === "X") === (this.state.at % 2 === 0) ? "X" : "O";
   }
 
   get isComputersTurn(): boolean {
@@ -50,6 +60,8 @@ export class Table {
     const hash = link.write(this.state);
     if (hash !== location.hash) window.history[history](null, "", hash);
     const { mode, level } = this.state;
+    if (mode !== "setup") this.edits = [];
+    if (mode === "review") this.lastReviewed = JSON.stringify(scene);
     const question = JSON.stringify([mode, mode === "review" ? scene : this.shown, this.isComputersTurn && level]);
     if (question === this.asked) return this.show();
     this.asked = question;
@@ -62,6 +74,8 @@ export class Table {
   play(names: string[], at = this.state.at, changes: Partial<State> = {}, steps = 1): void {
     const { scene } = this.state;
     const follows = names.every((name, ahead) => scene.moves[at + ahead] === name) && this.state.mode !== "play";
+    const isCut = !follows && at < scene.moves.length;
+    if (isCut && this.lastReviewed === JSON.stringify(scene)) this.kept ??= { scene, at };
     const moves = follows ? scene.moves : [...scene.moves.slice(0, at), ...names];
     this.change({ ...changes, scene: { ...scene, moves }, at: at + steps }, this.isComputersTurn ? "replaceState" : "pushState");
   }
@@ -75,7 +89,8 @@ export class Table {
     const { scene, mode, you } = this.state;
     const { movers } = mode === "play" ? rules.view(scene) : { movers: [] };
     const at = movers[from + step] === (you === "X" ? "B" : "A") ? from + 2 * step : from + step;
-    return at >= 0 && at <= scene.moves.length ? at : undefined;
+    const within = from < scene.moves.length ? Math.min(at, scene.moves.length) : at;
+    return within >= 0 && within <= scene.moves.length ? within : undefined;
   }
 
   thinkLonger(): void {

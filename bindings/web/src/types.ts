@@ -71,7 +71,7 @@ export interface ReviewedMove {
 export interface Answers {
   analyse: { analysis: Analysis; heading: string; lines: string[]; complete: boolean };
   review: { review: { moves: ReviewedMove[]; mistakes: number[]; dead_draw_at: number | null }; complete: boolean };
-  choose: { cell: Cell; reason: Reason | null; proved: boolean; complete: boolean };
+  choose: { cell: Cell; reason: Reason | null; value: Outcome | null; complete: boolean };
 }
 
 export interface Question<Kind extends keyof Answers = keyof Answers> {

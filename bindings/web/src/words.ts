@@ -60,8 +60,8 @@ export function status(view: View, analysis?: Analysis): string {
   if (analysis?.status === "Pending (dead draw)") return "Dead draw: nobody can win, however the game goes on.";
   if (!analysis?.status) return "";
   const [only, other] = analysis.can_win ?? [];
-  const who = other ? "either player" : only ? `only ${name(view, only)}` : "somebody";
-  return `Winnable: ${who} can still win, if the moves allow it.`;
+  const who = other ? "either player" : only ? `${name(view, only)} alone` : "somebody";
+  return `Winnable: played well or badly, the game can still end in a win for ${who}.`;
 }
 
 export function perfectPlay(view: View, { value, plies, forced_win, best, reasons }: Analysis): string {

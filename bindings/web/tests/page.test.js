@@ -81,6 +81,13 @@ for (const [device, settings] of Object.entries({ desktop: DESKTOP, phone: PHONE
     await settled(page);
     assert.equal(await stones(page), "X...O....");
     assert.match(await text(page, "perfect"), /draws/);
+    await press(page, "Review");
+    await press(page, "Back to the reviewed game");
+    await press(page, "To the end");
+    assert.equal(await stones(page), "X...X.OOX");
+    await page.uncheck("#values");
+    await settled(page);
+    assert.equal((await text(page, "review")).trim(), "");
   });
 
   for (const colorScheme of ["light", "dark"]) {
@@ -181,7 +188,13 @@ test("rules and stones are set by hand, and a puzzle is shared without its answe
     await page.waitForSelector("#notice:not(:empty)");
     return page.evaluate(() => navigator.clipboard.readText());
   };
-  assert.equal(await copied("Copy position"), "..../..../XX..");
+  const position = await copied("Copy position");
+  assert.equal(position, "..../..../XX..\tO to move");
+  await press(page, "New game");
+  assert.ok(await page.isHidden("#copied"));
+  await paste(page, position);
+  await cell(page, "c1").click();
+  await press(page, "‹ Undo");
   const { hash } = new URL(await copied("Copy link"));
   assert.equal(hash, "#v=1&game=3,4,3&rules=misere&start=____/____/XX__&turn=O&mode=analyse&values=off");
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save picture")]);
@@ -191,6 +204,23 @@ test("rules and stones are set by hand, and a puzzle is shared without its answe
   await settled(pupil);
   assert.equal(await text(pupil, "headline"), "O to move");
   assert.doesNotMatch((await labels(pupil)) + (await pupil.innerText(".card")), /wins|draws|loses|force/);
+});
+
+test("a set-up can be undone, and the side and level outlast a reload", async () => {
+  const page = await open("#v=1&moves=b2&mode=setup&you=O&level=easy");
+  await cell(page, "a1").click();
+  await press(page, "‹ Undo");
+  await page.check('[value="."]');
+  await cell(page, "c3").click();
+  await page.reload();
+  assert.match(page.url(), /moves=b2&mode=setup&you=O&level=easy/);
+});
+
+test("in a lost game the hint blocks, and says so", async () => {
+  const page = await open("#v=1&moves=b2-a2-a1-c3-c1&mode=play&you=O");
+  await press(page, "Hint");
+  await page.waitForSelector("#hinted:not(:empty)");
+  assert.match(await text(page, "hinted"), /Try (b1|a3).*Every move loses/);
 });
 
 test("a link of version 1 with every field opens", async () => {

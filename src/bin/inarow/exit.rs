@@ -120,6 +120,7 @@ impl From<GameError> for Failure {
                 Some(tip) => Self::usage(format_args!("{error}\n\n  tip: {tip}")),
                 None => Self::usage(error),
             },
+            GameError::Renju => Self::usage(error),
             _ => Self::refused(error),
         }
     }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 import numpy as np
@@ -12,12 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _layouts, _native
 from ._layouts import Layout
+from ._limits import Given, limits
 from ._native import IllegalError
 from ._results import Counts, Perft
 from ._words import Cell, Player, Status
 
-Boards = ArrayLike | Sequence[str | None] | Sequence["Position"]
-Given = tuple[float | None, int | None, int | None]
+Boards = ArrayLike | Iterable["str | Position | ArrayLike | None"]
+
 
 _STATUSES = tuple(Status)
 _UNKNOWN = int(Status.UNKNOWN)
@@ -98,24 +99,26 @@ class Game:
 
     def position(
         self,
-        text: str | None = None,
+        text: ArrayLike | None = None,
         *,
         notation: str | None = None,
         marks: str | None = None,
         to_move: Player | str | None = None,
         time_limit: float | None = None,
     ) -> Position:
-        """Reads any move list or board that the command line does. With no text, the empty board.
+        """Reads any move list or board that the command line does, or an array of one.
+
+        With no text, it is the empty board.
 
         With `to_move` it is a set-up position, with any number of stones each. It raises `IllegalError`
         if the text is unreadable, ambiguous or illegal.
         """
-        is_b = (
-            None
-            if to_move is None
-            else Player(to_move.upper() if isinstance(to_move, str) else to_move)
-            is Player.B
-        )
+        if not isinstance(text, str | None):
+            text = str(np.asarray(text).tolist())
+        side = to_move.upper() if isinstance(to_move, str) else to_move
+        if side in ("X", "O"):
+            side = Player.A if side == self._first else Player.B
+        is_b = None if side is None else Player(side) is Player.B
         return Position(
             self,
             self._native.position(
@@ -123,7 +126,7 @@ class Game:
                 notation,
                 marks,
                 is_b,
-                (time_limit, None, None),
+                limits(time_limit),
             ),
         )
 
@@ -140,15 +143,18 @@ class Game:
 
         An illegal board is `ILLEGAL`, and the rest go on. The time limit is for the whole call.
         """
-        given = (time_limit, None, threads)
-        return self._native.statuses(
-            self._cells(boards, layout, notation, given), given
-        )
+        given = limits(time_limit, None, threads)
+        cells, positions = self._cells(boards, layout, notation, given)
+        statuses = self._native.statuses(cells, given)
+        for row, position in positions.items():
+            statuses[row] = position.status(time_limit=time_limit)
+        return statuses
 
     def array(self, boards: Iterable[Position]) -> NDArray[np.int8]:
         """Positions in the `grid` layout, of shape (boards, rows, cols)."""
         cells = np.fromiter(
-            (cell for board in boards for cell in board._native.cells()), np.int8
+            (cell for board in boards for cell in self._own(board)._native.cells()),
+            np.int8,
         )
         return cells.reshape(-1, self.rows, self.cols)
 
@@ -158,12 +164,12 @@ class Game:
         values: bool = False,
         games_only: bool = False,
         time_limit: float | None = None,
-        memory: int | None = None,
+        memory: float | None = None,
         threads: int | None = None,
     ) -> Counts:
         """Counts every position and game. It raises `LimitError` if that would not fit in `memory` bytes."""
         whole, *plies = self._native.count(
-            values, games_only, (time_limit, memory, threads)
+            values, games_only, limits(time_limit, memory, threads)
         )
 
         def counts(
@@ -181,25 +187,43 @@ class Game:
 
     def _cells(
         self, boards: Boards, layout: Layout, notation: str | None, given: Given
-    ) -> NDArray[np.int8]:
+    ) -> tuple[NDArray[np.int8], dict[int, Position]]:
+        """A byte for each cell; and by row, the `Position`s, whose cells do not say whose turn it is."""
         _layouts.check(layout)
         if isinstance(boards, str):
             raise TypeError("give a list of texts, not one string")
+        shape = self.rows, self.cols, self.gravity
         array = _layouts.as_array(boards)
-        if array.ndim != 1 or array.dtype.kind not in "OUT":
-            return _layouts.cells(array, layout, self.rows, self.cols, self.gravity)
-        items = array.tolist()
-        if items and all(
-            isinstance(item, Position) and item.game == self for item in items
-        ):
-            return self.array(items).reshape(-1)
-        if any(isinstance(item, list | np.ndarray) for item in items):
-            return _layouts.cells(
-                _layouts.as_array(items), layout, self.rows, self.cols, self.gravity
+        if array.ndim != 1 or array.dtype.kind not in "OUTS":
+            return _layouts.cells(array, layout, *shape), {}
+        items = [
+            item.decode() if isinstance(item, bytes) else item
+            for item in array.tolist()
+        ]
+        positions: dict[int, Position] = {}
+        arrays: dict[int, object] = {}
+        for row, item in enumerate(items):
+            if isinstance(item, str):
+                continue
+            if isinstance(item, Position):
+                positions[row] = self._own(item)
+            elif isinstance(item, list | tuple | np.ndarray):
+                arrays[row] = item
+            elif not _layouts.is_missing(item):
+                raise TypeError(f"board {row} is {item!r}. {_layouts.AS_TEXT}")
+        texts = [item if isinstance(item, str) else None for item in items]
+        cells = self._native.read(texts, notation, given)
+        if arrays:
+            packed = _layouts.cells(_layouts.as_array(arrays.values()), layout, *shape)
+            cells.reshape(len(items), -1)[list(arrays)] = packed.reshape(
+                len(arrays), -1
             )
-        return self._native.read(
-            [item if isinstance(item, str) else None for item in items], notation, given
-        )
+        return cells, positions
+
+    def _own(self, position: Position) -> Position:
+        if checked(position).game != self:
+            raise ValueError(f"{position!r} is not of {self!r}")
+        return position
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and (self._rules, self._first) == (
@@ -265,9 +289,7 @@ class Position:
         """What has happened so far. Only under gravity can that take a search."""
         number = self._native.quick_status()
         return _STATUSES[
-            number
-            if number != _UNKNOWN
-            else self._native.status((time_limit, None, None))
+            number if number != _UNKNOWN else self._native.status(limits(time_limit))
         ]
 
     def legal_moves(self) -> list[Cell]:
@@ -287,7 +309,7 @@ class Position:
             cell = (
                 self._native.landing(move) or (0, move)
                 if game.gravity
-                else divmod(move, game.cols)
+                else divmod(operator.index(move), game.cols)
             )
         return Position(game, self._native.play(*self._on_board(cell)))
 
@@ -305,14 +327,14 @@ class Position:
         depth: int,
         *,
         time_limit: float | None = None,
-        memory: int | None = None,
+        memory: float | None = None,
         threads: int | None = None,
     ) -> Perft:
         """Counts the positions and the sequences of moves that follow within `depth` moves."""
         if not 0 <= depth <= _MOST_PLIES:
             raise ValueError(f"depth must be from 0 to {_MOST_PLIES}")
         positions, sequences, split = self._native.perft(
-            depth, (time_limit, memory, threads)
+            depth, limits(time_limit, memory, threads)
         )
         return Perft(
             positions,
@@ -345,13 +367,14 @@ class Position:
                 "ply must be a number from 0, or a range of them with no step"
             )
         drawn = None if sample is None else (sample, seed, distinct, random_play)
-        statuses = [status] if isinstance(status, Status) else list(status)
+        wanted = status if isinstance(status, Iterable) else [status]
+        statuses = [Status(each) for each in wanted]
         entries = self._native.entries(
             (games, unique),
             statuses,
             (plies[0], plies[-1]),
             drawn,
-            (time_limit, None, None),
+            limits(time_limit),
         )
 
         def stream() -> Iterator[Position]:
@@ -363,7 +386,7 @@ class Position:
         return stream()
 
     def _on_board(self, cell: tuple[int, int]) -> tuple[int, int]:
-        row, col = cell
+        row, col = map(operator.index, cell)
         if not (0 <= row < self.game.rows and 0 <= col < self.game.cols):
             raise IllegalError(
                 f"({row}, {col}) is off the board, which is {self.game.rows}×{self.game.cols}"
@@ -393,6 +416,12 @@ class Position:
         return self._native.picture()
 
 
+def checked(position: Position) -> Position:
+    if not isinstance(position, Position):
+        raise TypeError(f"{position!r} is not a Position: read it with Game.position")
+    return position
+
+
 def _replay(
     game: Game,
     board: str,
@@ -401,7 +430,7 @@ def _replay(
     moves: list[tuple[int, int]],
 ) -> Position:
     """Pickles name this function, so its arguments must stay as they are."""
-    native = game._native.position(board, "board", None, is_b, (None, None, None))
+    native = game._native.position(board, "board", None, is_b, limits())
     native = native.named_like(game.position(notation=notation)._native)
     for row, col in moves:
         native = native.play(row, col)

@@ -1,5 +1,6 @@
 """Boards as other libraries hold them, turned into one byte for each cell, row by row from the top."""
 
+from collections.abc import Iterator, ValuesView
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -11,15 +12,34 @@ NO_CELL = 3
 """It makes its board illegal."""
 
 
+AS_TEXT = "Moves such as 4453 must be text: with pandas, read them with dtype=str."
+
+
+def is_missing(item: object) -> bool:
+    """`None`, NaN, or pandas's NA."""
+    return item is None or str(item) in ("nan", "<NA>")
+
+
 def as_array(boards: object) -> NDArray[Any]:
-    # NumPy would pad every string of a list to the longest.
-    is_text = isinstance(boards, list | tuple) and any(
-        isinstance(board, str) for board in boards[:1000]
-    )
+    """Numbers if the boards are all arrays of one shape, and otherwise one object for each board."""
+    if isinstance(boards, Iterator | ValuesView):
+        boards = list(boards)
+    if isinstance(boards, list | tuple) and not all(
+        isinstance(board, list | tuple | np.ndarray) for board in boards
+    ):
+        # NumPy would pad every string to the longest.
+        return np.fromiter(boards, object, len(boards))
     try:
-        return np.asarray(boards, dtype=object if is_text else None)
+        array = np.asarray(boards)
     except ValueError as error:
         raise ValueError("the boards are not all of one shape") from error
+    if array.dtype.kind == "O" and array.ndim > 1:
+        # Such as a pandas frame of nullable integers.
+        numbers = np.vectorize(lambda cell: NO_CELL if is_missing(cell) else cell, "O")
+        return np.asarray(numbers(array).tolist())
+    # pandas takes an empty column for floats.
+    is_empty = array.ndim == 1 and array.dtype.kind == "f" and np.isnan(array).all()
+    return array.astype(object) if is_empty else array
 
 
 def check(layout: str) -> None:
@@ -44,6 +64,7 @@ def cells(
         expected = ", ".join(map(str, ("boards", *shape)))
         raise ValueError(
             f"layout {layout!r} needs an array of shape ({expected}), not {boards.shape}"
+            + (f". {AS_TEXT}" if boards.ndim == 1 else "")
         )
     if boards.dtype.kind not in "biuf":
         raise TypeError(

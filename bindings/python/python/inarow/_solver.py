@@ -6,8 +6,9 @@ from os import PathLike
 from typing import Any
 
 from . import _native, _results
-from ._game import Boards, Game, Position
+from ._game import Boards, Game, Position, checked
 from ._layouts import Layout
+from ._limits import limits
 from ._results import Analysis, Claim, MoveValues, Review, Solution
 from ._words import Cell, Level, Outcome, Player
 
@@ -24,16 +25,16 @@ class Solver:
         self,
         *,
         time_limit: float | None = None,
-        memory: int | None = None,
+        memory: float | None = None,
         threads: int | None = None,
         book: bool = True,
     ) -> None:
-        self._given, self._book = (time_limit, memory, threads), book
+        self._given, self._book = limits(time_limit, memory, threads), book
         self._native = _native.Solver(self._given, book)
 
     def analyse(self, position: Position) -> Analysis:
         """The status, the value, and what each move leads to."""
-        data, svg = self._native.analyse(position._native)
+        data, svg = self._native.analyse(checked(position)._native)
         return _results.analysis(json.loads(data), svg)
 
     analyze = analyse
@@ -47,23 +48,27 @@ class Solver:
     ) -> Solution:
         """The value and one move that keeps it, with no book. `proof` names a file to write for `verify`."""
         return _results.solution(
-            json.loads(self._native.solve(position._native, maker_breaker, proof))
+            json.loads(
+                self._native.solve(checked(position)._native, maker_breaker, proof)
+            )
         )
 
     def review(self, position: Position) -> Review:
         """Judges each of the `moves` that led to `position`."""
-        if position.ply and not position.moves:
+        if checked(position).ply and not position.moves:
             raise ValueError(
                 "a board does not say in which order it was played: read the position from its moves"
             )
-        return _results.review(json.loads(self._native.review(position._native)))
+        return _results.review(
+            json.loads(self._native.review(checked(position)._native))
+        )
 
     def choose(
         self, position: Position, *, level: Level | str = Level.PERFECT, seed: int = 0
     ) -> Cell | None:
         """A move, unless the game is over: a best one wherever that can be proved. `seed` picks among equals."""
         cell = self._native.choose(
-            position._native, list(Level).index(Level(level)), seed
+            checked(position)._native, list(Level).index(Level(level)), seed
         )
         return None if cell is None else Cell(*cell)
 
@@ -76,9 +81,9 @@ class Solver:
         notation: str | None = None,
     ) -> MoveValues:
         """The value of every action on each board: an array in `layout`, or a list or column of texts."""
-        value, plies = self._native.move_values(
-            game._native, game._cells(boards, layout, notation, self._given)
-        )
+        cells, positions = game._cells(boards, layout, notation, self._given)
+        natives = {row: position._native for row, position in positions.items()}
+        value, plies = self._native.move_values(game._native, cells, natives)
         plies = plies.reshape(-1, game.actions)
         return MoveValues(value.reshape(-1, game.actions), plies, plies > 0)
 
