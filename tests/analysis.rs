@@ -1,12 +1,10 @@
 //! The solver's whole report, against the plain reference and the expected answers.
 
-mod support;
-
 use std::collections::HashMap;
 
+use crate::support::plain::{Plain, Truth, all_positions};
+use crate::support::{game_of, records, rule_sets, stalling_game};
 use inarow::{Analysis, Game, Outcome, Position, Solver, Status};
-use support::plain::{Plain, Truth, all_positions};
-use support::{game_of, records, rule_sets, stalling_game};
 
 fn check_evidence(analysis: &Analysis) {
     let position = analysis.board;

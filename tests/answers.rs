@@ -1,12 +1,10 @@
 //! `winner`, `analyse`, `review` and `bench`, as scripts and people see them.
 #![cfg(feature = "cli")]
 
-mod support;
-
+use crate::support::command::{run, run_game};
+use crate::support::plain::{Plain, all_positions};
+use crate::support::{random_game, rule_sets};
 use serde_json::{Value, json};
-use support::command::{run, run_game};
-use support::plain::{Plain, all_positions};
-use support::{random_game, rule_sets};
 
 #[test]
 fn winner_prints_the_label_alone() {

@@ -1,7 +1,6 @@
 //! Opening books hold what the search finds, and nothing else.
 
-mod support;
-
+use crate::support;
 use std::time::Duration;
 
 use inarow::{Book, BookError, Game, Limits, List, Outcome, Position, Solver};

@@ -1,7 +1,5 @@
 //! Common characters, against striking letters off one by one.
 
-mod support;
-
 use inarow::common_characters;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -1,15 +1,13 @@
 //! The library's counts, against the plain reference and published figures.
 
-mod support;
-
 use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
+use crate::support::plain::{Plain, all_positions};
+use crate::support::rule_sets;
 use inarow::{CountError, CountScope, Counts, Game, Limits, Outcome, Player, Progress, Status};
-use support::plain::{Plain, all_positions};
-use support::rule_sets;
 
 const OUTCOMES: [Outcome; 3] = [Outcome::A, Outcome::B, Outcome::Draw];
 const STATUSES: [Status; 5] = [

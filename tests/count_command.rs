@@ -1,11 +1,9 @@
 //! `inarow count`, run as a user would.
 #![cfg(feature = "cli")]
 
-mod support;
-
+use crate::support::command::{Run, run, run_game};
+use crate::support::{game_of, records};
 use serde_json::{Value, json};
-use support::command::{Run, run, run_game};
-use support::{game_of, records};
 
 fn count(args: &str) -> Run {
     run(&["count"]

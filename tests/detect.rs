@@ -1,10 +1,9 @@
 //! Batch detection on every path that this CPU has, against the plain reference.
 
-mod support;
-
+use crate::support;
+use crate::support::plain::{Plain, all_positions};
+use crate::support::{random_game, rule_sets, stalling_game};
 use inarow::{Batch, BatchError, Cell, CpuPath, Game, Position, Status};
-use support::plain::{Plain, all_positions};
-use support::{random_game, rule_sets, stalling_game};
 
 fn check(game: Game, cases: &[(Position, Status)]) {
     for path in CpuPath::available() {

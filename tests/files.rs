@@ -1,12 +1,10 @@
 //! Files as people save them get the right labels or a clear refusal, and nothing is lost.
 #![cfg(feature = "cli")]
 
-mod support;
-
 use std::fs;
 
+use crate::support::command::{Run, run, run_with_input};
 use serde_json::{Value, json};
-use support::command::{Run, run, run_with_input};
 
 fn from_base64(text: &str) -> Vec<u8> {
     const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

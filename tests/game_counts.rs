@@ -1,17 +1,15 @@
 //! `count --stop-at` and `count --games-only`, against published figures and plain twins.
 #![cfg(feature = "cli")]
 
-mod support;
-
 use std::collections::{BTreeSet, HashMap};
 
+use crate::support::command::{run, run_game};
+use crate::support::plain::{Plain, Truth, all_positions};
+use crate::support::symmetry::{board_images, cell_maps};
+use crate::support::{game_of, records, rule_sets};
 use inarow::{Cell, Game, Outcome, Status};
 use num_bigint::{BigInt, BigUint};
 use serde_json::{Value, json};
-use support::command::{run, run_game};
-use support::plain::{Plain, Truth, all_positions};
-use support::symmetry::{board_images, cell_maps};
-use support::{game_of, records, rule_sets};
 
 const SENSES: [&str; 3] = ["games", "games_up_to_symmetry", "games_merged"];
 const STOPS: [&str; 3] = ["end", "dead-draw", "decided"];

@@ -1,17 +1,16 @@
 //! `label`: its answers, its output, its shards and its limits.
 #![cfg(feature = "cli")]
 
-mod support;
-
+use crate::support;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use crate::support::command::{Run, gzip, run, run_game, run_with_input};
+use crate::support::plain::{self, Plain};
 use inarow::{Game, Position};
 use serde_json::{Value, json};
-use support::command::{Run, gzip, run, run_game, run_with_input};
-use support::plain::{self, Plain};
 
 fn label(input: impl Into<Vec<u8>>, args: &str) -> Run {
     let args: Vec<_> = ["label"]

@@ -1,10 +1,8 @@
 //! The forms in which people and programs save data sets all give the labels of a clean file.
 #![cfg(feature = "cli")]
 
-mod support;
-
+use crate::support::command::{Run, gzip, run_with_input};
 use serde_json::Value;
-use support::command::{Run, gzip, run_with_input};
 
 const BOARDS: [&str; 3] = ["XXX/OO./...", "X../.O./...", "X.O/X.O/.XO"];
 

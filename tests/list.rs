@@ -1,18 +1,16 @@
 //! `list`, and the library's iterators, against the plain reference.
 #![cfg(feature = "cli")]
 
-mod support;
-
 use std::collections::{BTreeSet, HashMap};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
+use crate::support::command::{run, run_game, run_with_input};
+use crate::support::plain::{Plain, Truth};
+use crate::support::symmetry::{board_images, cell_maps};
+use crate::support::{random_game, rule_sets};
 use inarow::{Cell, Game, Limits, Outcome, Position};
 use serde_json::{Value, json};
-use support::command::{run, run_game, run_with_input};
-use support::plain::{Plain, Truth};
-use support::symmetry::{board_images, cell_maps};
-use support::{random_game, rule_sets};
 
 const SHAPES: [(usize, usize, usize); 7] = [
     (1, 1, 1),

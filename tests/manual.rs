@@ -1,9 +1,7 @@
 //! The help, and every `console` example in the README and the docs.
 #![cfg(feature = "cli")]
 
-mod support;
-
-use support::command::run;
+use crate::support::command::run;
 
 fn commands() -> Vec<String> {
     let help = run(&["--help"]).answer();

@@ -1,16 +1,15 @@
 //! Every move's value, played moves, perft, filtered lists, and what players and teachers see.
 #![cfg(feature = "cli")]
 
-mod support;
-
+use crate::support;
 use std::collections::{HashMap, HashSet};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
+use crate::support::command::{run, run_with_input};
+use crate::support::plain::{self, Plain};
 use inarow::{Cell, Game, Level, Limits, Outcome, Position, Reason, Solver};
 use serde_json::{Value, json};
-use support::command::{run, run_with_input};
-use support::plain::{self, Plain};
 
 fn rows(output: &str) -> Vec<Value> {
     output

@@ -1,10 +1,9 @@
 //! One position, in the forms in which people write it.
 #![cfg(feature = "cli")]
 
-mod support;
-
+use crate::support;
+use crate::support::command::{Run, run, run_with_input};
 use inarow::{Game, Position};
-use support::command::{Run, run, run_with_input};
 
 fn winner(text: impl Into<Vec<u8>>, args: &[&str]) -> Run {
     run_with_input(&[&["winner", "--format", "json"], args].concat(), text)

@@ -1,15 +1,13 @@
 //! What the pictures and the page say, against the plain reference.
 #![cfg(feature = "cli")]
 
-mod support;
-
 use std::collections::HashSet;
 
+use crate::support::command::{run, run_game};
+use crate::support::plain::{Plain, all_positions};
+use crate::support::rule_sets;
 use inarow::{Game, Position, Status};
 use serde_json::{Value, json};
-use support::command::{run, run_game};
-use support::plain::{Plain, all_positions};
-use support::rule_sets;
 
 fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
     text.split_once(start).unwrap().1.split_once(end).unwrap().0

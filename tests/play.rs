@@ -1,11 +1,9 @@
 //! Games against `play`.
 #![cfg(feature = "cli")]
 
-mod support;
-
+use crate::support::command::run_with_input;
+use crate::support::plain::Plain;
 use inarow::{Cell, Game, Outcome, Player, Status};
-use support::command::run_with_input;
-use support::plain::Plain;
 
 fn play(options: &[&str], typed: &str) -> String {
     run_with_input(&[&["play", "--notation", "pairs"], options].concat(), typed).answer()

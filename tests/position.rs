@@ -1,15 +1,13 @@
 //! Legality and status, against the plain reference.
 
-mod support;
-
 use std::collections::HashMap;
 use std::time::Duration;
 
+use crate::support::plain::{Plain, all_positions};
+use crate::support::{random_game, rule_sets, stalling_game};
 use inarow::{
     BoardError, Cell, Game, GameError, Limits, MoveFault, Outcome, Player, Position, Status,
 };
-use support::plain::{Plain, all_positions};
-use support::{random_game, rule_sets, stalling_game};
 
 #[test]
 fn exactly_the_reachable_boards_are_legal() {

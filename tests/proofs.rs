@@ -1,9 +1,8 @@
 //! Proofs verify, and whatever damage the checker still accepts is true.
 
-mod support;
-
+use crate::support;
+use crate::support::plain::{self, Plain};
 use inarow::{Claim, Game, Outcome, Player, Position, Solution, Solver, VerifyError, verify};
-use support::plain::{self, Plain};
 
 fn written(solver: &Solver, solution: &Solution) -> String {
     let mut proof = Vec::new();

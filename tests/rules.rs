@@ -1,15 +1,14 @@
 //! Exact k and set-up positions, through every part of the library, and the Gomocup protocol.
 
-mod support;
-
+use crate::support;
 use std::collections::HashSet;
 use std::time::Duration;
 
+use crate::support::plain::{self, Plain};
 use inarow::{
     Batch, Cell, Census, Game, Limits, List, Outcome, Player, Position, Solver, Status, Subject,
 };
 use serde_json::json;
-use support::plain::{self, Plain};
 
 #[test]
 fn exact_k_agrees_with_plain_play_on_every_board() {

@@ -1,11 +1,9 @@
 //! `list --sample` is uniform and repeatable, and never spins.
 #![cfg(feature = "cli")]
 
-mod support;
-
 use std::collections::HashMap;
 
-use support::command::{Run, run};
+use crate::support::command::{Run, run};
 
 fn list(args: &str) -> Run {
     run(&[&["list"], &args.split(' ').collect::<Vec<_>>()[..]].concat())

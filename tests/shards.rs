@@ -1,15 +1,13 @@
 //! `merge` gives the answer of one run from whole sets of shards, and nothing from any other.
 #![cfg(feature = "cli")]
 
-mod support;
-
 use std::collections::HashMap;
 
+use crate::support::command::{Run, run, run_game, run_with_input};
+use crate::support::plain::Plain;
+use crate::support::{random_game, rule_sets};
 use inarow::{Cell, Game, Position};
 use serde_json::{Value, json};
-use support::command::{Run, run, run_game, run_with_input};
-use support::plain::Plain;
-use support::{random_game, rule_sets};
 
 fn shards(game: Game, args: &[&str], count: usize) -> Vec<String> {
     let shard = |number| {

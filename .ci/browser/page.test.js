@@ -37,7 +37,7 @@ async function check(page, rules, cols) {
   const board = (await marks(page)).match(new RegExp(`.{${cols}}`, "g")).join("/");
   const analysis = JSON.parse(inarow("analyse", board, "--format", "json", ...rules));
   assert.equal(await page.textContent("#status"), analysis.status);
-  assert.equal(await page.textContent("#value"), analysis.value);
+  assert.match(await page.textContent("#value"), new RegExp(`^${analysis.value}( \\([XO]\\))?$`));
   const shown = await labels(page);
   const cells = analysis.moves.map(({ cell: [row, col], value, plies }) => {
     const verdict = value === "Draw" ? "draw" : value === analysis.to_move ? "win" : "lose";

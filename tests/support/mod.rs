@@ -1,4 +1,4 @@
-//! Helpers shared by the test files. Each file uses only some of them.
+//! Helpers shared by the test files. Without the command line, some go unused.
 #![allow(dead_code)]
 
 #[cfg(feature = "cli")]
