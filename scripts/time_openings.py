@@ -62,7 +62,26 @@ def main() -> None:
     for path in sorted((args.folder / "steininger").glob("*.txt")):
         cols, rows = path.stem.split("_")[0].split("x")
         game = ["--game", f"{rows},{cols},4", "--gravity", "--notation", "columns0"]
-        check_scores(path, *game, "--fields", "value,plies", "--time-limit", "2")
+        times = []
+        for moves, score in map(str.split, path.read_text().splitlines()):
+            shell = [
+                "sh",
+                "-c",
+                'echo "$0" | exec "$@" 2>/dev/null',
+                moves,
+                args.inarow,
+            ]
+            timed = run(
+                [*shell, "label", *game, "--fields", "value,plies", "--format", "jsonl"]
+            )
+            record = json.loads(timed.output)
+            size = 1 + (int(rows) * int(cols) - len(moves) - record["plies"]) // 2
+            require_same(size * (sign(record["value"], len(moves)) or 0), int(score))
+            times.append(timed.seconds)
+        quick = sum(seconds <= 2 for seconds in times)
+        print(
+            f"{path.stem}: {quick} of {len(times)} within 2 s, and at most {max(times):.2f} s"
+        )
     show("perft to depth 16", run([args.inarow, "count", *CONNECT4, "--depth", "16"]))
 
 

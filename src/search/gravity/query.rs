@@ -18,6 +18,8 @@ use crate::search::team::Team;
 const FIRST_ROUND: u64 = 256;
 /// The rest of a round is this many times as long.
 const MAIN_SHARE: u64 = 32;
+/// With more cells than this, a long win is seldom within reach.
+const LARGE_BOARD: i32 = 48;
 /// A search that is allowed fewer nodes is not worth starting threads for.
 const TEAM_NODES: u64 = 1 << 14;
 
@@ -25,6 +27,7 @@ pub(super) struct Query<'a, S: Shape, const LANES: usize> {
     engine: &'a GravityEngine<S, LANES>,
     budget: &'a Budget<'a>,
     root: Node<S::Word>,
+    cells: i32,
     bounds: Bounds,
     /// Moves that score at least `bounds.least`.
     best: S::Word,
@@ -64,6 +67,7 @@ impl<'a, S: Shape, const LANES: usize> Query<'a, S, LANES> {
             engine,
             budget,
             root,
+            cells: position.game().cells() as i32,
             bounds,
             best,
             workers: Vec::new(),
@@ -75,7 +79,7 @@ impl<'a, S: Shape, const LANES: usize> Query<'a, S, LANES> {
         let mut nodes = FIRST_ROUND;
         while self.take_turn(range, nodes, quickest_win).is_err()
             && self
-                .take_turn(range, nodes.saturating_mul(MAIN_SHARE), |bounds| {
+                .take_turn(range, nodes.saturating_mul(self.main_share()), |bounds| {
                     nearest_draw(bounds.within(range))
                 })
                 .is_err()
@@ -86,6 +90,16 @@ impl<'a, S: Shape, const LANES: usize> Query<'a, S, LANES> {
         Answer {
             bounds: self.bounds,
             best: self.engine.shape.layout().cell(self.best),
+        }
+    }
+
+    /// On a large board, a win that has been proved is probably a quick one.
+    fn main_share(&self) -> u64 {
+        let is_decided = self.bounds.least > 0 || self.bounds.most < 0;
+        if is_decided && self.cells > LARGE_BOARD {
+            1
+        } else {
+            MAIN_SHARE
         }
     }
 
