@@ -152,10 +152,12 @@ def test_limits_give_unknown_and_ctrl_c_stops_a_call():
     assert not Solver(time_limit=0.1).move_values(game, [""]).known.any()
     with pytest.raises(inarow.LimitError):
         game.count()
+    # A job started in the background inherits "ignore".
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for call in [
-        lambda: Solver().solve(game.position()),
-        lambda: Solver().move_values(game, [""] * 9),
-        lambda: Game(5, 6, 4).count(),
+        lambda: Solver(time_limit=20).solve(game.position()),
+        lambda: Solver(time_limit=20).move_values(game, [""] * 9),
+        lambda: Game(5, 6, 4).count(time_limit=20),
     ]:
         threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
         with pytest.raises(KeyboardInterrupt):
