@@ -31,7 +31,8 @@ impl<const N: usize> OpenBoard<N> {
             complete,
             prover: Prover::new(game, Pruning::default()),
             geometry: Geometry::new(game),
-            bytes,
+            // A tree only estimates its wins, and has been measured at over twice its estimate.
+            bytes: bytes / 3,
         }
     }
 
