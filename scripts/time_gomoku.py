@@ -8,6 +8,7 @@ import csv
 import json
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 
@@ -28,7 +29,7 @@ for (const board of readFileSync(0, "utf8").trim().split("\\n")) {
 
 def report(name: str, times: list[float], total: int) -> None:
     print(
-        f"{name}: {len(times)} of {total}, median {median(times) * 1e3:.1f} ms, total {sum(times):.2f} s"
+        f"{name}: {len(times)} of {total}, median {median(times) * 1e3:.2f} ms, total {sum(times):.2f} s"
     )
 
 
@@ -64,6 +65,27 @@ def quintet(boards: list[str]) -> list[float]:
     return list(map(float, output.split()))
 
 
+def piped(inarow: str, boards: list[str]) -> list[float]:
+    """The time from writing each board to `label` until its value is back."""
+    options = "--game gomoku --to-move x --notation board --fields value --format jsonl --threads 1"
+    times = []
+    with subprocess.Popen(
+        [inarow, "label", *options.split()],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        bufsize=0,
+    ) as process:
+        assert process.stdin and process.stdout
+        for board in boards:
+            started = time.perf_counter()
+            process.stdin.write(f"{board}\n".encode())
+            answer = process.stdout.read(1 << 12)
+            times.append(time.perf_counter() - started)
+            require_same(json.loads(answer)["value"], "A")
+    return times
+
+
 def main() -> None:
     parser = new_parser(__doc__)
     parser.add_argument("folder", type=Path)
@@ -88,7 +110,8 @@ def main() -> None:
         boards = (args.folder / f"renju-puzzles/{name}.txt").read_text().split()
         solve(name, boards, "--game", "gomoku", "--to-move", "x")
         if name == "fours":
-            report("fours by quintet", quintet(boards), len(boards))
+            report("fours in one process", piped(args.inarow, boards), len(boards))
+            report("fours by quintet in one process", quintet(boards), len(boards))
     with (args.folder / "exact-five/leaves.csv").open() as file:
         solve(
             "exact five",

@@ -208,3 +208,118 @@ fn whatever_survives_damage_is_true() {
     }
     assert!(accepted > 1000, "{accepted}");
 }
+
+#[test]
+fn a_win_is_like_another_only_where_it_still_holds() {
+    let (mut rng, solver, mut verdicts) = (fastrand::Rng::with_seed(2), Solver::default(), [0; 2]);
+    for game in [(4, 5, 3), (2, 9, 3), (4, 5, 4)]
+        .into_iter()
+        .flat_map(|(rows, cols, k)| support::all_rule_sets(rows, cols, k))
+    {
+        let is_placed = !game.gravity() && !game.misere();
+        for _ in 0..if is_placed { 40 } else { 1 } {
+            let plies = if is_placed && game.k() == 3 { 2 } else { 10 };
+            let model = support::stalling_game(game, plies, &mut rng).1;
+            let solution = solver.solve(&model);
+            if solution.value != Some(Outcome::A) || model.outcome().is_some() {
+                continue;
+            }
+            let proof = written(&solver, &solution);
+            let ((steps, link), count) =
+                (proof.rsplit_once("end ").unwrap(), checked(&proof).steps);
+            for _ in 0..30 {
+                let mut cells: Vec<_> = model.cells().collect();
+                let mut words = [Vec::new(), Vec::new()];
+                for at in rng.choose_multiple(0..game.cells(), 3) {
+                    if cells[at] != Some(Player::A) && rng.bool() {
+                        words[usize::from(cells[at].is_some())].push(game.cell_name(
+                            inarow::Cell::new((at / game.cols()) as u8, (at % game.cols()) as u8),
+                        ));
+                        cells[at] = cells[at].xor(Some(Player::B));
+                    }
+                }
+                let Ok(position) = Position::set_up(game, &cells, Player::A) else {
+                    continue;
+                };
+                let [less, more] = words.map(|names| names.join("-"));
+                let steps = steps.replace(&model.to_string(), &position.to_string());
+                let holds = verify(
+                    format!("{steps}{0} like {less} {more}{link}end @{0}", count + 1).as_bytes(),
+                )
+                .is_ok();
+                assert!(
+                    !holds || (is_placed && solver.value(&position) == Some(Outcome::A)),
+                    "{position:?}"
+                );
+                verdicts[usize::from(holds)] += usize::from(!less.is_empty());
+            }
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 300), "{verdicts:?}");
+}
+
+#[test]
+fn the_proofs_of_shards_join_into_one_without_a_spare_step() {
+    let (mut rng, solver) = (fastrand::Rng::with_seed(4), Solver::default());
+    let games = [(3, 3, 3), (3, 4, 3), (1, 4, 2)]
+        .map(|(rows, cols, k)| support::all_rule_sets(rows, cols, k));
+    for game in games.into_iter().flatten() {
+        for (plies, count) in [(0, 1), (0, 7), (1, 3), (2, 40), (7, 5), (12, 2)] {
+            let position = support::stalling_game(game, plies, &mut rng).1;
+            let shard = |number| {
+                solver
+                    .prove_shard(
+                        &position,
+                        format!("{number}/{count}").parse().unwrap(),
+                        None,
+                    )
+                    .unwrap()
+            };
+            let (files, mut proof): (Vec<_>, _) = ((1..=count).map(shard).collect(), Vec::new());
+            solver.join_proof(&files, &mut proof).unwrap();
+            let claim = checked(str::from_utf8(&proof).unwrap());
+            assert_eq!(
+                (claim.board, Some(claim.value)),
+                (position.to_string(), solver.value(&position))
+            );
+        }
+    }
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn merge_joins_proofs_over_rounds_and_names_a_shard_without_one() {
+    use support::command::{run, run_with_input};
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let (part, whole) = (path("part.gz"), path("whole"));
+    let light = run(&[
+        "solve", "--game", "4,4,4", "--shard", "1/1", "--proof", &part,
+    ])
+    .answer();
+    let refused = run_with_input(&["merge", "-", "--proof", &whole], light);
+    assert!(
+        refused.code == 1 && refused.stderr.contains("holds no proofs"),
+        "{refused:?}"
+    );
+    run(&["merge", &part, "--proof", &whole]).answer();
+    assert!(run(&["verify", &whole]).answer().contains("Value: Draw"));
+
+    let first = "solve --game 4,4,3 --shard 1/1 --time-limit 0 --proof -";
+    let mut shards = run(&first.split(' ').collect::<Vec<_>>()).stdout;
+    loop {
+        let merged = run_with_input(
+            &["merge", "-", "--format", "json", "--proof", &whole],
+            shards.clone(),
+        );
+        if merged.code == 0 {
+            break;
+        }
+        for command in merged.json()["next"].as_array().unwrap() {
+            let command = command.as_str().unwrap().replace(" --time-limit 0", "");
+            shards += &run(&command.split(' ').skip(1).collect::<Vec<_>>()).answer();
+        }
+    }
+    assert!(run(&["verify", &whole]).answer().contains("Value: A"));
+}

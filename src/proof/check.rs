@@ -17,8 +17,9 @@ struct Goal<const W: usize> {
     must_win: bool,
 }
 
-/// A win with zones stands if the opponent lacks any of their stones; if they gain one outside the
-/// first zone; and if they gain that and another outside both.
+/// A win with zones stands if the opponent lacks any of their stones; if they gain some outside the
+/// first zone, no two in an open line; and if those are outside both, and they gain any one more
+/// outside the first.
 type Zones<const W: usize> = Option<[Set<W>; 2]>;
 
 struct Step<const W: usize> {
@@ -70,10 +71,15 @@ pub(super) fn run<const W: usize>(claim: Claim, mut text: Text<'_>) -> Result<Cl
     for at in (0..checker.steps.len()).rev() {
         let step = &checker.steps[at];
         require(step.is_used, "nothing uses this step").map_err(flaw(step.line))?;
-        for item in step.items.clone() {
+        let (kind, goal, items) = (step.kind, step.goal, step.items.clone());
+        for item in items.clone() {
             let item = checker.items[item];
-            if let Some((goal, link)) = checker.steps[at].goal.zip(item.link) {
-                checker.assign(goal.after(item.cells), link);
+            if let Some((goal, link)) = goal.zip(item.link) {
+                let goal = match kind {
+                    Kind::Like => goal.like(&checker.items[items.clone()]),
+                    _ => goal.after(item.cells),
+                };
+                checker.assign(goal, link);
             }
         }
     }
@@ -107,6 +113,15 @@ impl<const W: usize> Goal<W> {
                 ..self
             },
         }
+    }
+
+    /// With the opponent's stones less the first of two `items`, and with the last.
+    fn like(self, items: &[Item<W>]) -> Self {
+        let other = match items {
+            [less, more] => (self.other - less.cells) | more.cells,
+            _ => self.other | items[0].cells,
+        };
+        Self { other, ..self }
     }
 
     fn taken(self) -> Set<W> {
@@ -177,7 +192,8 @@ impl<const W: usize> Checker<'_, W> {
             "a stone of the board floats",
         )?;
         let has_line = |player: Player| {
-            self.counts(player) && !self.rules.gaps(stones(player), Set::NONE, false)[0].is_none()
+            self.counts(player)
+                && !self.rules.gaps([stones(player), Set::NONE], false)[0][0].is_none()
         };
         require(
             !has_line(claim.to_move),
@@ -265,13 +281,11 @@ impl<const W: usize> Checker<'_, W> {
 
     /// The prover's gaps, and the opponent's. With `overlines`, the opponent's longer runs count.
     fn gaps(&self, goal: Goal<W>, overlines: bool) -> [[Set<W>; 4]; 2] {
-        let sides = [
-            (goal.prover, goal.own, goal.other, false),
-            (goal.prover.opponent(), goal.other, goal.own, overlines),
-        ];
-        sides.map(|(player, own, other, overlines)| {
-            if self.counts(player) {
-                self.rules.gaps(own, other, overlines)
+        let gaps = self.rules.gaps([goal.own, goal.other], overlines);
+        let players = [goal.prover, goal.prover.opponent()];
+        [0, 1].map(|side| {
+            if self.counts(players[side]) {
+                gaps[side]
             } else {
                 [Set::NONE; 4]
             }
@@ -306,11 +320,13 @@ impl<const W: usize> Checker<'_, W> {
             return Ok(None);
         };
         require(
-            goal.moves_now == matches!(step.kind, Kind::Move | Kind::Fours),
+            goal.moves_now == matches!(step.kind, Kind::Move | Kind::Fours | Kind::Like),
             "it is the other player's turn",
         )?;
         if step.kind == Kind::Replies {
             return self.replies(goal, items);
+        } else if step.kind == Kind::Like {
+            return self.like(goal, items);
         }
         let cell = |item: &Item<W>| {
             let is_plain = item.cells.count() == 1
@@ -411,6 +427,48 @@ impl<const W: usize> Checker<'_, W> {
             }
         }
         Ok(zone.map(|zone| [zone, self.wider()]))
+    }
+
+    fn like(&self, goal: Goal<W>, items: &[Item<W>]) -> Flawed<Zones<W>> {
+        let ([
+            Item {
+                link: Some(link), ..
+            },
+        ]
+        | [
+            Item { link: None, .. },
+            Item {
+                link: Some(link), ..
+            },
+        ]) = *items
+        else {
+            return Err("this step has at most two words, and a link on the last".to_owned());
+        };
+        let model = goal.like(items);
+        require(
+            items.iter().all(|item| !item.is_wide),
+            "only a reply can have a star",
+        )?;
+        require(
+            (model.own & model.other).is_none(),
+            "a stone is put on the prover's",
+        )?;
+        let [mut zone, _] = self
+            .follow(model, link)?
+            .ok_or("this needs a win with zones, which these rules or that step lack")?;
+        for cell in (goal.other - model.other).cells() {
+            require(
+                !zone.has(cell),
+                "an extra stone is in the zone, or in an open line with another",
+            )?;
+            let lines = self.rules.through[cell]
+                .iter()
+                .map(|&line| self.rules.lines[line]);
+            zone = lines
+                .filter(|&line| (line & goal.own).is_none())
+                .fold(zone, |zone, line| zone | line);
+        }
+        Ok(Some([zone, self.wider()]))
     }
 
     fn fours(&self, mut goal: Goal<W>, cells: &[usize]) -> Flawed<Zones<W>> {

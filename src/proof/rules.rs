@@ -1,6 +1,7 @@
 //! The rules of the game, worked out plainly.
 
 use std::array;
+use std::cell::RefCell;
 use std::ops::{BitAnd, BitOr, Sub};
 
 use crate::game::Game;
@@ -72,6 +73,11 @@ pub(super) struct Rules<const W: usize> {
     pub(super) lines: Vec<Set<W>>,
     /// For each line, the cells where a stone of the same player's makes it too long to count.
     flanks: Vec<Set<W>>,
+    /// For each cell, the numbers of the lines through it.
+    pub(super) through: Vec<Vec<usize>>,
+    /// For each side, the stones last asked about, and how many of them each line holds. The next
+    /// position mostly differs by a stone or two.
+    tallies: RefCell<[(Set<W>, Vec<u8>); 2]>,
 }
 
 impl<const W: usize> Rules<W> {
@@ -100,28 +106,46 @@ impl<const W: usize> Rules<W> {
                 }
             }
         }
+        let through = |cell| {
+            (0..lines.len())
+                .filter(|&line| lines[line].has(cell))
+                .collect()
+        };
         Self {
             game,
             all: Set::of(0..game.cells()),
+            through: (0..game.cells()).map(through).collect(),
+            tallies: RefCell::new(array::from_fn(|_| (Set::NONE, vec![0; lines.len()]))),
             lines,
             flanks,
         }
     }
 
-    /// Item n has the missing cells of the lines that lack n of `own`, and hold none of `other`. Item
-    /// 0 has the lines made. With `overlines`, a longer run counts even under exact k.
-    pub(super) fn gaps(&self, own: Set<W>, other: Set<W>, overlines: bool) -> [Set<W>; 4] {
-        let mut gaps = [Set::NONE; 4];
-        for (&line, &flanks) in self.lines.iter().zip(&self.flanks) {
-            if (line & other).is_none() && (overlines || (flanks & own).is_none()) {
-                match (line - own).count() {
-                    0 => gaps[0] = gaps[0] | line,
-                    lack @ 1..=3 => gaps[lack] = gaps[lack] | (line - own),
-                    _ => {}
+    /// For each side, item n has the missing cells of the lines that lack n of its `stones`, and hold
+    /// none of the other's. Item 0 has the lines made. With `overlines`, the second side's longer runs
+    /// count even under exact k.
+    pub(super) fn gaps(&self, stones: [Set<W>; 2], overlines: bool) -> [[Set<W>; 4]; 2] {
+        let (k, mut tallies) = (self.game.k(), self.tallies.borrow_mut());
+        for ((counted, counts), stones) in tallies.iter_mut().zip(stones) {
+            for (cells, change) in [(stones - *counted, 1), (*counted - stones, -1)] {
+                for &line in cells.cells().flat_map(|cell| &self.through[cell]) {
+                    counts[line] = counts[line].wrapping_add_signed(change);
                 }
             }
+            *counted = stones;
         }
-        gaps
+        array::from_fn(|side| {
+            let (mut gaps, own) = ([Set::NONE; 4], stones[side]);
+            let counts = tallies[side].1.iter().zip(&tallies[1 - side].1);
+            for (line, (&count, &others)) in counts.enumerate() {
+                let lack = k - usize::from(count) + 4 * usize::from(others);
+                if lack < 4 && ((overlines && side == 1) || (self.flanks[line] & own).is_none()) {
+                    gaps[lack] =
+                        gaps[lack] | (self.lines[line] - if lack == 0 { Set::NONE } else { own });
+                }
+            }
+            gaps
+        })
     }
 
     /// Whether some k cells in a row are all among `cells`.

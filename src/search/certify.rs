@@ -2,6 +2,7 @@
 //! engine is asked for each of the prover's moves, and the plain rules give the opponent's.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use super::pruning::Pruning;
@@ -16,7 +17,7 @@ use crate::runtime::{Budget, Stopped};
 const SCOUTING: u64 = 100;
 
 /// What a proof has to show: that `prover` wins, or else that they do not lose.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Goal {
     pub(crate) prover: Player,
     pub(crate) must_win: bool,

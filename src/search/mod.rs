@@ -28,7 +28,7 @@ use monotone::MonotoneEngine;
 use open_board::OpenBoard;
 use pruning::Pruning;
 use serde::Serialize;
-pub(crate) use steps::{Link, Steps};
+pub(crate) use steps::{Item, Link, Steps};
 
 use crate::game::{Cell, Game, MAX_WORDS, Monotone, Outcome, Player, Position, with_width};
 use crate::runtime::{Budget, Limits, Stopped};
@@ -177,6 +177,25 @@ impl Search {
     pub(crate) fn new(game: Game, limits: &Limits) -> Self {
         Self::specialised(game, limits)
             .unwrap_or_else(|| Self::general(game, limits.table_memory(), Pruning::default()))
+    }
+
+    /// Writes the steps that reach `goal`, which must hold.
+    pub(crate) fn write(
+        &self,
+        position: &Position,
+        goal: Goal,
+        steps: &mut Steps<'_>,
+        budget: &Budget<'_>,
+    ) -> Result<Link, Stopped> {
+        self.certify(
+            position,
+            goal,
+            Desk {
+                oracle: self,
+                steps,
+                budget,
+            },
+        )
     }
 
     /// A search that takes a board of any size.

@@ -11,8 +11,12 @@ use crate::runtime::{Budget, Stopped};
 
 const FIRST_TURN: Duration = Duration::from_millis(2);
 const LONGEST_TURN: Duration = Duration::from_secs(4);
+/// Once turns are this long, what looks unlikely gets little time.
+const LONG_TURN: Duration = Duration::from_millis(200);
 /// A shorter turn is not worth starting threads for.
 const TEAM_TURN: Duration = Duration::from_millis(4);
+/// A win that is expected to take more nodes than this may well not exist.
+const UNLIKELY: f32 = 1e4;
 /// If random stones would give a player more lines than this, a complete search is unlikely to end.
 const MANY_LINES: f32 = 4.0;
 
@@ -31,8 +35,7 @@ impl<const N: usize> OpenBoard<N> {
             complete,
             prover: Prover::new(game, Pruning::default()),
             geometry: Geometry::new(game),
-            // A tree only estimates its wins, and has been measured at over twice its estimate.
-            bytes: bytes / 3,
+            bytes,
         }
     }
 
@@ -78,25 +81,27 @@ impl<const N: usize> OpenBoard<N> {
         });
         let (mut hunts, mut turn): (Vec<Hunt<N>>, _) = (hunts.flatten().collect(), FIRST_TURN);
         while !hunts.is_empty() {
-            let is_quiet = |hunt: &&mut Hunt<N>| hunt.reach == Reach::Quiet;
             let least = hunts
-                .iter_mut()
-                .filter(is_quiet)
-                .map(|hunt| hunt.cost())
+                .iter()
+                .filter(|hunt| hunt.reach == Reach::Quiet)
+                .map(Hunt::cost)
                 .fold(f32::INFINITY, f32::min);
-            for hunt in &mut hunts {
-                let is_favourite = hunt.reach == Reach::Quiet && hunt.cost() <= least;
-                let (share, bytes) = match hunt.reach {
-                    Reach::Quiet if is_favourite => (1.0, self.bytes / 4 * 3),
-                    Reach::Threats
-                        if hunt.attacker == position.mover()
-                            && turn < Duration::from_millis(200) =>
-                    {
-                        (0.7, self.bytes / 12)
-                    }
-                    _ => (0.03, self.bytes / 12),
+            for at in 0..hunts.len() {
+                let taken: u64 = hunts.iter().map(Hunt::bytes).sum();
+                let hunt = &mut hunts[at];
+                let (is_favourite, room) = (
+                    hunt.reach == Reach::Quiet && hunt.cost() <= least,
+                    self.bytes.saturating_sub(taken - hunt.bytes()),
+                );
+                // At first the player to move is given time whatever the network thinks: it misses some wins.
+                let is_early = turn < LONG_TURN;
+                let share = match (is_favourite, hunt.attacker == position.mover()) {
+                    (_, true) if is_early => 1.0,
+                    (true, false) if is_early && least > UNLIKELY => 0.2,
+                    (true, _) => 1.0,
+                    (false, _) => 0.02,
                 };
-                let time = turn.mul_f64(share);
+                let (time, bytes) = (turn.mul_f64(share), room / 8 * 7);
                 let threads = if time < TEAM_TURN {
                     1
                 } else {
@@ -115,9 +120,9 @@ impl<const N: usize> OpenBoard<N> {
                 }
             }
             hunts.retain(|hunt| hunt.cost().is_finite());
-            let share = match (is_open, turn < Duration::from_millis(200)) {
-                (true, true) => 0.3,
-                (true, false) => 0.05,
+            let share = match (is_open, turn < LONG_TURN) {
+                (true, true) => 0.15,
+                (true, false) => 0.02,
                 (false, _) => 4.0,
             };
             if let Ok(answer) = complete(&budget.at_most(turn.mul_f64(share))) {

@@ -26,6 +26,7 @@ pub(super) enum Rule {
     OddThreat,
     Table,
     Gifts,
+    Likes,
 }
 
 /// The rules in force. Outside tests this is nothing: every rule is on.

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::solve::Piece;
 use super::{Flaw, MergeError};
 use crate::game::Game;
 use crate::runtime::Shard;
@@ -44,6 +45,8 @@ pub struct ShardFile {
     pub(super) command: Job,
     pub(super) shard: Shard,
     part: Box<RawValue>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) proofs: Option<Vec<Piece>>,
 }
 
 /// What every version of the format has.
@@ -69,6 +72,16 @@ impl ShardFile {
             command,
             shard,
             part,
+            proofs: None,
+        }
+    }
+
+    /// Its answers alone, which are far smaller than their proofs.
+    #[must_use]
+    pub fn without_proofs(self) -> Self {
+        Self {
+            proofs: None,
+            ..self
         }
     }
 

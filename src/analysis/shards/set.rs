@@ -48,6 +48,8 @@ pub(super) enum Flaw {
     Missing { shards: String, beside: String },
     #[error("shard {shard} in {name} was stopped before it finished: run it again")]
     Unfinished { shard: Shard, name: String },
+    #[error("{0} holds no proofs: it is not a shard of a solve that was asked for them")]
+    NoProofs(String),
     #[error("the shards' answers contradict each other, so one of the files is damaged")]
     Contradiction,
 }

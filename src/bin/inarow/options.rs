@@ -68,7 +68,7 @@ fn parse_mark(text: &str) -> Result<Mark, &'static str> {
     }
 }
 
-#[derive(Args, Clone, Debug)]
+#[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Limits")]
 pub(crate) struct LimitArgs {
     /// Threads to use [default: one per core]

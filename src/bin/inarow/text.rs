@@ -6,6 +6,7 @@ use std::io::{self, Cursor, Read};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
 
 /// An encoding. As an option it is parsed from its WHATWG label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +80,15 @@ pub(crate) fn open(input: impl Read + Send + 'static, asked: Option<Charset>) ->
         bytes,
         charset: encoding.map(Charset),
         has_mark: marked.is_some(),
+    })
+}
+
+/// The input's own bytes, and whether they were gzipped.
+pub(crate) fn unpack(input: Input) -> io::Result<(Input, bool)> {
+    let (start, input) = peek(input)?;
+    Ok(match start.starts_with(b"\x1F\x8B") {
+        true => (Box::new(MultiGzDecoder::new(input)), true),
+        false => (input, false),
     })
 }
 

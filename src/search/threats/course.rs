@@ -61,6 +61,10 @@ impl<const N: usize> Course<N> {
                     (then.clone(), self.stones[ATTACKER].with((*cell).into()));
                 *cell
             }
+            Step::Like(model) => {
+                (next.win, next.stones) = (model.win.clone(), model.stones);
+                return next.attack();
+            }
             Step::Replies(_) => return None,
         };
         Some((self.real(cell), next))

@@ -1,68 +1,106 @@
 //! The work at one node of the tree, which a thread does on its own board.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::Rule;
-use super::field::{ATTACKER, DEFENDER};
+use super::field::{ATTACKER, DEFENDER, Stones};
+use super::guides::{Guides, LARGEST_COPIED};
+use super::network::FITTED;
+use super::node::{Defence, Edge, Turn};
 use super::scout::Scout;
-use super::tree::{Defence, Edge, Kind, Reach, State};
-use super::win::{Win, likeliest};
+use super::steer::Reach;
+use super::view::Kind;
+use super::win::Win;
 use crate::game::{Bits, Symmetry};
 
-/// The scout's nodes for a position in the tree, for one of the defender's moves, and for a guide.
-const NODES_FOR_A_NODE: u64 = 320;
-const NODES_FOR_A_MOVE: u64 = 100;
-const NODES_FOR_A_GUIDE: u64 = 600;
-/// With fewer stones, wins are long and many moves need one, so the scout gets three times as long.
-const FEW_STONES: usize = 14;
-/// The quiet moves that the attacker tries.
-const MOST_MOVES: usize = 24;
+/// The scout's nodes for a win of its own, for the attacker's threat, and for following a guide.
+const NODES_FOR_A_WIN: u64 = 90;
+const NODES_FOR_A_THREAT: u64 = 400;
+const NODES_FOR_A_GUIDE: u64 = 2000;
+/// The most moves that the attacker tries, if quiet ones are among them.
+const MOST_MOVES: usize = 20;
+/// What the guide's move gains in the network's score.
+const HINT: f32 = 1.5;
+/// The logarithm of more work than could ever be done.
+pub(super) const HOPELESS: f32 = 24.0;
 
 /// A node to work on.
 pub(super) struct Task<const N: usize> {
+    pub(super) stones: Stones<N>,
     pub(super) is_attack: bool,
     pub(super) reach: Reach,
-    /// The cost that the node was expected to have.
+    /// The size that the node was expected to have.
     pub(super) expected: f32,
-    pub(super) guide: Option<Arc<Win<N>>>,
-    /// Where the defender's moves are partly sifted.
-    pub(super) defence: Option<Box<Defence<N>>>,
+    /// The attacker's last move, if it threatened a line.
+    pub(super) four: Option<usize>,
+    pub(super) guides: Guides<N>,
 }
 
+pub(super) enum Found<const N: usize> {
+    Win(Arc<Win<N>>),
+    Moves(Box<Turn<N>>),
+    /// No win is within reach. That proves nothing.
+    Nothing,
+}
+
+/// The logarithm of a move's weight, and its cell.
+type Scored = (f32, usize);
+
 impl<const N: usize> Scout<'_, N> {
-    pub(super) fn work(&mut self, task: Task<N>, group: &[Symmetry]) -> State<N> {
-        if task.is_attack {
-            return self.expand_attack(&task, group);
-        }
-        let guide = task.guide.as_deref();
-        match task
-            .defence
-            .or_else(|| self.open_defence(task.reach, task.expected, guide, group))
-        {
-            Some(defence) => self.sift(defence, guide),
-            None => State::Lost,
-        }
+    /// What it finds, and how many new steps of wins that holds.
+    pub(super) fn work(&mut self, task: &Task<N>, group: &[Symmetry]) -> (Found<N>, u64) {
+        self.field.load(task.stones);
+        let found = match task.is_attack {
+            true => self
+                .quick_win(task)
+                .map(Found::Win)
+                .or_else(|| self.attacks(task, group).map(Found::Moves)),
+            false => self.defences(task, group),
+        };
+        let count = |win: &Win<N>| win.count(&mut |_| false);
+        let steps = match &found {
+            Some(Found::Win(win)) => count(win),
+            Some(Found::Moves(turn)) => turn.answers().iter().map(|own| count(&own.win)).sum(),
+            _ => 0,
+        };
+        (found.unwrap_or(Found::Nothing), steps + 1)
     }
 
-    fn stones(&self) -> usize {
-        (self.field.stones[ATTACKER] | self.field.stones[DEFENDER]).len()
+    fn win_by_fours(&mut self) -> Option<Arc<Win<N>>> {
+        self.allow(NODES_FOR_A_THREAT);
+        self.fours(ATTACKER).map(|fours| self.win_by(&fours))
     }
 
-    /// The scout's own search, for about `nodes` in a middle game.
-    fn scout(&mut self, nodes: u64) -> Option<Arc<Win<N>>> {
-        self.search(if self.stones() < FEW_STONES {
-            3 * nodes
-        } else {
-            nodes
-        })
+    /// `win` as it stands, if it does on this board.
+    fn reuse(&self, win: &Win<N>, stones: Stones<N>) -> Option<Arc<Win<N>>> {
+        self.pruning
+            .has(Rule::Likes)
+            .then(|| win.reused(stones, self.field.layout))?
+    }
+
+    fn quick_win(&mut self, task: &Task<N>) -> Option<Arc<Win<N>>> {
+        let mut small = task
+            .guides
+            .iter()
+            .filter(|guide| guide.size < LARGEST_COPIED);
+        let win = (task
+            .guides
+            .iter()
+            .find_map(|guide| self.reuse(guide, task.stones)))
+        .or_else(|| small.find_map(|guide| self.imitate(guide, NODES_FOR_A_GUIDE)))
+        .or_else(|| self.search(NODES_FOR_A_WIN))?;
+        Some(Win::kept(win, task.stones))
     }
 
     /// One of each set of `cells` that the position's own symmetries make alike.
     fn distinct(&self, cells: Bits<N>, group: &[Symmetry]) -> Bits<N> {
-        let stones = self.field.stones;
+        let keeps = |turn: &Symmetry, own: Bits<N>| {
+            own.into_iter()
+                .all(|cell| own.contains(turn.map_cell(cell)))
+        };
         let fixing = group[1..].iter().filter(|turn| {
-            self.pruning.has(Rule::Symmetry) && stones.iter().all(|&own| turn.map(own) == own)
+            self.pruning.has(Rule::Symmetry)
+                && self.field.stones.iter().all(|&own| keeps(turn, own))
         });
         fixing.fold(cells, |kept, turn| {
             let is_first =
@@ -71,179 +109,142 @@ impl<const N: usize> Scout<'_, N> {
         })
     }
 
-    /// A guess at how hard the attacker, who is to move, will find it to win: about 1 when it is usual.
-    /// It is the easier, the more their threats would build across their own direction.
-    fn hardness(&self) -> f32 {
-        let built = |cell| {
-            let shapes = self.field.shapes(ATTACKER, cell);
-            let (sum, best) = (
-                shapes.iter().sum::<i32>(),
-                shapes.into_iter().fold(0, i32::max),
+    /// The network's guess at the size, and its score for each of `moves`.
+    fn guess(&mut self, task: &Task<N>, kind: Kind, moves: Bits<N>) -> (f32, Vec<Scored>) {
+        if kind == Kind::Forced {
+            return (
+                task.expected,
+                moves.into_iter().map(|cell| (0.0, cell)).collect(),
             );
-            best.min(30) * (sum - best)
+        }
+        self.view.look(&self.field, kind, moves);
+        let networks = self.networks.unwrap_or_else(|| &FITTED);
+        networks[usize::from(!task.is_attack)].think(&self.view, &mut self.thought);
+        // The network cannot tell the cells of an empty board apart.
+        let is_empty = task.stones == [Bits::EMPTY; 2];
+        let pull = if is_empty { 8.0 } else { 0.002 };
+        let scored = |cell: usize| {
+            let score = self.thought.scores[usize::from(self.view.rows[cell])];
+            (score + pull * self.field.layout.central[cell] as f32, cell)
         };
-        let threats = self.field.gaps(ATTACKER, 2) | self.field.gaps(ATTACKER, 3);
-        let ratio = 3000.0 / (500 + threats.into_iter().map(built).sum::<i32>()) as f32;
-        ratio * ratio.sqrt()
+        let size = self.thought.value.clamp(0.0, HOPELESS).exp();
+        (size, moves.into_iter().map(scored).collect())
     }
 
-    fn expand_attack(&mut self, task: &Task<N>, group: &[Symmetry]) -> State<N> {
-        let imitated = task
-            .guide
-            .as_ref()
-            .and_then(|guide| self.imitate(guide, 8 * NODES_FOR_A_GUIDE));
-        if let Some(win) = imitated.or_else(|| self.scout(NODES_FOR_A_NODE)) {
-            return State::Won(win);
+    fn attacks(&mut self, task: &Task<N>, group: &[Symmetry]) -> Option<Box<Turn<N>>> {
+        self.allow(NODES_FOR_A_THREAT);
+        let (threats, empty) = (self.field.gaps(DEFENDER, 1), self.field.empty);
+        let (kind, moves) = match threats.len() {
+            0 => self.danger().map_or((Kind::Free, empty), |stops| {
+                (Kind::Threatened, stops & empty)
+            }),
+            1 => (Kind::Forced, threats),
+            _ => return None,
+        };
+        let moves = self.distinct(moves, group);
+        let (size, mut scored) = self.guess(task, kind, moves);
+        let hint = task.guides.first().and_then(|guide| guide.first_move());
+        scored
+            .iter_mut()
+            .filter(|own| hint == Some(own.1))
+            .for_each(|own| own.0 += HINT);
+        let best_first = |one: &Scored, other: &Scored| other.0.total_cmp(&one.0);
+        let (mut belief, mut following) = (0.5, empty);
+        if task.reach == Reach::Threats {
+            let wanted = threats | self.field.gaps(ATTACKER, 2) | self.field.gaps(ATTACKER, 3);
+            scored.retain(|own| wanted.contains(own.1));
+            belief = 0.15;
+            if let Some(four) = task.four.filter(|_| kind == Kind::Free) {
+                following = self.field.layout.lines_through(four, task.stones[DEFENDER]);
+            }
+        } else if scored.len() > MOST_MOVES {
+            scored.select_nth_unstable_by(MOST_MOVES, best_first);
+            scored.truncate(MOST_MOVES);
         }
-        self.allow(NODES_FOR_A_NODE);
-        let (threats, fours) = (self.field.gaps(DEFENDER, 1), self.field.gaps(ATTACKER, 2));
-        let mut cells = match task.reach {
-            _ if threats.len() > 1 => return State::Lost,
-            _ if !threats.is_empty() => threats,
-            Reach::Threats => fours | self.field.gaps(ATTACKER, 3),
-            Reach::Quiet => self.field.empty,
+        scored.sort_unstable_by(best_first);
+        let best = scored.first()?.0;
+        let edge = |&(score, cell): &Scored| Edge {
+            is_aside: !following.contains(cell),
+            ..Edge::new(cell, size * (belief * (best - score)).min(HOPELESS).exp())
         };
-        if threats.is_empty()
-            && let Some(stops) = self.danger()
-        {
-            cells &= stops;
-        }
-        let hint = task.guide.as_ref().and_then(|guide| guide.first_move());
-        let worth = |cell: usize| {
-            let total = self.field.worth(ATTACKER, cell)
-                + self.field.worth(DEFENDER, cell) * 4 / 10
-                + self.field.layout.central[cell];
-            total + if hint == Some(cell) { 1000 } else { 0 }
-        };
-        let mut ranked: Vec<_> = self
-            .distinct(cells, group)
-            .into_iter()
-            .map(|cell| (Reverse(worth(cell)), cell))
-            .collect();
-        ranked.sort_unstable();
-        ranked.truncate(if task.reach == Reach::Threats {
-            usize::MAX
-        } else {
-            MOST_MOVES
-        });
-        let bias = if self.stones() < FEW_STONES {
-            0.1
-        } else {
-            0.01
-        };
-        let edge = |(rank, (_, cell)): (usize, (_, usize))| {
-            Edge::new(
-                cell,
-                task.expected * (1.0 + 0.1 * rank as f32),
-                1.0 + bias * rank as f32,
-            )
-        };
-        State::Attack(ranked.into_iter().enumerate().map(edge).collect())
+        Some(Box::new(Turn {
+            kind,
+            moves,
+            edges: scored.iter().map(edge).collect(),
+            defence: None,
+        }))
     }
 
     /// Finds what the attacker threatens, and so which moves could matter.
-    fn open_defence(
-        &mut self,
-        reach: Reach,
-        expected: f32,
-        guide: Option<&Win<N>>,
-        group: &[Symmetry],
-    ) -> Option<Box<Defence<N>>> {
-        let mut replies = self.replies()?;
-        let mut kind = Kind::Forced;
+    fn defence(&mut self, task: &Task<N>, group: &[Symmetry]) -> Option<Box<Defence<N>>> {
+        let (mut replies, mut kind) = (self.replies()?, Kind::Forced);
         if replies.open.len() > 1 {
-            self.allow(NODES_FOR_A_NODE);
+            self.allow(NODES_FOR_A_THREAT);
             if self.fours(DEFENDER).is_some() {
                 return None;
             }
-            let mut threat = self.fours(ATTACKER).map(|fours| self.win_by(&fours));
-            if threat.is_none() && reach == Reach::Quiet {
-                let pass = guide.and_then(|guide| {
-                    guide
-                        .answers()
-                        .iter()
-                        .find(|answer| answer.stones.is_empty())
-                });
-                threat = pass
-                    .and_then(|pass| self.imitate(&pass.win, 8 * NODES_FOR_A_GUIDE))
-                    .or_else(|| self.scout(NODES_FOR_A_NODE));
-            }
+            let mut answers = task.guides.iter().flat_map(|guide| guide.answers());
+            let threat = match task.reach {
+                Reach::Threats => Some(self.win_by_fours()?),
+                Reach::Quiet => (answers.find(|answer| answer.stones.is_empty()))
+                    .and_then(|pass| self.imitate(&pass.win, NODES_FOR_A_GUIDE))
+                    .or_else(|| self.search(NODES_FOR_A_THREAT)),
+            };
             kind = match &threat {
                 Some(win) if win.is_fours() => Kind::Threatened,
                 Some(_) => Kind::Pressed,
-                None if reach == Reach::Quiet => Kind::Free,
-                None => return None,
+                None => Kind::Free,
             };
-            threat
-                .into_iter()
-                .for_each(|win| replies.answer(None, win, self.pruning.has(Rule::WinZones)));
+            if let Some(win) = threat {
+                replies.answer(None, win, self.pruning.has(Rule::WinZones));
+            }
         }
-        let distinct = if kind >= Kind::Pressed {
-            self.distinct(replies.open, group)
-        } else {
-            replies.open
-        };
-        if distinct != replies.open {
-            // An extra stone would break the symmetry.
-            (replies.open, replies.zone) = (distinct, !Bits::EMPTY);
-        }
-        let counters = self.field.gaps(DEFENDER, 2);
-        let strength = |cell: usize| {
-            self.field.worth(ATTACKER, cell) + self.field.worth(DEFENDER, cell) * 7 / 10
-        };
-        let mut unsifted: Vec<_> = replies.open.into_iter().map(|cell| cell as u16).collect();
-        unsifted
-            .sort_by_cached_key(|&cell| (!counters.contains(cell.into()), strength(cell.into())));
-        let mut edges = Vec::new();
-        if kind == Kind::Free {
-            edges.extend(
-                unsifted
-                    .drain(..)
-                    .rev()
-                    .map(|cell| Edge::new(cell.into(), 1.0, 1.0)),
-            );
+        if kind >= Kind::Pressed {
+            let distinct = self.distinct(replies.open, group);
+            if distinct != replies.open {
+                // An extra stone would break the symmetry.
+                (replies.open, replies.zone) = (distinct, !Bits::EMPTY);
+            }
         }
         Some(Box::new(Defence {
             replies,
             kind,
-            stones: self.stones(),
-            counters,
-            unsifted,
-            edges,
-            expected,
+            counters: self.field.gaps(DEFENDER, 2),
+            done: 0.0,
+            example: None,
         }))
     }
 
-    /// Answers the defender's moves that the scout can, until a few have resisted.
-    fn sift(&mut self, mut defence: Box<Defence<N>>, guide: Option<&Win<N>>) -> State<N> {
-        let enough = defence.edges.len() + 2 + defence.edges.len() / 3;
-        while defence.edges.len() < enough
-            && let Some(cell) = defence.unsifted.pop().map(usize::from)
-        {
-            if !defence.replies.open.contains(cell) {
-                continue;
-            }
-            let inherited = guide.and_then(|guide| likeliest(guide.answers(), cell));
-            let guides = defence.guides(cell);
-            let nodes = if defence.kind == Kind::Pressed {
-                NODES_FOR_A_MOVE
-            } else {
-                NODES_FOR_A_MOVE / 2
-            };
-            let win = self.after(cell, |scout| {
-                let imitated = inherited
-                    .into_iter()
-                    .chain(&guides)
-                    .find_map(|guide| scout.imitate(guide, NODES_FOR_A_GUIDE));
-                imitated
-                    .or_else(|| scout.scout(nodes))
-                    .ok_or_else(|| scout.hardness())
-            });
-            match win {
-                Ok(win) => defence.answer(cell, win, self.pruning),
-                Err(hardness) => defence.edges.push(Edge::new(cell, hardness, 1.0)),
+    /// Answers at once the replies that the guide's own answers meet, and shares the size among the rest.
+    fn defences(&mut self, task: &Task<N>, group: &[Symmetry]) -> Option<Found<N>> {
+        let mut defence = self.defence(task, group)?;
+        for answer in task.guides.iter().flat_map(|guide| guide.answers()) {
+            if let Some(cell) = answer.stones.first().map(|&cell| usize::from(cell))
+                && defence.is_open(cell)
+                && let Some(win) = self.after(cell, |scout| match answer.win.is_fours() {
+                    true => scout.win_by_fours(),
+                    false => scout.reuse(&answer.win, scout.field.stones),
+                })
+            {
+                defence.answer(cell, win, self.pruning);
             }
         }
-        State::Defence(defence)
+        let (kind, moves) = (defence.kind, defence.replies.open);
+        if moves.is_empty() {
+            return Some(Found::Win(defence.replies.win()));
+        }
+        let (size, mut scored) = self.guess(task, kind, moves);
+        let best = scored.iter().map(|own| own.0).fold(f32::MIN, f32::max);
+        scored
+            .iter_mut()
+            .for_each(|own| own.0 = (own.0 - best).exp());
+        let total: f32 = scored.iter().map(|own| own.0).sum();
+        let edge = |&(weight, cell): &Scored| Edge::new(cell, (size * weight / total).max(0.5));
+        Some(Found::Moves(Box::new(Turn {
+            kind,
+            moves,
+            edges: scored.iter().map(edge).collect(),
+            defence: Some(defence),
+        })))
     }
 }

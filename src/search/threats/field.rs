@@ -32,10 +32,12 @@ pub(super) type Stones<const N: usize> = [Bits<N>; 2];
 
 pub(crate) struct Layout<const N: usize> {
     pub(super) game: Game,
-    slots: Vec<[u16; 4]>,
+    pub(super) slots: Vec<[u16; 4]>,
     /// For each cell, the lines that it lies just beyond.
     beyond: Vec<[u16; 8]>,
     lines: Box<[Bits<N>; SLOTS]>,
+    /// The cell at each slot.
+    cells: Vec<u16>,
     /// Each cell as a set. Setting one word of a set would stall the next read of it as a vector.
     singles: Vec<Bits<N>>,
     /// For each cell, more the nearer it is to the middle.
@@ -52,6 +54,7 @@ impl<const N: usize> Layout<N> {
             lines: vec![Bits::EMPTY; SLOTS]
                 .try_into()
                 .expect("one for each slot"),
+            cells: Vec::with_capacity(4 * game.cells()),
             singles: (0..game.cells()).map(Bits::single).collect(),
             central: (0..game.cells())
                 .map(|cell| -(off_centre(game, game.cell(cell)) as i32))
@@ -71,6 +74,7 @@ impl<const N: usize> Layout<N> {
                     .collect();
                 for (at, &cell) in cells.iter().enumerate() {
                     layout.slots[cell][way] = slot;
+                    layout.cells.push(cell as u16);
                     if at + 1 >= k {
                         layout.lines[usize::from(slot)] =
                             cells[at + 1 - k..=at].iter().copied().collect();
@@ -87,6 +91,16 @@ impl<const N: usize> Layout<N> {
         }
         layout
     }
+
+    /// The cells of the lines through `cell` that hold none of `blocks`.
+    pub(super) fn lines_through(&self, cell: usize, blocks: Bits<N>) -> Bits<N> {
+        let lines = self.slots[cell]
+            .iter()
+            .flat_map(|&slot| &self.lines[usize::from(slot)..][..self.game.k()]);
+        lines
+            .filter(|line| !line.intersects(blocks))
+            .fold(Bits::EMPTY, |all, &line| all | line)
+    }
 }
 
 /// How long each list of lines was.
@@ -99,6 +113,8 @@ pub(super) struct Field<'a, const N: usize> {
     k: usize,
     /// 1 in each of k bytes.
     ones: u64,
+    /// For each tally, a 1 in the nibble of what the line lacks, from one to five.
+    nibbles: [u32; 256],
     tallies: [[u8; SLOTS + 8]; 2],
     /// By side and by the stones that they lacked (1 to 3), lines in the order in which they came to
     /// that. A line stays listed until the move is taken back, so its tally says if it still holds.
@@ -122,6 +138,10 @@ impl<'a, const N: usize> Field<'a, N> {
             empty: Bits::below(layout.game.cells()),
             k,
             ones: EACH >> (64 - 8 * k),
+            nibbles: std::array::from_fn(|stones| match k.saturating_sub(stones) {
+                lack @ 1..=5 => 1 << (4 * lack - 4),
+                _ => 0,
+            }),
             tallies: [blank; 2],
             near: [[[0; SLOTS]; 4]; 2],
             marks: [[0; 4]; 2],
@@ -189,12 +209,18 @@ impl<'a, const N: usize> Field<'a, N> {
         words
     }
 
+    /// The top bits of those of `word`'s bytes whose lines lack from one to `most` stones.
+    #[inline(always)]
+    fn lacking(&self, word: u64, most: usize) -> u64 {
+        // No tally reaches 128, so a sum's top bit says whether it reaches a bound.
+        let reaches = |bound: usize| word.wrapping_add(EACH * (128 - bound as u64));
+        reaches(self.k - most) & !reaches(self.k) & EACH << 7
+    }
+
     /// Lists the lines among `word`'s `bytes` that lack one to three stones.
     #[inline(always)]
     fn list(&mut self, side: usize, slot: usize, word: u64, bytes: u64) {
-        // No tally reaches 128, so a sum's top bit says whether it reaches a bound.
-        let reaches = |bound: usize| word.wrapping_add(EACH * (128 - bound as u64));
-        let mut found = reaches(self.k - 3) & !reaches(self.k) & bytes << 7;
+        let mut found = self.lacking(word, 3) & bytes << 7;
         while found != 0 {
             let byte = found.trailing_zeros() as usize / 8;
             let lack = (self.k - (word >> (8 * byte) & 0xFF) as usize) % 4;
@@ -297,13 +323,39 @@ impl<'a, const N: usize> Field<'a, N> {
         })
     }
 
-    /// What a stone of the side's on `cell` would be worth. Shapes that cross are worth more together.
-    #[inline]
-    pub(super) fn worth(&self, side: usize, cell: usize) -> i32 {
-        let shapes = self.shapes(side, cell);
-        let (sum, squares) = shapes.iter().fold((0, 0), |(sum, squares), shape| {
-            (sum + shape, squares + shape * shape)
-        });
-        8 * sum + (sum * sum - squares) / 4
+    /// For each slot, how many of the side's lines through its cell lack one stone, two, and so on to
+    /// five: a nibble for each.
+    #[inline(always)]
+    pub(super) fn lacks(&self, side: usize, counts: &mut Vec<u32>) {
+        let (tallies, slots) = (&self.tallies[side], self.layout.cells.len());
+        let nibble = |&tally: &u8| self.nibbles[usize::from(tally)];
+        let mut sum: u32 = tallies[..self.k - 1].iter().map(nibble).sum();
+        counts.clear();
+        counts.extend(
+            tallies[..slots]
+                .iter()
+                .zip(&tallies[self.k - 1..])
+                .map(|(first, last)| {
+                    let own = sum + nibble(last);
+                    sum = own - nibble(first);
+                    own
+                }),
+        );
+    }
+
+    /// Gives `visit` the lack and the cells of each of the side's open lines that lacks at most `most`.
+    #[inline(always)]
+    pub(super) fn each_line(&self, side: usize, most: usize, mut visit: impl FnMut(usize, &[u16])) {
+        for first in (0..self.layout.cells.len()).step_by(8) {
+            let mut found = self.lacking(self.word(side, first), most.min(self.k));
+            while found != 0 {
+                let slot = first + found.trailing_zeros() as usize / 8;
+                visit(
+                    self.k - usize::from(self.tallies[side][slot]),
+                    &self.layout.cells[slot + 1 - self.k..=slot],
+                );
+                found &= found - 1;
+            }
+        }
     }
 }

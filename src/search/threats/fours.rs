@@ -92,12 +92,12 @@ impl<const N: usize> Scout<'_, N> {
         false
     }
 
-    /// The zone of `side`'s `fours`, and the wider one.
+    /// The zone of `side`'s `fours`, and if it is wanted the `WIDER` one.
     ///
     /// Whenever the other side is to move they must block, unless they can make a line. An extra
     /// stone matters only if it takes one of the cells played, or is in a line of theirs that lacks
     /// two at such a turn. Two stones together matter also in a line that lacks three.
-    pub(super) fn zones(&mut self, side: usize, fours: &[u16]) -> [Bits<N>; 2] {
+    pub(super) fn zones<const WIDER: bool>(&mut self, side: usize, fours: &[u16]) -> [Bits<N>; 2] {
         let Some((&cell, rest)) = fours.split_first() else {
             return [self.field.gaps(side, 1), Bits::EMPTY];
         };
@@ -105,11 +105,15 @@ impl<const N: usize> Scout<'_, N> {
         let threats = self.field.gaps(side, 1);
         let mut zones = [
             threats.with(cell) | self.field.gaps(1 - side, 2),
-            self.field.gaps(1 - side, 3),
+            if WIDER {
+                self.field.gaps(1 - side, 3)
+            } else {
+                Bits::EMPTY
+            },
         ];
         if let Some(block) = threats.first().filter(|_| !rest.is_empty()) {
             let other = self.field.play(1 - side, block);
-            let later = self.zones(side, rest);
+            let later = self.zones::<WIDER>(side, rest);
             zones = [zones[0] | later[0], zones[1] | later[1]];
             self.field.undo(1 - side, block, other);
         }
@@ -118,7 +122,7 @@ impl<const N: usize> Scout<'_, N> {
     }
 
     pub(super) fn win_by(&mut self, fours: &[u16]) -> Arc<Win<N>> {
-        let [zone, wider] = self.zones(ATTACKER, fours);
+        let [zone, wider] = self.zones::<true>(ATTACKER, fours);
         Arc::new(Win {
             moves: fours.len() as u16 + 1,
             zone,
@@ -133,6 +137,6 @@ impl<const N: usize> Scout<'_, N> {
     /// The cells where the attacker might stop the defender's win by fours, if there is one.
     pub(super) fn danger(&mut self) -> Option<Bits<N>> {
         let fours = self.fours(DEFENDER)?;
-        Some(self.zones(DEFENDER, &fours)[0] | self.field.gaps(ATTACKER, 2))
+        Some(self.zones::<false>(DEFENDER, &fours)[0] | self.field.gaps(ATTACKER, 2))
     }
 }

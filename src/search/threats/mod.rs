@@ -4,11 +4,18 @@
 mod course;
 mod expand;
 mod field;
+#[cfg(test)]
+mod fit;
 mod fours;
+mod guides;
+mod network;
+mod node;
 mod scout;
+mod steer;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod view;
 mod win;
 mod write;
 
@@ -21,8 +28,9 @@ use field::{ATTACKER, DEFENDER, Stones};
 pub(super) use field::{LENGTHS, Layout};
 use rustc_hash::FxHashMap;
 pub(super) use scout::Scout;
-pub(super) use tree::Reach;
-use tree::Tree;
+pub(super) use steer::Reach;
+
+use tree::{ROOT, Tree};
 use win::Win;
 pub(super) use write::write;
 
@@ -50,6 +58,7 @@ pub(super) struct Prover<const N: usize> {
 pub(super) struct Hunt<const N: usize> {
     pub(super) attacker: Player,
     pub(super) reach: Reach,
+
     key: (Stones<N>, bool),
     tree: Mutex<Tree<N>>,
     /// The nodes to give to fours of any kind, until those have all been tried.
@@ -64,9 +73,14 @@ impl<const N: usize> Hunt<N> {
             f32::INFINITY
         } else {
             lock(&self.tree)
-                .cost()
+                .root()
+                .left
                 .min(self.fours.map_or(f32::INFINITY, |_| f32::MAX))
         }
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        lock(&self.tree).bytes()
     }
 
     /// How many of the replies to the favourite first move are still open, and how many there were.
@@ -157,32 +171,32 @@ impl<const N: usize> Prover<N> {
             loop {
                 budget.check()?;
                 let mut tree = lock(&hunt.tree);
-                if tree.win().is_some() || tree.cost().is_infinite() || tree.bytes > bytes {
+                if tree.root().is_settled() || tree.bytes() > bytes {
                     return Ok::<_, Stopped>(());
                 }
-                let task = tree.take(&mut path);
+                let task = tree.take(ROOT, &mut path);
                 drop(tree);
-                let Some((stones, task)) = task else {
+                let Some(task) = task else {
                     std::thread::yield_now();
                     continue;
                 };
                 let before = scout.nodes;
-                scout.field.load(stones);
-                let state = scout.work(task, &self.group);
+
+                let found = scout.work(&task, &self.group);
                 budget.limits.progress().advance(scout.nodes - before);
-                lock(&hunt.tree).give(&path, state);
+                lock(&hunt.tree).give(&path, found);
             }
         };
         if win.is_none() && !hunt.is_full && Team::run(&mut scouts, work).is_ok() {
             let mut tree = lock(&hunt.tree);
-            if tree.win().is_none() && tree.bytes > bytes {
+            if !tree.root().is_settled() && tree.bytes() > bytes {
                 tree.sweep();
-                hunt.is_full = tree.bytes > bytes / 10 * 9;
+                hunt.is_full = tree.bytes() > bytes / 10 * 9;
             }
         }
         self.nodes
             .fetch_add(scouts.iter().map(|scout| scout.nodes).sum(), Relaxed);
-        let win = win.or_else(|| lock(&hunt.tree).win().cloned());
+        let win = win.or_else(|| lock(&hunt.tree).root().win.clone());
         win.map(|win| self.remember(hunt.key, Course::new(win, hunt.key.0)))
             .is_some()
     }
@@ -200,25 +214,26 @@ impl<const N: usize> Prover<N> {
         let known = lock(&self.known);
         if let found @ Some(_) = known.get(&(stones, is_attack)).cloned() {
             return found;
-        } else if known.is_empty() {
+        }
+        let leads_here = |(own, _): &(Stones<N>, bool)| {
+            own[0].is_subset(stones[0]) && own[1].is_subset(stones[1])
+        };
+        if back == 0 || !known.keys().any(leads_here) {
             return None;
         }
         drop(known);
         let last = if is_attack { DEFENDER } else { ATTACKER };
-        let course = stones[last]
-            .into_iter()
-            .filter(|_| back > 0)
-            .find_map(|cell| {
-                let before = stones.map(|own| own.without(cell));
-                let course = self.course((before, !is_attack), back - 1)?;
-                match is_attack {
-                    true => Some(course.defend(cell, &self.geometry)),
-                    false => course
-                        .attack()
-                        .filter(|(own, _)| *own == cell && self.winning_cell(before).is_none())
-                        .map(|(_, next)| next),
-                }
-            })?;
+        let course = stones[last].into_iter().find_map(|cell| {
+            let before = stones.map(|own| own.without(cell));
+            let course = self.course((before, !is_attack), back - 1)?;
+            match is_attack {
+                true => Some(course.defend(cell, &self.geometry)),
+                false => course
+                    .attack()
+                    .filter(|(own, _)| *own == cell && self.winning_cell(before).is_none())
+                    .map(|(_, next)| next),
+            }
+        })?;
         self.remember((stones, is_attack), course.clone());
         Some(course)
     }

@@ -12,6 +12,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::field::{ATTACKER, CLOSED_THREE, DEFENDER, Field, Layout, Mark};
 use super::fours::Fours;
+use super::network::{Network, Thought};
+use super::view::View;
 use super::win::{Answer, Gift, Step, Win, likeliest};
 use super::{Pruning, Rule};
 use crate::game::Bits;
@@ -28,6 +30,10 @@ const MENDING: u8 = 2;
 pub(in crate::search) struct Scout<'a, const N: usize> {
     pub(super) field: Box<Field<'a, N>>,
     pub(super) pruning: Pruning,
+    /// In place of the fitted ones.
+    pub(super) networks: Option<&'a [Network]>,
+    pub(super) view: View,
+    pub(super) thought: Thought,
     pub(super) nodes: u64,
     limit: u64,
     /// Part of a position's hash, then the effort that found nothing. A clash can only lose a win.
@@ -57,9 +63,9 @@ impl<const N: usize> Replies<N> {
         self.answers.push(Answer::to(cell, is_wide, win));
     }
 
-    pub(super) fn win(self) -> Arc<Win<N>> {
+    pub(super) fn win(&mut self) -> Arc<Win<N>> {
         debug_assert!(self.open.is_empty() && !self.answers.is_empty());
-        Win::after_replies(self.answers, self.zone)
+        Win::after_replies(std::mem::take(&mut self.answers), self.zone)
     }
 }
 
@@ -68,6 +74,9 @@ impl<'a, const N: usize> Scout<'a, N> {
         Self {
             field: Field::new(layout),
             pruning,
+            networks: None,
+            view: View::default(),
+            thought: Thought::default(),
             nodes: 0,
             limit: 0,
             failures: vec![0; 1 << FAILURE_BITS],
@@ -145,7 +154,7 @@ impl<'a, const N: usize> Scout<'a, N> {
         if self.is_spent() || threats.len() > 1 {
             return None;
         }
-        let (hint, answers) = match guide.map(|guide| &guide.step) {
+        let (hint, answers) = match guide.map(Win::own_step) {
             Some(Step::Move(cell, then)) => (Some(usize::from(*cell)), then.answers()),
             Some(Step::Replies(answers)) => (None, &answers[..]),
             _ => (None, &[][..]),
@@ -263,7 +272,7 @@ impl<'a, const N: usize> Scout<'a, N> {
         if open.len() > 1 {
             if let Some(fours) = self.fours(ATTACKER) {
                 open &= if widens {
-                    self.zones(ATTACKER, &fours)[0]
+                    self.zones::<false>(ATTACKER, &fours)[0]
                 } else {
                     open
                 };
@@ -289,7 +298,7 @@ impl<'a, const N: usize> Scout<'a, N> {
                 && let Some((zone, fours)) = self.after(cell, |scout| {
                     scout
                         .fours(ATTACKER)
-                        .map(|fours| (scout.zones(ATTACKER, &fours)[0], fours))
+                        .map(|fours| (scout.zones::<false>(ATTACKER, &fours)[0], fours))
                 })
             {
                 open = open.without(cell) & if widens { zone } else { open };

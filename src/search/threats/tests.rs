@@ -108,7 +108,7 @@ fn wins_on_small_boards_are_real_and_beat_every_defence() {
     let rules = [
         &[][..],
         &[Rule::WinZones],
-        &[Rule::Gifts],
+        &[Rule::Gifts, Rule::Likes],
         &[Rule::ForcedReplies, Rule::Symmetry],
     ];
     for (rows, cols, k, plies) in [
@@ -156,6 +156,131 @@ fn wins_on_small_boards_are_real_and_beat_every_defence() {
         }
     }
     assert!(wins > 400, "{wins}");
+}
+
+#[test]
+fn a_win_that_is_reused_beats_every_defence_there() {
+    let (mut rng, mut reused) = (fastrand::Rng::with_seed(3), [0; 3]);
+    for round in 0..400 {
+        let (rows, cols, k, plies) = [(4, 5, 3, 2), (2, 9, 3, 2), (5, 6, 4, 6)][round % 3];
+        let game = Game::new(rows, cols, k).unwrap().with_exact(round % 2 == 1);
+        let (layout, position) = (
+            Layout::<4>::new(game),
+            middle_game(game, plies, 99, &mut rng),
+        );
+        let model = key(&position, position.mover()).0;
+        let Some(win) = Scout::new(&layout, Pruning::default()).search_at(model, 300) else {
+            continue;
+        };
+        let (mut win, mut stones) = (Win::kept(win, model), model);
+        for _ in 0..12 {
+            let mut other = stones;
+            other[DEFENDER] ^= Bits::single(rng.usize(..game.cells())) & !stones[ATTACKER];
+            let Some(like) = win.reused(other, &layout).filter(|_| other != stones) else {
+                continue;
+            };
+            (win, stones) = (like, other);
+            let stone = |cell| {
+                Player::BOTH
+                    .into_iter()
+                    .find(|player| stones[player.index()].contains(cell))
+            };
+            let cells: Vec<_> = (0..game.cells()).map(stone).collect();
+            let position = Position::set_up(game, &cells, Player::A).unwrap();
+            let mut some = (k == 4).then(|| rng.fork());
+            play_out(
+                &Course::new(win.clone(), stones),
+                &position,
+                Player::A,
+                &mut some,
+                &mut FxHashSet::default(),
+            );
+            reused[(stones[DEFENDER] & !model[DEFENDER]).len().min(2)] += 1;
+        }
+    }
+    assert!(reused.iter().all(|&count| count > 20), "{reused:?}");
+}
+
+#[test]
+fn a_tree_that_is_swept_keeps_its_work() {
+    let position = Position::parse(Game::GOMOKU, "h8 h11 g7 a1").unwrap();
+    let prover = Prover::<4>::new(position.game(), Pruning::default()).unwrap();
+    let mut scout = Scout::new(&prover.layout, Pruning::default());
+    let stones = key(&position, Player::A).0;
+    let (mut tree, mut path, mut freed) = (
+        Tree::new(stones, true, Reach::Quiet, Pruning::default()),
+        Vec::new(),
+        0,
+    );
+    while let Some(task) = tree.take(ROOT, &mut path) {
+        tree.give(&path, scout.work(&task, &prover.group));
+        if tree.root().work.is_multiple_of(40) {
+            let before = tree.nodes.len();
+            tree.sweep();
+            freed += before - tree.nodes.len();
+        }
+    }
+    assert!(freed > 0);
+    let course = Course::new(tree.root().win.clone().unwrap(), stones);
+    play_out(
+        &course,
+        &position,
+        Player::A,
+        &mut Some(fastrand::Rng::with_seed(1)),
+        &mut FxHashSet::default(),
+    );
+}
+
+#[test]
+fn the_network_sees_the_lines_that_a_plain_count_finds() {
+    let (mut rng, mut view) = (fastrand::Rng::with_seed(4), view::View::default());
+    for (rows, cols, k) in [(15, 15, 5), (4, 12, 4), (9, 7, 6), (5, 5, 3), (10, 12, 8)] {
+        let game = Game::new(rows, cols, k).unwrap();
+        let (layout, geometry) = (Layout::<4>::new(game), Geometry::<4>::new(game));
+        let mut field = field::Field::new(&layout);
+        for _ in 0..20 {
+            let stones = key(&middle_game(game, rng.usize(..24), 12, &mut rng), Player::A).0;
+            field.load(stones);
+            view.look(&field, view::Kind::Free, field.empty);
+            let open = |side: usize| {
+                geometry
+                    .lines()
+                    .iter()
+                    .filter(move |line| !line.intersects(stones[1 - side]))
+            };
+            let (mut seen, mut plain) = (Vec::new(), Vec::new());
+            for (side, most) in [(ATTACKER, 4), (DEFENDER, 3)] {
+                let gaps = open(side)
+                    .map(|&line| line & field.empty)
+                    .filter(|gaps| gaps.len() <= most);
+                plain.extend(gaps.map(|gaps| (4 * side + gaps.len() - 1, gaps)));
+            }
+            for line in &view.lines {
+                let is_member =
+                    |&cell: &usize| view.rows[cell] > 0 && line.rows.contains(&view.rows[cell]);
+                seen.push((
+                    line.state.into(),
+                    (0..game.cells()).filter(is_member).collect(),
+                ));
+            }
+            seen.sort();
+            plain.sort();
+            assert_eq!(seen, plain);
+            for (cell, &row) in view.rows.iter().enumerate().filter(|own| *own.1 > 0) {
+                for side in [ATTACKER, DEFENDER] {
+                    let lacks = open(side)
+                        .filter(|line| line.contains(cell))
+                        .map(|&line| (line & field.empty).len());
+                    let shapes = &view.cells[usize::from(row) - 1].shapes[4 * side..][..4];
+                    let least = shapes
+                        .iter()
+                        .map(|shape| usize::from(shape % 64 / 12) + 1)
+                        .min();
+                    assert_eq!(least, Some(lacks.fold(6, usize::min)));
+                }
+            }
+        }
+    }
 }
 
 #[test]

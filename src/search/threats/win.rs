@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
+use super::field::{ATTACKER, DEFENDER, Layout, Stones};
 use crate::game::Bits;
 
 /// The attacker wins with at most `moves` more stones. The win stands, and is no slower, if the
-/// defender lacks any of their stones, and if they gain one outside the `zone`.
+/// defender lacks any of their stones, and if they gain some outside the `zone`, no two in one open line.
 #[derive(Debug)]
 pub(crate) struct Win<const N: usize> {
     pub(crate) moves: u16,
@@ -27,6 +28,16 @@ pub(crate) enum Step<const N: usize> {
     /// The defender is to move. Each move has an answer, or lets a threat be carried out, or is the
     /// image of one of those under a symmetry of the position.
     Replies(Box<[Answer<N>]>),
+    /// The attacker wins as in this position, from which the defender's stones differ only as its
+    /// win allows.
+    Like(Arc<Model<N>>),
+}
+
+/// A win together with its position, so that other positions can use it as it stands.
+#[derive(Debug)]
+pub(crate) struct Model<const N: usize> {
+    pub(crate) stones: Stones<N>,
+    pub(crate) win: Arc<Win<N>>,
 }
 
 /// A win after the defender has been given all of `stones`; with none, after a pass.
@@ -55,6 +66,9 @@ impl<const N: usize> Answer<N> {
 }
 
 impl<const N: usize> Win<N> {
+    /// What a step takes on average, with the allocator's share.
+    pub(super) const BYTES: u64 = size_of::<Self>() as u64 + 100;
+
     pub(super) fn after_move(cell: usize, win: Arc<Self>) -> Arc<Self> {
         Arc::new(Self {
             moves: win.moves + 1,
@@ -85,12 +99,80 @@ impl<const N: usize> Win<N> {
         })
     }
 
+    /// `win`, which is for `stones` with the attacker to move, in a form that can be [`Self::reused`].
+    pub(super) fn kept(win: Arc<Self>, stones: Stones<N>) -> Arc<Self> {
+        if !matches!(win.step, Step::Move(..)) || win.zone == !Bits::EMPTY {
+            return win;
+        }
+        Arc::new(Self {
+            step: Step::Like(Arc::new(Model {
+                stones,
+                win: win.clone(),
+            })),
+            ..*win
+        })
+    }
+
+    /// The same win for other `stones`, if its zone shows that it stands. A further stone could pair
+    /// up with an extra one, so their lines join the zone.
+    pub(super) fn reused(&self, stones: Stones<N>, layout: &Layout<N>) -> Option<Arc<Self>> {
+        let Step::Like(model) = &self.step else {
+            return None;
+        };
+        let mut zone =
+            Some(model.win.zone).filter(|_| model.stones[ATTACKER] == stones[ATTACKER])?;
+        for cell in stones[DEFENDER] & !model.stones[DEFENDER] {
+            if zone.contains(cell) {
+                return None;
+            }
+            zone |= layout.lines_through(cell, stones[ATTACKER]);
+        }
+        Some(Arc::new(Self {
+            zone,
+            step: Step::Like(model.clone()),
+            ..*self
+        }))
+    }
+
+    /// Its first step, or that of the win that it is like.
+    pub(super) fn own_step(&self) -> &Step<N> {
+        match &self.step {
+            Step::Like(model) => &model.win.step,
+            step => step,
+        }
+    }
+
+    /// Its steps, with those of each shared part only if that `is_new`.
+    pub(super) fn count(&self, is_new: &mut impl FnMut(usize) -> bool) -> u64 {
+        fn is_counted<T>(part: &Arc<T>, is_new: &mut impl FnMut(usize) -> bool) -> bool {
+            Arc::strong_count(part) == 1 || is_new(Arc::as_ptr(part).addr())
+        }
+        let (model, only) = match &self.step {
+            Step::Like(model) if is_counted(model, is_new) => (1, Some(&model.win)),
+            Step::Move(_, win) => (0, Some(win)),
+            _ => (0, None),
+        };
+        let parts = only
+            .into_iter()
+            .chain(self.answers().iter().map(|answer| &answer.win));
+        1 + model
+            + parts
+                .map(|win| {
+                    if is_counted(win, is_new) {
+                        win.count(is_new)
+                    } else {
+                        0
+                    }
+                })
+                .sum::<u64>()
+    }
+
     /// The attacker's move, unless it is the defender's turn or a line can be made at once.
     pub(super) fn first_move(&self) -> Option<usize> {
-        match &self.step {
+        match self.own_step() {
             Step::Fours { cells, .. } => cells.first().map(|&cell| cell.into()),
             Step::Move(cell, _) => Some(usize::from(*cell)),
-            Step::Replies(_) => None,
+            Step::Replies(_) | Step::Like(_) => None,
         }
     }
 

@@ -23,7 +23,7 @@ pub(in crate::search) fn write<const N: usize>(
         shared: FxHashMap::default(),
         ticks: 0,
     }
-    .write(win, stones)
+    .write(win, stones, false)
 }
 
 struct Writer<'a, 'b, const N: usize> {
@@ -34,8 +34,14 @@ struct Writer<'a, 'b, const N: usize> {
 }
 
 impl<const N: usize> Writer<'_, '_, N> {
-    fn write(&mut self, win: &Arc<Win<N>>, stones: Stones<N>) -> Result<Link, Stopped> {
-        if let Some(&link) = self.shared.get(&Arc::as_ptr(win)) {
+    fn write(
+        &mut self,
+        win: &Arc<Win<N>>,
+        stones: Stones<N>,
+        is_model: bool,
+    ) -> Result<Link, Stopped> {
+        let is_shared = is_model || Arc::strong_count(win) > 1;
+        if is_shared && let Some(&link) = self.shared.get(&Arc::as_ptr(win)) {
             return Ok(link);
         }
         self.budget.tick(&mut self.ticks)?;
@@ -47,10 +53,26 @@ impl<const N: usize> Writer<'_, '_, N> {
                     .map(|&cell| Item::<N>::new([cell.into()], None)),
             )?,
             &Step::Move(cell, ref then) => {
-                let link =
-                    self.write(then, [stones[ATTACKER].with(cell.into()), stones[DEFENDER]])?;
+                let link = self.write(
+                    then,
+                    [stones[ATTACKER].with(cell.into()), stones[DEFENDER]],
+                    false,
+                )?;
                 self.steps
                     .add("move", [Item::<N>::new([cell.into()], link)])?
+            }
+            Step::Like(model) => {
+                let link = self.write(&model.win, model.stones, Arc::strong_count(model) > 1)?;
+                let (here, there) = (stones[DEFENDER], model.stones[DEFENDER]);
+                let extra =
+                    Some(Item::<N>::new(here & !there, None)).filter(|item| !item.cells.is_empty());
+                match here == there {
+                    true => link,
+                    false => self.steps.add(
+                        "like",
+                        extra.into_iter().chain([Item::new(there & !here, link)]),
+                    )?,
+                }
             }
             Step::Replies(answers) => {
                 let mut items = Vec::new();
@@ -60,9 +82,11 @@ impl<const N: usize> Writer<'_, '_, N> {
                         .iter()
                         .map(|&cell| usize::from(cell))
                         .collect();
-                    let link = Some(
-                        self.write(&answer.win, [stones[ATTACKER], stones[DEFENDER] | cells])?,
-                    );
+                    let link = Some(self.write(
+                        &answer.win,
+                        [stones[ATTACKER], stones[DEFENDER] | cells],
+                        false,
+                    )?);
                     items.push(Item {
                         is_wide: answer.is_wide,
                         cells,
@@ -92,7 +116,7 @@ impl<const N: usize> Writer<'_, '_, N> {
                 self.steps.add("replies", items)?
             }
         };
-        if Arc::strong_count(win) > 1 {
+        if is_shared {
             self.shared.insert(Arc::as_ptr(win), link);
         }
         Ok(link)

@@ -4,8 +4,11 @@
 //! there and whether B can. `merge` carries the answers up by minimax. What a time limit left open
 //! is split again in a later round, further down the same tree.
 
+mod join;
 mod rounds;
 mod tree;
+
+pub(super) use join::Piece;
 
 pub use rounds::NextRun;
 pub(super) use rounds::merge;
@@ -15,8 +18,8 @@ use tree::{Id, ProofTree, ROOT};
 use super::{Job, ShardFile, SplitError};
 use crate::analysis::Solver;
 use crate::game::{Player, Position};
-use crate::runtime::{Budget, Instant, Shard};
-use crate::search::{Engine, Search};
+use crate::runtime::{Budget, Instant, Shard, Stopped};
+use crate::search::{Engine, Goal, Search};
 
 /// Every shard builds the whole frontier, which can have hundreds of positions for each of them.
 const MOST_SHARDS: u32 = 4096;
@@ -62,6 +65,29 @@ impl Solver {
         shard: Shard,
         ask: Option<Player>,
     ) -> Result<ShardFile, SplitError> {
+        self.shard(root, shard, ask, None)
+    }
+
+    /// As [`Self::solve_shard`], with a proof of each answer for [`Self::join_proof`].
+    ///
+    /// # Errors
+    /// As there.
+    pub fn prove_shard(
+        &self,
+        root: &Position,
+        shard: Shard,
+        ask: Option<Player>,
+    ) -> Result<ShardFile, SplitError> {
+        self.shard(root, shard, ask, Some(Vec::new()))
+    }
+
+    fn shard(
+        &self,
+        root: &Position,
+        shard: Shard,
+        ask: Option<Player>,
+        mut proofs: Option<Vec<Piece>>,
+    ) -> Result<ShardFile, SplitError> {
         if root.is_set_up() {
             return Err(SplitError::Whole(
                 "a shard file cannot hold a set-up position",
@@ -77,15 +103,12 @@ impl Solver {
             *root,
             shard,
             ask,
+            &mut proofs,
             &self.limits.start(),
         );
-        Ok(ShardFile::new(
-            root.game(),
-            complete,
-            Job::Solve,
-            shard,
-            &part,
-        ))
+        let mut file = ShardFile::new(root.game(), complete, Job::Solve, shard, &part);
+        file.proofs = proofs;
+        Ok(file)
     }
 }
 
@@ -98,6 +121,7 @@ fn prove(
     root: Position,
     shard: Shard,
     ask: Option<Player>,
+    proofs: &mut Option<Vec<Piece>>,
     budget: &Budget<'_>,
 ) -> (Part, bool) {
     let started = Instant::now();
@@ -112,6 +136,19 @@ fn prove(
         .collect();
     let before = search.nodes();
     let mut asked = usize::MAX;
+    let mut answer = |position: &Position, player: Player, share: &Budget<'_>| {
+        let must_win = search.wins(position, player, share)?;
+        if let Some(proofs) = proofs {
+            let prover = if must_win { player } else { player.opponent() };
+            proofs.push(Piece::new(
+                search,
+                position,
+                Goal { prover, must_win },
+                budget,
+            )?);
+        }
+        Ok::<_, Stopped>(must_win)
+    };
     assert!(
         tree.conclude().is_ok(),
         "finished games agree with each other"
@@ -124,7 +161,7 @@ fn prove(
             let share = budget.share(1.0 / (open.len() - at) as f64);
             if tree.matters(id, player)
                 && budget.check().is_ok()
-                && let Ok(wins) = search.wins(&tree.position(id), player, &share)
+                && let Ok(wins) = answer(&tree.position(id), player, &share)
             {
                 let agrees = tree.record(id, player, wins).and_then(|()| tree.conclude());
                 assert!(agrees.is_ok(), "the search's answers agree with each other");

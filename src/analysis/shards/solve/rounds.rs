@@ -27,6 +27,8 @@ pub struct NextRun {
     pub threads: Option<usize>,
     /// In bytes, as the last round had, if it was set.
     pub memory: Option<u64>,
+    /// Whether the shards so far hold proofs.
+    pub with_proofs: bool,
 }
 
 /// The shards of one command line, in order.
@@ -35,20 +37,31 @@ struct Run<'a> {
     files: Vec<&'a ShardFile>,
 }
 
-/// Merges `files`, of which there is at least one. The run with the fewest stones gives the root.
-pub(in crate::analysis::shards) fn merge(files: &[ShardFile]) -> Result<Merged, Flaw> {
+/// All that the shards' answers show, and their parts. The run with the fewest stones gives the root.
+pub(super) fn gather(files: &[ShardFile]) -> Result<(ProofTree, Vec<Part>), Flaw> {
     let runs = runs(files)?;
-    let mut tree = ProofTree::new(runs[0].top);
-    let (mut nodes, mut seconds, mut limits) = (0_u64, 0.0, (None, None, None));
+    let (mut tree, mut parts) = (ProofTree::new(runs[0].top), Vec::new());
     for run in &runs {
-        for part in add(&mut tree, run, &runs[0])? {
-            nodes = nodes.saturating_add(part.nodes);
-            seconds += part.seconds;
-            limits = (part.time_limit, part.threads, part.memory);
-        }
+        parts.extend(add(&mut tree, run, &runs[0])?);
     }
     tree.conclude()?;
-    let (mut next, (time_limit, threads, memory)) = (Vec::new(), limits);
+    Ok((tree, parts))
+}
+
+/// Merges `files`, of which there is at least one.
+pub(in crate::analysis::shards) fn merge(files: &[ShardFile]) -> Result<Merged, Flaw> {
+    let ((mut tree, parts), mut next) = (gather(files)?, Vec::new());
+    let nodes = parts
+        .iter()
+        .fold(0_u64, |nodes, part| nodes.saturating_add(part.nodes));
+    let seconds = parts.iter().map(|part| part.seconds).sum();
+    let Part {
+        time_limit,
+        threads,
+        memory,
+        ..
+    } = parts[parts.len() - 1];
+    let with_proofs = files.iter().all(|file| file.proofs.is_some());
     for ask in Player::BOTH {
         for id in tree.open_attacks(ask)? {
             let from = tree.position(id);
@@ -60,13 +73,14 @@ pub(in crate::analysis::shards) fn merge(files: &[ShardFile]) -> Result<Merged, 
                 time_limit,
                 threads,
                 memory,
+                with_proofs,
             });
         }
     }
-    let proof = proof(&tree);
+    let proof = proved(&tree);
     next.retain(|_| proof.solved.is_none());
     Ok(Merged::Solve(
-        Solution::new(runs[0].top, &proof, nodes, seconds).into(),
+        Solution::new(tree.position(ROOT), &proof, nodes, seconds).into(),
         next,
     ))
 }
@@ -94,7 +108,7 @@ fn runs(files: &[ShardFile]) -> Result<Vec<Run<'_>>, Flaw> {
     Ok(runs)
 }
 
-fn read_board(board: &str, file: &ShardFile) -> Result<Position, Flaw> {
+pub(super) fn read_board(board: &str, file: &ShardFile) -> Result<Position, Flaw> {
     let stone = |mark| match mark {
         'X' => Some(file.game.player(Mark::X)),
         'O' => Some(file.game.player(Mark::O)),
@@ -149,7 +163,7 @@ fn add(tree: &mut ProofTree, run: &Run<'_>, first: &Run<'_>) -> Result<Vec<Part>
     Ok(parts)
 }
 
-fn proof(tree: &ProofTree) -> Proved {
+pub(super) fn proved(tree: &ProofTree) -> Proved {
     let value = match Player::BOTH.map(|player| tree.wins(ROOT, player)) {
         [Some(true), _] => Outcome::A,
         [_, Some(true)] => Outcome::B,

@@ -62,7 +62,7 @@ impl ProofTree {
         &self.nodes[id].children
     }
 
-    fn find(&self, board: Board<MAX_WORDS>) -> Option<Id> {
+    pub(super) fn find(&self, board: Board<MAX_WORDS>) -> Option<Id> {
         self.ids.get(&board.canonical(&self.group)).copied()
     }
 

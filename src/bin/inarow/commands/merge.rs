@@ -3,13 +3,13 @@
 use std::io::BufReader;
 use std::path::PathBuf;
 
-use inarow::{MergeError, Merged, ShardFile};
+use inarow::{MergeError, Merged, ShardFile, Solver};
 
 use super::count::{CountFormat, ViewArgs};
-use super::solve;
+use super::solve::{self, ProofFile};
 use crate::exit::{Exit, Failure};
-use crate::input::{self, EncodingArgs};
-use crate::options::Format;
+use crate::options::{Format, LimitArgs};
+use crate::{input, text};
 
 /// Put the shards of a count or a solve together into the whole answer
 #[derive(clap::Args)]
@@ -20,6 +20,9 @@ pub(crate) struct Args {
     /// What count or solve wrote under --shard, in any order; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// Also join the proofs that the shards of a solve hold; gzipped if its name ends in .gz
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
     #[command(flatten)]
     view: ViewArgs,
 }
@@ -28,15 +31,20 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let mut files = Vec::new();
         for path in &self.files {
-            let (text, name) = (EncodingArgs::default().open(path)?, input::name(path));
+            let name = input::name(path);
+            let open = || text::open(text::unpack(input::open(path)?)?.0, None);
+            let text = open().map_err(|error| Failure::file("read", name, &error))?;
             let read = ShardFile::read_all(&name.display().to_string(), BufReader::new(text.bytes));
             files.extend(read.map_err(|error| Failure::file("read", name, &error))??);
         }
-        match (
-            ShardFile::merge(&files)?,
-            self.view.format,
-            self.view.by_ply,
-        ) {
+        let merged = ShardFile::merge(&files)?;
+        if let Some(path) = &self.proof
+            && !matches!(&merged, Merged::Solve(solution, _) if solution.value.is_none())
+        {
+            let solver = Solver::new(LimitArgs::default().limits(None));
+            ProofFile::create(path)?.write(|out| solver.join_proof(&files, out))?;
+        }
+        match (merged, self.view.format, self.view.by_ply) {
             (Merged::Count(report), ..) => self.view.print(&report),
             (Merged::Solve(solution, next), None | Some(CountFormat::Text), false) => {
                 solve::print_merged(*solution, &next, Format::Text)

@@ -30,8 +30,9 @@ pub(crate) struct Args {
     /// A wins with a line, and B by preventing that; B's own lines count for nothing
     #[arg(long, conflicts_with_all = ["shard", "gravity", "misere", "exact"])]
     maker_breaker: bool,
-    /// Also write a proof of the value, for verify; gzipped if its name ends in .gz
-    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
+    /// Also write a proof of the value, for verify; gzipped if its name ends in .gz. With
+    /// --shard, FILE gets the shard and its proofs, for merge --proof; - is standard output
+    #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
     /// In a shard, ask only whether this player can force a win
     #[arg(long, value_name = "a|b", requires = "shard", value_parser = parse_player)]
@@ -51,13 +52,15 @@ impl Args {
         progress::finish_on_interrupt();
         limits.progress().stage("nodes searched:", None);
         let solver = Solver::new(limits);
+        let is_printed = self.shard.is_some() && self.proof.as_deref() == Some(Path::new("-"));
+        // A file that cannot be written should not come to light only after the search.
+        let file = self
+            .proof
+            .as_deref()
+            .filter(|_| !is_printed)
+            .map(ProofFile::create)
+            .transpose()?;
         let Some(shard) = self.shard else {
-            // A file that cannot be written should not come to light only after the search.
-            let file = self
-                .proof
-                .as_deref()
-                .map(|path| OutputFile::create(path).map(|file| (path, file)))
-                .transpose()?;
             let solution = match self.maker_breaker {
                 true => solver
                     .solve_maker_breaker(&from.position)
@@ -73,41 +76,56 @@ impl Args {
             };
             let proved = file
                 .filter(|_| answer.solution.value.is_some())
-                .map(|(path, file)| write_proof(&solver, &answer.solution, path, file));
+                .map(|file| file.write(|out| solver.write_proof(&answer.solution, out)));
             let exit = answer.print(self.format, |cell| from.name(cell))?;
             return proved.transpose().map(|_| exit);
         };
-        let file = solver
-            .solve_shard(&from.position, shard, self.ask)
-            .map_err(Failure::usage)?;
-        output::print(|out| json::write_line(out, &file))?;
-        Ok(Exit::answered(file.is_complete()))
+        let solve = if self.proof.is_some() {
+            Solver::prove_shard
+        } else {
+            Solver::solve_shard
+        };
+        let mut part = solve(&solver, &from.position, shard, self.ask).map_err(Failure::usage)?;
+        if let Some(file) = file {
+            file.write(|mut out| Ok(json::write_line(&mut out, &part)?))?;
+            part = part.without_proofs();
+        }
+        output::print(|out| json::write_line(out, &part))?;
+        Ok(Exit::answered(part.is_complete()))
     }
 }
 
-fn write_proof(
-    solver: &Solver,
-    solution: &Solution,
-    path: &Path,
-    mut file: OutputFile,
-) -> Result<(), Failure> {
-    let written = if path.extension().is_some_and(|ending| ending == "gz") {
-        let mut packed = io::BufWriter::new(GzEncoder::new(&mut file, Compression::fast()));
-        solver.write_proof(solution, &mut packed).and_then(|()| {
-            Ok(packed
-                .flush()
-                .and_then(|()| packed.get_mut().try_finish())?)
-        })
-    } else {
-        solver.write_proof(solution, &mut file)
-    };
-    match written {
-        Ok(()) => file.commit(),
-        Err(ProofError::Write(error)) => Err(Failure::unwritten(path, error)),
-        Err(error) => Err(Failure::limit(format_args!(
-            "{error}: {} was not written",
-            path.display()
-        ))),
+pub(super) struct ProofFile<'a>(&'a Path, OutputFile);
+
+impl<'a> ProofFile<'a> {
+    pub(super) fn create(path: &'a Path) -> Result<Self, Failure> {
+        Ok(Self(path, OutputFile::create(path)?))
+    }
+
+    pub(super) fn write(
+        self,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), ProofError>,
+    ) -> Result<(), Failure> {
+        let Self(path, mut file) = self;
+        let written = if path.extension().is_some_and(|ending| ending == "gz") {
+            let mut packed = io::BufWriter::new(GzEncoder::new(&mut file, Compression::fast()));
+            write(&mut packed).and_then(|()| {
+                Ok(packed
+                    .flush()
+                    .and_then(|()| packed.get_mut().try_finish())?)
+            })
+        } else {
+            write(&mut file)
+        };
+        match written {
+            Ok(()) => file.commit(),
+            Err(ProofError::Write(error)) => Err(Failure::unwritten(path, error)),
+            Err(ProofError::Shards(error)) => Err(error.into()),
+            Err(error) => Err(Failure::limit(format_args!(
+                "{error}: {} was not written",
+                path.display()
+            ))),
+        }
     }
 }
 
@@ -158,6 +176,7 @@ fn commands(run: &NextRun) -> impl Iterator<Item = String> {
         0 => format!(" --memory {}M", bytes >> 20),
         _ => format!(" --memory {bytes}"),
     }));
+    command.extend(run.with_proofs.then_some(" --proof -"));
     (1..=run.shards).map(move |number| format!("{command} --shard {number}/{}", run.shards))
 }
 

@@ -3,7 +3,6 @@
 use std::io::{self, BufReader, Write};
 use std::path::PathBuf;
 
-use flate2::read::MultiGzDecoder;
 use inarow::{Claim, VerifyError};
 use serde_json::json;
 
@@ -36,15 +35,7 @@ struct Verified<'a> {
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let name = input::name(&self.file);
-        let check = || {
-            let (start, bytes) = text::peek(input::open(&self.file)?)?;
-            let bytes = if start.starts_with(b"\x1F\x8B") {
-                Box::new(MultiGzDecoder::new(bytes))
-            } else {
-                bytes
-            };
-            inarow::verify(BufReader::new(bytes))
-        };
+        let check = || inarow::verify(BufReader::new(text::unpack(input::open(&self.file)?)?.0));
         match check() {
             Ok(claim) => output::print(|out| match self.format {
                 Format::Text => write(out, &claim),

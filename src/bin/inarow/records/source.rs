@@ -5,12 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use flate2::read::MultiGzDecoder;
-
 use super::DataError;
 use crate::text::{self, Charset, Text};
 
-const GZIP: &[u8] = b"\x1F\x8B";
 /// How other files begin that people keep data sets in, and what to do with each.
 const FOREIGN: [(&[u8], &str); 7] = [
     (
@@ -42,11 +39,8 @@ impl Source {
         charset: Option<Charset>,
     ) -> Result<Self, DataError> {
         let consumed = Arc::<AtomicU64>::default();
-        let (mut start, mut bytes) = text::peek(Box::new(Counted(file, consumed.clone())))?;
-        let is_packed = start.starts_with(GZIP);
-        if is_packed {
-            (start, bytes) = text::peek(Box::new(MultiGzDecoder::new(bytes)))?;
-        }
+        let (bytes, is_packed) = text::unpack(Box::new(Counted(file, consumed.clone())))?;
+        let (start, bytes) = text::peek(bytes)?;
         if let Some((_, what)) = FOREIGN.iter().find(|kind| start.starts_with(kind.0)) {
             return Err(DataError::Refused(format!("the file is {what}")));
         }
