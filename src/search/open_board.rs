@@ -17,8 +17,6 @@ const LONG_TURN: Duration = Duration::from_millis(200);
 const TEAM_TURN: Duration = Duration::from_millis(4);
 /// A win that is expected to take more nodes than this may well not exist.
 const UNLIKELY: f32 = 1e4;
-/// If random stones would give a player more lines than this, a complete search is unlikely to end.
-const MANY_LINES: f32 = 4.0;
 
 pub(super) struct OpenBoard<const N: usize> {
     complete: Box<dyn Engine>,
@@ -39,13 +37,17 @@ impl<const N: usize> OpenBoard<N> {
         }
     }
 
+    /// Whether random stones would give a player so many lines that a complete search is unlikely to end.
     fn is_wide_open(&self, position: &Position) -> bool {
-        let board = position.board();
+        let (board, many) = (
+            position.board(),
+            (position.game().k() as f32 - 0.5).min(4.0),
+        );
         Player::BOTH.into_iter().any(|player| {
             let gaps = board
                 .open_lines(&self.geometry, player)
                 .map(|line| (line & !board.occupied()).len());
-            gaps.map(|gaps| 0.5_f32.powi(gaps as i32)).sum::<f32>() > MANY_LINES
+            gaps.map(|gaps| 0.5_f32.powi(gaps as i32)).sum::<f32>() > many
         })
     }
 
@@ -122,6 +124,7 @@ impl<const N: usize> OpenBoard<N> {
             hunts.retain(|hunt| hunt.cost().is_finite());
             let share = match (is_open, turn < LONG_TURN) {
                 (true, true) => 0.15,
+                (true, false) if position.empty_cells() <= 64 => 1.0,
                 (true, false) => 0.02,
                 (false, _) => 4.0,
             };

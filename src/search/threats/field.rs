@@ -343,11 +343,12 @@ impl<'a, const N: usize> Field<'a, N> {
         );
     }
 
-    /// Gives `visit` the lack and the cells of each of the side's open lines that lacks at most `most`.
+    /// Gives `visit` the lack and the cells of each of the side's open lines that has a stone, and
+    /// lacks at most `most`.
     #[inline(always)]
     pub(super) fn each_line(&self, side: usize, most: usize, mut visit: impl FnMut(usize, &[u16])) {
         for first in (0..self.layout.cells.len()).step_by(8) {
-            let mut found = self.lacking(self.word(side, first), most.min(self.k));
+            let mut found = self.lacking(self.word(side, first), most.min(self.k - 1));
             while found != 0 {
                 let slot = first + found.trailing_zeros() as usize / 8;
                 visit(

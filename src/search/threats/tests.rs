@@ -161,7 +161,7 @@ fn wins_on_small_boards_are_real_and_beat_every_defence() {
 #[test]
 fn a_win_that_is_reused_beats_every_defence_there() {
     let (mut rng, mut reused) = (fastrand::Rng::with_seed(3), [0; 3]);
-    for round in 0..400 {
+    for round in 0..1200 {
         let (rows, cols, k, plies) = [(4, 5, 3, 2), (2, 9, 3, 2), (5, 6, 4, 6)][round % 3];
         let game = Game::new(rows, cols, k).unwrap().with_exact(round % 2 == 1);
         let (layout, position) = (
@@ -252,7 +252,7 @@ fn the_network_sees_the_lines_that_a_plain_count_finds() {
             for (side, most) in [(ATTACKER, 4), (DEFENDER, 3)] {
                 let gaps = open(side)
                     .map(|&line| line & field.empty)
-                    .filter(|gaps| gaps.len() <= most);
+                    .filter(|gaps| gaps.len() <= most.min(k - 1));
                 plain.extend(gaps.map(|gaps| (4 * side + gaps.len() - 1, gaps)));
             }
             for line in &view.lines {

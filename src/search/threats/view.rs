@@ -1,5 +1,5 @@
 //! A position as the network sees it: the attacker's lines that lack at most four stones, the
-//! defender's that lack at most three, and their empty cells.
+//! defender's that lack at most three, and their empty cells. Lines without a stone are left out.
 
 use super::field::{ATTACKER, DEFENDER, Field};
 use crate::game::Bits;

@@ -20,13 +20,14 @@ const WORK: [usize; 2] = [80, 500];
 pub(super) fn game(rng: &mut Rng) -> Game {
     let (rows, cols, k) = match rng.u8(..16) {
         0 => (rng.usize(9..15), rng.usize(11..17), 5),
-        1 => (4, rng.usize(9..27), 4),
-        2 if rng.bool() => (rng.usize(4..8), rng.usize(6..12), 4),
+        1 | 2 => (4, rng.usize(9..27), 4),
+        3 => (rng.usize(4..16), rng.usize(6..17), 4),
+        4 if rng.bool() => (rng.usize(10..17), 16, 6),
         _ => (15, 15, 5),
     };
     Game::new(rows, cols, k)
         .expect("a board")
-        .with_exact(k == 5 && rng.bool())
+        .with_exact(k > 4 && rng.bool())
 }
 
 fn draw<T: Copy>(weighted: &[(f32, T)], rng: &mut Rng) -> Option<T> {
@@ -45,7 +46,7 @@ fn opening(scout: &mut Scout<'_, 4>, rng: &mut Rng) -> (Stones<4>, bool) {
     let plies = if is_long {
         6 + rng.usize(..game.cells() / 5)
     } else {
-        rng.usize(1..6)
+        rng.usize(1..6) - usize::from(game.k() < 5)
     };
     let (mut stones, mut side) = (
         [Bits::EMPTY; 2],
@@ -159,7 +160,7 @@ pub(super) fn play(game: Game, networks: &[Network], rng: &mut Rng) -> (Vec<Less
     lessons.into()
 }
 
-/// The nodes that one tree takes for a random opening at gomoku, up to `most`.
+/// The nodes that one tree takes at gomoku after h8 and i9, against two stones near them, up to `most`.
 pub(super) fn work(networks: &[Network], most: u32, rng: &mut Rng) -> f32 {
     let (layout, group) = (
         Layout::<4>::new(Game::GOMOKU),
@@ -167,8 +168,10 @@ pub(super) fn work(networks: &[Network], most: u32, rng: &mut Rng) -> f32 {
     );
     let (mut scout, mut path) = (Scout::new(&layout, Pruning::default()), Vec::new());
     scout.networks = Some(networks);
-    let (stones, is_attack) = opening(&mut scout, rng);
-    let mut tree = Tree::new(stones, is_attack, Reach::Quiet, Pruning::default());
+    let own = Bits::single(112).with(98);
+    let near = (0..225).filter(|&cell| layout.central[cell] >= -8 && !own.contains(cell));
+    let stones = [own, rng.choose_multiple(near, 2).into_iter().collect()];
+    let mut tree = Tree::new(stones, true, Reach::Quiet, Pruning::default());
     while tree.root().work < most
         && let Some(task) = tree.take(ROOT, &mut path)
     {
@@ -211,7 +214,7 @@ fn lesson(tree: &Tree<4>, node: &Node<4>, scout: &mut Scout<'_, 4>) -> Option<Le
         ..View::default()
     };
     // The best of several guesses is too hopeful.
-    let value = capped(node.size * if node.is_settled() { 1.0 } else { 1.2 }).ln();
+    let value = capped(node.size * if node.is_settled() { 1.0 } else { 1.1 }).ln();
     (!shares.is_empty()).then_some(Lesson {
         view,
         unseen,
