@@ -6,14 +6,16 @@ mod error;
 mod form;
 mod moves;
 mod parser;
+mod reader;
 mod reading;
 mod settle;
 mod text;
 
 pub use error::{ParseError, Setting, Unproved};
 pub use parser::{Marks, Notation, Parser};
+pub use reader::{Reader, Written};
 pub use reading::Reading;
-pub use settle::{Reader, Survey, Written};
+pub use settle::Survey;
 
 use crate::game::{Game, Position};
 use crate::runtime::Limits;

@@ -314,3 +314,14 @@ impl<const N: usize> Tree<N> {
         steps
     }
 }
+
+impl<const N: usize> Drop for Tree<N> {
+    /// A large tree takes seconds to free, and the answer should not wait for that. If the system
+    /// refuses the thread, it is freed here.
+    fn drop(&mut self) {
+        if self.nodes.len() > 100_000 {
+            let nodes = std::mem::take(&mut self.nodes);
+            _ = std::thread::Builder::new().spawn(move || drop(nodes));
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! `inarow solve`.
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
@@ -51,7 +52,8 @@ impl Args {
         let from = self.from.read(&self.rules, &limits)?;
         progress::finish_on_interrupt();
         limits.progress().stage("nodes searched:", None);
-        let solver = Solver::new(limits);
+        // Freeing a large win step by step would only delay the exit.
+        let solver = ManuallyDrop::new(Solver::new(limits));
         let is_printed = self.shard.is_some() && self.proof.as_deref() == Some(Path::new("-"));
         // A file that cannot be written should not come to light only after the search.
         let file = self
