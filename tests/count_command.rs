@@ -188,18 +188,17 @@ fn the_chart_has_a_point_for_each_figure_but_zeros() {
 }
 
 #[test]
-fn games_past_the_memory_are_null_and_the_rest_comes() {
+fn games_come_with_values_in_little_memory() {
     let run = count("--game 4,5,4 --gravity --values --memory 12M --threads 1 --format json");
     let answer = run.json();
     assert_eq!(
-        (run.code, &answer["complete"], &answer["games"]),
-        (3, &json!(false), &Value::Null)
+        (run.code, &answer["games"]["total"]),
+        (0, &json!("152505051772"))
     );
     assert_eq!(
         (&answer["positions"]["total"], &answer["value"]),
         (&json!(3_945_711), &json!("Draw"))
     );
-    assert!(answer["reason"].as_str().unwrap().contains("memory") && run.stderr.contains("12 MiB"));
 }
 
 #[test]
@@ -234,7 +233,7 @@ fn what_does_not_fit_is_refused_with_what_would() {
 
 #[test]
 fn a_long_count_says_so_first_and_keeps_its_time_limit() {
-    let run = count("--game 5,8,4 --threads 1 --time-limit 0 --format json");
+    let run = count("--game 5,8,6 --threads 1 --time-limit 0 --format json");
     assert_eq!(run.code, 3);
     assert!(
         run.stderr.starts_with("note: ") && run.stderr.contains(" days "),
@@ -281,11 +280,24 @@ fn a_shard_is_the_same_on_any_number_of_threads_and_shows_no_total() {
 }
 
 #[test]
-fn with_gravity_what_the_sweep_cannot_hold_is_counted_without_its_games() {
+fn with_gravity_what_the_sweep_cannot_hold_is_counted_by_columns_and_bags() {
     let run = count("--game 4,7,4 --gravity --memory 64M --format json");
     let answer = run.json();
-    assert_eq!((run.code, &answer["games"]), (3, &Value::Null));
+    assert_eq!(
+        (run.code, &answer["games"]["total"]),
+        (0, &json!("10958753663544140550"))
+    );
     assert_eq!(answer["positions"]["total"], 2_265_792_710_u64);
     assert_eq!(answer["positions"]["dead_draw"], 26_541_058);
+    let alone = count("--game 4,7,4 --gravity --memory 64M --games-only --format json").json();
+    assert_eq!(alone["games"], answer["games"]);
+}
+
+#[test]
+fn games_that_would_cost_far_more_are_null_and_their_flag_is_named() {
+    let run = count("--game 2,11,3 --gravity --memory 48M --format json");
+    let answer = run.json();
+    assert_eq!((run.code, &answer["games"]), (3, &Value::Null));
+    assert!(answer["positions"]["total"].is_u64());
     assert!(answer["reason"].as_str().unwrap().contains("--games-only"));
 }

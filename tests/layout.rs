@@ -63,7 +63,7 @@ fn imports_point_one_way() {
 #[test]
 fn nothing_is_hidden_and_only_the_kernels_are_unsafe() {
     let kernels = [
-        "census/sweep/lanes.rs",
+        "census/lanes.rs",
         "detect/kernel/mod.rs",
         "runtime/cpu.rs",
         "runtime/pages.rs",

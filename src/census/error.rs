@@ -48,9 +48,7 @@ pub enum CountError {
     #[error("more games reach one position than its counter holds")]
     Overflow,
     /// Under gravity, the positions were counted by a method that does not follow games.
-    #[error(
-        "with gravity, games take a number for every position; a count of games only tries that"
-    )]
+    #[error("with gravity they are a costly count of their own; ask for a count of games only")]
     GamesLeftOut,
     /// Time ran out, or the count was cancelled.
     #[error("the count was stopped before it finished")]

@@ -1,14 +1,19 @@
 //! Counts and lists the positions and games of a whole game. It never calls a search, so that each
 //! can check the other.
 
+mod bags;
 mod binomials;
 mod columns;
 pub(crate) mod cost;
 mod counts;
 mod error;
+mod frontier;
 mod games;
 pub(crate) mod graph;
+mod lanes;
+mod lines;
 mod list;
+mod method;
 pub(crate) mod part;
 mod perft;
 mod report;
@@ -23,10 +28,8 @@ pub use perft::Perft;
 pub use report::{Column, Report, Subject};
 pub use walk::StopAt;
 
-use self::cost::Cost;
-use self::part::Part;
 use crate::game::Game;
-use crate::runtime::{Budget, CpuPath, Limits, Shard};
+use crate::runtime::Limits;
 
 /// What to count of a game: by default its positions, their symmetry classes and its games.
 ///
@@ -67,7 +70,7 @@ impl Census {
         }
     }
 
-    /// Counts games alone. Without gravity this visits no positions, so it reaches larger boards.
+    /// Counts games alone. This visits no positions, so it reaches larger boards.
     #[must_use]
     pub fn games_only(self) -> Self {
         Self {
@@ -116,15 +119,6 @@ impl Census {
         }))
     }
 
-    /// Where games stop, if the count has to walk through every position.
-    fn walks_to(self) -> Option<StopAt> {
-        self.stop_at.or(self.game.exact().then_some(StopAt::End))
-    }
-
-    fn visits_no_positions(self) -> bool {
-        self.games_only && !self.game.gravity()
-    }
-
     /// The game, or why this count has no shards.
     pub(crate) fn splittable(self) -> Result<Game, &'static str> {
         Err(match self {
@@ -143,69 +137,6 @@ impl Census {
                 stop_at: Some(_), ..
             } => "a count to a stop cannot be split: it follows games through every position",
             _ => return Ok(self.game),
-        })
-    }
-
-    /// Counting by columns is quicker, but under gravity only the sweep gives games and values. So
-    /// the sweep has every count that it can do within the limits and in a few minutes.
-    fn goes_by_columns(self, game: Game, limits: &Limits) -> bool {
-        let is_modest = |cost: Cost| cost.bytes <= limits.memory() as f64 && cost.seconds < 300.0;
-        let wants_more = self.games_only || self.scope == CountScope::Values;
-        !wants_more
-            && columns::cost(game).is_some()
-            && !sweep::cost(game, self.scope, limits.threads()).is_some_and(is_modest)
-    }
-
-    /// Counts `shard`'s share, for a count that is [`Self::splittable`].
-    pub(crate) fn count_shard(self, shard: Shard, budget: &Budget<'_>) -> Result<Part, CountError> {
-        let (game, limits) = (self.game, budget.limits);
-        let cost = match game.gravity() {
-            true => cost::admit(game, limits, columns::cost),
-            false => self.admit(limits),
-        };
-        limits.warn_if_long(cost?.seconds / f64::from(shard.count()));
-        limits.install(|| match game.gravity() {
-            true => columns::count(game, shard, CpuPath::best(), budget),
-            false => sweep::count_shard(game, shard, budget),
-        })
-    }
-
-    fn admit(self, limits: &Limits) -> Result<Cost, CountError> {
-        cost::admit(self.game, limits, |game| match self.walks_to() {
-            Some(_) => walk::cost(game, u64::MAX as f64),
-            None if self.visits_no_positions() => Some(games::cost(game)),
-            None if self.goes_by_columns(game, limits) => columns::cost(game),
-            None => sweep::cost(game, self.scope, limits.threads()),
-        })
-    }
-
-    fn count(self, budget: &Budget<'_>) -> Result<Report, CountError> {
-        let (game, limits) = (self.game, budget.limits);
-        let admitted = self.admit(limits);
-        let seconds = admitted.as_ref().map_or(f64::INFINITY, |cost| cost.seconds);
-        // A sweep visits every board, reached or not. Where few are, a plain walk is quicker.
-        if seconds > 1.0 && self.walks_to().is_none() && !self.visits_no_positions() {
-            let most = walk::capacity(game, seconds / 4.0, limits.memory());
-            if walk::cost(game, most as f64).is_some() {
-                match limits.install(|| walk::count(game, StopAt::End, most, budget)) {
-                    Err(CountError::MemoryReached { .. }) => {}
-                    counted => return counted,
-                }
-            }
-        }
-        limits.warn_if_long(admitted?.seconds);
-        limits.install(|| match self.walks_to() {
-            Some(stop) => walk::count(
-                game,
-                stop,
-                walk::capacity(game, f64::INFINITY, limits.memory()),
-                budget,
-            ),
-            None if self.visits_no_positions() => games::count(game, budget),
-            None if self.goes_by_columns(game, limits) => {
-                Ok(columns::count(game, Shard::WHOLE, CpuPath::best(), budget)?.into_report(game))
-            }
-            None => sweep::count(game, self.scope, budget),
         })
     }
 }

@@ -5,6 +5,7 @@
 mod cut;
 mod dead;
 mod lines;
+mod narrow;
 mod reached;
 mod side;
 mod stacks;
@@ -61,7 +62,14 @@ fn jobs(game: Game) -> impl Iterator<Item = Job> {
 }
 
 pub(super) fn piece_count(game: Game) -> u64 {
+    if narrow::suits(game) {
+        return narrow::piece_count(game);
+    }
     jobs(game).count() as u64 * PIECES
+}
+
+fn add(left: Vec<PlySeen>, right: Vec<PlySeen>) -> Vec<PlySeen> {
+    left.into_iter().zip(right).map(|(a, b)| a + b).collect()
 }
 
 /// `None` if the method does not suit the rules, or its counters might not hold the figures.
@@ -74,6 +82,9 @@ pub(super) fn cost(game: Game) -> Option<Cost> {
     let is_narrow = game.cells() <= 64 && stacks <= u16::MAX.into() && fillings <= u32::MAX.into();
     let is_countable = is_narrow && boards(game) < 0.49 * u64::MAX as f64;
     (placement == Placement::Gravity && length == Length::AtLeast && is_countable).then(|| {
+        if narrow::suits(game) {
+            return narrow::cost(game);
+        }
         // The constants are fitted to boards of k = 4 and 28 to 49 cells.
         let (visits, states) = (
             stacks.powi(wall.end as i32),
@@ -95,15 +106,15 @@ pub(super) fn count(
     path: CpuPath,
     budget: &Budget<'_>,
 ) -> Result<Part, CountError> {
+    if narrow::suits(game) {
+        return narrow::count(game, shard, path, budget);
+    }
     let stacks = Stacks::new(game);
     let turns = Turns::new(game, &stacks, budget)?;
     let pass = |(wall, weights)| Pass::new(Cut::new(game, &stacks, &turns, wall), weights);
     let passes: Vec<_> = walls(game).into_iter().map(pass).collect();
     let (cut, progress) = (&passes[0].cut, budget.limits.progress());
     let nothing = || vec![PlySeen::default(); game.cells() + 1];
-    let add = |left: Vec<PlySeen>, right: Vec<PlySeen>| {
-        left.into_iter().zip(right).map(|(a, b)| a + b).collect()
-    };
     let mut dealt: Vec<_> = (0..PIECES).filter(|&piece| shard.is_dealt(piece)).collect();
     // Neighbours cost alike, so in this order the progress is even.
     dealt.sort_by_key(|piece| piece.reverse_bits());

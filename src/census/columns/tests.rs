@@ -27,7 +27,12 @@ fn assert_agrees_with_the_sweep(cells: std::ops::RangeInclusive<usize>) {
     for (rows, cols) in sides.filter(|(rows, cols)| cells.contains(&(rows * cols))) {
         for k in 1..=(rows.max(cols) + 1).min(6) {
             let game = game(rows, cols, k).with_misere((rows + cols + k) % 3 == 0);
-            let swept = sweep::count(game, CountScope::Statuses, &Limits::default().start());
+            let swept = sweep::count(
+                game,
+                CountScope::Statuses,
+                false,
+                &Limits::default().start(),
+            );
             assert_eq!(
                 counted(game, 1, CpuPath::best()),
                 positions(swept.unwrap()),
@@ -51,6 +56,23 @@ fn every_tiny_game_agrees_with_the_sweep() {
 #[ignore = "slow without optimisation"]
 fn every_small_game_agrees_with_the_sweep() {
     assert_agrees_with_the_sweep(13..=21);
+}
+
+#[test]
+fn the_narrow_count_agrees_with_the_sweep_on_every_cpu_path() {
+    let limits = Limits::default();
+    for rows in 1..=7 {
+        let game = game(rows, 4, 4).with_misere(rows == 3);
+        let swept = sweep::count(game, CountScope::Statuses, false, &limits.start());
+        let swept = positions(swept.unwrap());
+        for path in CpuPath::available() {
+            let part = narrow::count(game, Shard::WHOLE, path, &limits.start()).unwrap();
+            assert_eq!(positions(part.into_report(game)), swept, "{game} on {path}");
+        }
+        if narrow::suits(game) {
+            assert_eq!(counted(game, 3, CpuPath::best()), swept);
+        }
+    }
 }
 
 #[test]

@@ -7,37 +7,33 @@
 //!
 //! The lines are taken one at a time, keeping a polynomial for each [`Cover`].
 
-use std::hash::BuildHasher;
-use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-
 use num_bigint::BigUint;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
 use super::cover::{Ahead, Cover};
-use super::polynomial::{Change, Sum, Terms};
 use crate::census::CountError;
 use crate::census::binomials::Binomials;
 use crate::census::cost::Cost;
-use crate::game::{Bits, Game, Geometry, with_width};
+use crate::census::frontier::{Change, Frontier, Terms, step_bytes};
+use crate::game::{Game, Geometry, with_width};
 use crate::runtime::Budget;
 
-const BLOCK_BYTES: usize = 1 << 19;
-const MOST_BLOCKS: usize = 1024;
 /// Roughly the work on one core for each word of a coefficient, per line.
 const SECONDS_PER_WORD: f64 = 4e-9;
 
 /// The line-free boards with as many stones of each player as each ply has.
-pub(super) fn by_ply(game: Game, budget: &Budget<'_>) -> Result<Vec<BigUint>, CountError> {
-    let (game, width) = (upright(game), width(game));
-    let choices = with_width!(game, N => {
-        Counter { geometry: Geometry::<N>::new(game), width, budget }.choices()?
-    });
+///
+/// With `excused` cells, the player who moved last may have lines, so long as each passes through
+/// all of those cells. The `game` should be [`upright`]. Progress is a step for each line.
+pub(in crate::census) fn by_ply(
+    game: Game,
+    excused: Option<&[usize]>,
+    budget: &Budget<'_>,
+) -> Result<Vec<BigUint>, CountError> {
+    let choices = with_width!(game, N => choices::<N>(game, excused, budget)?);
     let (choose, modulus) = (
         Binomials::new(game.cells()),
-        BigUint::from(1_u8) << (64 * width),
+        BigUint::from(1_u8) << (64 * width(game)),
     );
     let choices: Vec<_> = choices.iter().collect();
     let boards_at = |ply: usize| {
@@ -46,9 +42,11 @@ pub(super) fn by_ply(game: Game, budget: &Budget<'_>) -> Result<Vec<BigUint>, Co
             let (a, b) = (a.checked_sub(i)?, b.checked_sub(j)?);
             Some(choose.get(game.cells() - i - j, a + b) * choose.get(a + b, a))
         };
-        // Covers were merged with their colours swapped, so only the two ways together are right.
+        // Where covers were merged with their colours swapped, only the two ways together are right.
         let term = |&([i, j], ref count): &([u8; 2], BigUint)| {
-            let ways = [holding(i.into(), j.into()), holding(j.into(), i.into())];
+            let (i, j) = (usize::from(i), usize::from(j));
+            let other = if excused.is_some() { (i, j) } else { (j, i) };
+            let ways = [holding(i, j), holding(other.0, other.1)];
             count * ways.into_iter().flatten().sum::<BigUint>()
         };
         budget.check()?;
@@ -58,7 +56,7 @@ pub(super) fn by_ply(game: Game, budget: &Budget<'_>) -> Result<Vec<BigUint>, Co
 }
 
 /// The board turned so that its rows are the short way. Fewer covers arise, and the count is the same.
-fn upright(game: Game) -> Game {
+pub(in crate::census) fn upright(game: Game) -> Game {
     match Game::new(game.cols(), game.rows(), game.k()) {
         Ok(turned) if game.cols() > game.rows() => turned,
         _ => game,
@@ -92,7 +90,7 @@ pub(in crate::census) fn cost(game: Game) -> Cost {
         width(game) as f64,
     );
     let (cover_bytes, lines) = with_width!(game, N => {
-        (size_of::<Cover<N>>() + size_of::<Step<N>>(), Geometry::<N>::new(game).lines().len())
+        (step_bytes::<Cover<N>>(), Geometry::<N>::new(game).lines().len())
     });
     Cost {
         bytes: 2.0 * covers * (terms * (2.0 + 8.0 * width) + cover_bytes as f64),
@@ -100,161 +98,45 @@ pub(in crate::census) fn cost(game: Game) -> Cost {
     }
 }
 
-/// The covers that hash alike, each with its polynomial.
-#[derive(Default)]
-struct Block<const N: usize> {
-    covers: Vec<Cover<N>>,
-    /// Where each cover's terms end.
-    ends: Vec<usize>,
-    terms: Terms,
-    bytes: usize,
-}
-
-impl<const N: usize> Block<N> {
-    fn terms_of(&self, index: usize) -> Range<usize> {
-        index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]
-    }
-}
-
-/// A cover after one more line, and the cover that it came from.
-#[derive(Clone, Copy)]
-struct Step<const N: usize> {
-    cover: Cover<N>,
-    block: u16,
-    index: u32,
-    change: Change,
-}
-
-struct Counter<'a, const N: usize> {
-    geometry: Geometry<N>,
-    width: usize,
-    budget: &'a Budget<'a>,
-}
-
-impl<const N: usize> Counter<'_, N> {
-    /// The polynomial of every choice of lines.
-    fn choices(&self) -> Result<Terms, CountError> {
-        let mut ahead = Ahead::new(&self.geometry);
-        let mut blocks = vec![Block {
-            covers: vec![Cover::new(self.geometry.full)],
-            ends: vec![1],
-            terms: Terms::one(self.width),
-            bytes: 0,
-        }];
-        let progress = self.budget.limits.progress();
-        progress.stage("counting games", Some(self.geometry.lines().len() as u64));
-        while let Some(line) = ahead.take() {
-            blocks = self.consider(line, &ahead, &blocks)?;
-            progress.advance(1);
-        }
-        // With no line ahead there is only one cover.
-        let last = blocks.into_iter().find(|block| !block.covers.is_empty());
-        Ok(last.map(|block| block.terms).unwrap_or_default())
-    }
-
-    fn consider(
-        &self,
-        line: Bits<N>,
-        ahead: &Ahead<N>,
-        blocks: &[Block<N>],
-    ) -> Result<Vec<Block<N>>, CountError> {
-        let bytes: usize = blocks.iter().map(|block| block.bytes).sum();
-        let count = bytes.div_ceil(BLOCK_BYTES).clamp(1, MOST_BLOCKS);
-        let held = AtomicUsize::new(bytes);
-        let keep = |bytes| {
-            self.budget.check()?;
-            // An estimate can be too low, so the work itself is held to the limit too.
-            match self.budget.limits.memory() {
-                limit if (held.fetch_add(bytes, Relaxed) + bytes) as u64 > limit => {
-                    Err(CountError::MemoryReached { limit })
+/// The polynomial of every choice of lines.
+fn choices<const N: usize>(
+    game: Game,
+    excused: Option<&[usize]>,
+    budget: &Budget<'_>,
+) -> Result<Terms, CountError> {
+    let geometry = Geometry::<N>::new(game);
+    let mut ahead = Ahead::new(
+        &geometry,
+        excused.map(|cells| cells.iter().copied().collect()),
+    );
+    // No board has more stones of one colour.
+    let most = game.cells().div_ceil(2);
+    let mut frontier = Frontier::new(Cover::new(geometry.full), most, width(game), budget);
+    while let Some((line, colours)) = ahead.take() {
+        // The line goes to neither colour, and to each.
+        frontier.advance(0, |cover, deal| {
+            let mut deal = |cover: Cover<N>, raise, negate| {
+                if let Some((cover, swap)) = cover.settle(&ahead) {
+                    deal(
+                        cover,
+                        Change {
+                            raise,
+                            negate,
+                            swap,
+                        },
+                    );
                 }
-                _ => Ok(()),
+            };
+            deal(cover, [0, 0], false);
+            for colour in colours.clone() {
+                if let Some((chosen, added)) = cover.choose(line, colour) {
+                    let mut raise = [0, 0];
+                    raise[colour] = added as u16;
+                    deal(chosen, raise, true);
+                }
             }
-        };
-        let branch = |(number, block)| {
-            let steps = steps(line, ahead, number as u16, block, count);
-            keep(steps.iter().map(|steps| size_of_val(&steps[..])).sum()).map(|()| steps)
-        };
-        let steps: Vec<_> = blocks
-            .par_iter()
-            .enumerate()
-            .map(branch)
-            .collect::<Result<_, _>>()?;
-        let gather = |target: usize| {
-            let steps = steps
-                .iter()
-                .flat_map(|from| &from[target])
-                .copied()
-                .collect();
-            let block = self.merge(steps, blocks);
-            keep(block.bytes).map(|()| block)
-        };
-        (0..count).into_par_iter().map(gather).collect()
+        })?;
+        budget.limits.progress().advance(1);
     }
-
-    /// Adds up the polynomials of the steps that reach each cover.
-    fn merge(&self, mut steps: Vec<Step<N>>, from: &[Block<N>]) -> Block<N> {
-        steps.sort_unstable_by_key(|step| step.cover);
-        // No board has more stones of one colour.
-        let mut sum = Sum::new(self.geometry.game.cells().div_ceil(2), self.width);
-        let mut block = Block::default();
-        for alike in steps.chunk_by(|one, other| one.cover == other.cover) {
-            for step in alike {
-                let source = &from[usize::from(step.block)];
-                sum.add(
-                    &source.terms,
-                    source.terms_of(step.index as usize),
-                    step.change,
-                );
-            }
-            let start = block.terms.len();
-            sum.drain_into(&mut block.terms);
-            if block.terms.len() > start {
-                block.covers.push(alike[0].cover);
-                block.ends.push(block.terms.len());
-            }
-        }
-        block.covers.shrink_to_fit();
-        block.ends.shrink_to_fit();
-        block.bytes =
-            block.terms.shrink() + size_of_val(&block.covers[..]) + size_of_val(&block.ends[..]);
-        block
-    }
-}
-
-/// Gives `line` to neither colour and to each, and deals the results among `count` blocks.
-fn steps<const N: usize>(
-    line: Bits<N>,
-    ahead: &Ahead<N>,
-    number: u16,
-    block: &Block<N>,
-    count: usize,
-) -> Vec<Vec<Step<N>>> {
-    let mut dealt = vec![Vec::new(); count];
-    for (index, &cover) in (0..).zip(&block.covers) {
-        let mut deal = |cover: Cover<N>, raise, negate| {
-            if let Some((cover, swap)) = cover.settle(ahead) {
-                dealt[FxBuildHasher.hash_one(cover) as usize % count].push(Step {
-                    cover,
-                    block: number,
-                    index,
-                    change: Change {
-                        raise,
-                        negate,
-                        swap,
-                    },
-                });
-            }
-        };
-        deal(cover, [0, 0], false);
-        for colour in 0..2 {
-            if let Some((chosen, added)) = cover.choose(line, colour) {
-                let mut raise = [0, 0];
-                raise[colour] = added as u16;
-                deal(chosen, raise, true);
-            }
-        }
-    }
-    dealt.iter_mut().for_each(Vec::shrink_to_fit);
-    dealt
+    Ok(frontier.into_terms())
 }

@@ -1,19 +1,23 @@
 //! Counts games without playing them.
 
 mod cover;
-mod line_free;
-mod polynomial;
+pub(super) mod line_free;
 
 pub(super) use line_free::cost;
 use num_bigint::BigUint;
 
 use super::{CountError, Report, Subject};
-use crate::game::{Game, Outcome, Player};
+use crate::game::{Game, Geometry, Outcome, Player, with_width};
 use crate::runtime::Budget;
 
 /// The games of a board without gravity.
 pub(super) fn count(game: Game, budget: &Budget<'_>) -> Result<Report, CountError> {
-    let games = by_ply(game, line_free::by_ply(game, budget)?);
+    let lines = with_width!(game, N => Geometry::<N>::new(game).lines().len());
+    (budget.limits.progress()).stage("Counting games", Some(lines as u64));
+    let games = by_ply(
+        game,
+        line_free::by_ply(line_free::upright(game), None, budget)?,
+    );
     Ok(Report::new(game).with(Subject::Games, Ok(games)))
 }
 

@@ -6,7 +6,7 @@
 
 use super::CountError;
 use super::matrix::{Source, Strip, Sweep, plane, split_off};
-use crate::census::sweep::lanes::{Lanes, Ones, Plane};
+use crate::census::lanes::{Lanes, Ones, Plane};
 use crate::game::Player;
 
 /// For each ply, how many unfinished positions each player wins by force.

@@ -5,7 +5,7 @@ use super::split::{Cells, MAX_CELLS, Split};
 use super::statuses::CHUNK;
 use crate::census::CountScope;
 use crate::census::cost::{Cost, boards};
-use crate::census::sweep::lanes::{LANES, Lanes};
+use crate::census::lanes::{LANES, Lanes};
 use crate::game::{Game, Goal, Length, Placement, Rules};
 
 /// What one core takes over a vector of boards, in the census and in one plane of a layer.

@@ -3,8 +3,8 @@
 
 use super::matrix::{Source, Strip, Sweep, plane};
 use super::{CountError, backward};
+use crate::census::lanes::{Lanes, Ones, Plane};
 use crate::census::seen::{PlySeen, Seen};
-use crate::census::sweep::lanes::{Lanes, Ones, Plane};
 use crate::game::{Board, Player, Symmetry};
 
 pub(super) struct Reached {

@@ -3,7 +3,7 @@
 use std::array;
 
 use super::split::{Cells, MAX_CELLS};
-use crate::census::sweep::lanes::Lanes;
+use crate::census::lanes::Lanes;
 use crate::game::Geometry;
 
 /// A set of stubs, by number.

@@ -5,7 +5,6 @@
 mod backward;
 mod cost;
 mod gravity;
-mod lanes;
 mod lines;
 mod matrix;
 #[cfg(test)]
@@ -34,12 +33,14 @@ fn simplest(game: Game) -> Game {
     game.with_gravity(game.gravity() && game.rows() > 1)
 }
 
+/// Counts everything in `scope`. Under gravity the games are left out, unless `with_games`.
 pub(super) fn count(
     game: Game,
     scope: CountScope,
+    with_games: bool,
     budget: &Budget<'_>,
 ) -> Result<Report, CountError> {
-    let mut report = count_on(CpuPath::best(), simplest(game), scope, budget)?;
+    let mut report = count_on(CpuPath::best(), simplest(game), scope, with_games, budget)?;
     report.game = game;
     Ok(report)
 }
@@ -57,6 +58,7 @@ fn count_on(
     path: CpuPath,
     game: Game,
     scope: CountScope,
+    with_games: bool,
     budget: &Budget<'_>,
 ) -> Result<Report, CountError> {
     let add_values = |report: Report, sweep: &Sweep<'_>, open| {
@@ -88,5 +90,8 @@ fn count_on(
     if scope == CountScope::Values {
         report = add_values(report, &sweep, Some(&reached.open[..]))?;
     }
-    Ok(report.with(Subject::Games, paths::count(&sweep, &reached)))
+    if with_games {
+        report = report.with(Subject::Games, paths::count(&sweep, &reached));
+    }
+    Ok(report)
 }

@@ -9,7 +9,7 @@ use super::matrix::{Block, Source, Sweep, plane, split_off};
 use super::split::Class;
 use super::{CountError, cost};
 use crate::census::games::ending_at;
-use crate::census::sweep::lanes::{LANES, Lanes, Plane};
+use crate::census::lanes::{LANES, Lanes, Plane};
 use crate::game::Player;
 
 /// The numbers of one ply, packed in the order of its positions' bits.

@@ -24,7 +24,7 @@ fn assert_agrees_with_the_walk(game: Game, paths: &[CpuPath]) {
     let walked = walked
         .only(|subject| !matches!(subject, Subject::GamesMerged | Subject::GamesUpToSymmetry));
     for &path in paths {
-        let swept = count_on(path, game, CountScope::Values, &limits.start());
+        let swept = count_on(path, game, CountScope::Values, true, &limits.start());
         assert_eq!(swept.unwrap(), walked, "{game} on {path}");
     }
 }
@@ -34,6 +34,18 @@ fn every_tiny_game_agrees_with_the_walk() {
     for game in shapes(9).flat_map(rule_sets) {
         assert_agrees_with_the_walk(game, &[CpuPath::best()]);
     }
+}
+
+#[test]
+fn games_past_the_memory_are_unknown_and_the_rest_comes() {
+    let game = Game::new(4, 5, 4).unwrap().with_gravity(true);
+    let limits = Limits::default().with_memory(12 << 20).with_threads(1);
+    let report = count(game, CountScope::Values, true, &limits.start()).unwrap();
+    assert_eq!(report.total(Subject::Positions), Some(3_945_711_u32.into()));
+    assert!(matches!(
+        report.figures(Subject::Games),
+        Err(CountError::TooLittleMemory { .. })
+    ));
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! The sweep's value of single positions.
 
-use super::lanes::{Lanes, Plane};
 use super::matrix::{Blocks, Matrix, plane};
 use super::split::Split;
 use super::{backward, gravity};
 use crate::census::cost::Cost;
+use crate::census::lanes::{Lanes, Plane};
 use crate::census::{CountError, CountScope};
 use crate::game::{Game, Outcome, Player, Position};
 use crate::runtime::{Budget, CpuPath};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::census::sweep::lanes::LANES;
+use crate::census::lanes::LANES;
 use crate::census::sweep::split::{ByClass, Class, Split};
 
 /// The boards whose halves are of two given classes.

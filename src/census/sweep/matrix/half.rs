@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::census::sweep::lanes::Lanes;
+use crate::census::lanes::Lanes;
 use crate::census::sweep::split::{ByClass, Cells, Class, MAX_CELLS, Split};
 use crate::game::{Board, Player, Symmetry};
 use crate::runtime::prefetch;

@@ -20,7 +20,7 @@ pub(super) use strip::Strip;
 use super::CountError;
 use super::lines::StubbedLines;
 use super::split::{ByClass, Split};
-use crate::census::sweep::lanes::{LANES, Lanes, Plane};
+use crate::census::lanes::{LANES, Lanes, Plane};
 use crate::game::{Board, Game, Symmetry};
 use crate::runtime::{Budget, CpuPath};
 

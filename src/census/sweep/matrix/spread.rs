@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::blocks::{Block, Blocks};
 use super::half::Source;
 use super::{Strip, Sweep};
-use crate::census::sweep::lanes::{LANES, Lanes, Tile};
+use crate::census::lanes::{LANES, Lanes, Tile};
 use crate::census::sweep::split::Class;
 use crate::game::Player;
 use crate::runtime::{Stopped, prefetch};

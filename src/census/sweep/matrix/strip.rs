@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::half::Slots;
-use crate::census::sweep::lanes::{LANES, Lanes, Ones};
+use crate::census::lanes::{LANES, Lanes, Ones};
 use crate::census::sweep::lines::{Stones, StubbedLines};
 use crate::game::Player;
 

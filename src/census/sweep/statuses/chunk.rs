@@ -5,8 +5,8 @@
 use std::array;
 
 use super::subsets::Unions;
+use crate::census::lanes::{Lanes, Ones};
 use crate::census::seen::Seen;
-use crate::census::sweep::lanes::{Lanes, Ones};
 use crate::census::sweep::lines::{Stones, StubbedLines};
 use crate::census::sweep::split::Cells;
 use crate::game::{Geometry, Player};

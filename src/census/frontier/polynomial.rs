@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-/// The powers of a term: how many cells the chosen lines of each colour fill.
-pub(super) type Powers = [u8; 2];
+/// The powers of a term: how many cells each colour fills.
+pub(in crate::census) type Powers = [u8; 2];
 
 /// Terms one after another. A coefficient is `width` words, least first, and wraps round.
 #[derive(Default)]
-pub(super) struct Terms {
+pub(in crate::census) struct Terms {
     powers: Vec<Powers>,
     words: Vec<u64>,
 }
@@ -34,8 +34,10 @@ impl Terms {
         size_of_val(&self.powers[..]) + size_of_val(&self.words[..])
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (Powers, BigUint)> {
-        let coefficients = self.words.chunks(self.words.len() / self.len().max(1));
+    pub(in crate::census) fn iter(&self) -> impl Iterator<Item = (Powers, BigUint)> {
+        let coefficients = self
+            .words
+            .chunks(self.words.len().checked_div(self.len()).unwrap_or(1));
         let big = |words: &[u64]| {
             let append = |number: BigUint, &word| (number << 64_u8) + word;
             words.iter().rev().fold(BigUint::ZERO, append)
@@ -46,30 +48,33 @@ impl Terms {
 
 /// How a polynomial changes on its way into a sum.
 #[derive(Clone, Copy)]
-pub(super) struct Change {
+pub(in crate::census) struct Change {
     /// Added to the powers.
-    pub(super) raise: [u16; 2],
-    pub(super) negate: bool,
+    pub(in crate::census) raise: [u16; 2],
+    pub(in crate::census) negate: bool,
     /// Whether the two variables then change places.
-    pub(super) swap: bool,
+    pub(in crate::census) swap: bool,
 }
 
-/// Adds polynomials up, dropping the powers above a bound.
+/// Adds polynomials up, dropping the terms whose powers are out of bounds.
 pub(super) struct Sum {
     width: usize,
     /// One more than the highest power kept.
     side: usize,
+    /// The least sum of the two powers.
+    least: usize,
     words: Vec<u64>,
     is_touched: Vec<bool>,
     touched: Vec<Powers>,
 }
 
 impl Sum {
-    pub(super) fn new(highest_power: usize, width: usize) -> Self {
+    pub(super) fn new(least: usize, highest_power: usize, width: usize) -> Self {
         let side = highest_power + 1;
         Self {
             width,
             side,
+            least,
             words: vec![0; side * side * width],
             is_touched: vec![false; side * side],
             touched: Vec::new(),
@@ -85,7 +90,7 @@ impl Sum {
         for (powers, words) in terms.powers[range].iter().zip(words) {
             let [i, j] = [0, 1].map(|at| usize::from(powers[at]) + usize::from(change.raise[at]));
             let (i, j) = if change.swap { (j, i) } else { (i, j) };
-            if i.max(j) >= self.side {
+            if i.max(j) >= self.side || i + j < self.least {
                 continue;
             }
             let at = i * self.side + j;

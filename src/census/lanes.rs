@@ -1,9 +1,9 @@
-//! Long vectors of bits for the sweep: one lane per position.
+//! Long vectors of bits for the counts: one lane per position.
 
 #![allow(unsafe_code)]
 
 use std::array;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
 use bitvec::prelude::{BitSlice, Lsb0};
 
@@ -73,7 +73,11 @@ macro_rules! lanewise {
         }
     )*};
 }
-lanewise!(BitAnd bitand BitAndAssign bitand_assign, BitOr bitor BitOrAssign bitor_assign);
+lanewise!(
+    BitAnd bitand BitAndAssign bitand_assign,
+    BitOr bitor BitOrAssign bitor_assign,
+    BitXor bitxor BitXorAssign bitxor_assign
+);
 
 impl<const W: usize> Not for Lanes<W> {
     type Output = Self;
@@ -107,14 +111,37 @@ impl Ones {
 }
 
 /// Room for a square of bits, for turning rows into lanes.
-pub(crate) struct Tile([Band; 8]);
+pub(crate) struct Tile([Squares; 8]);
 
-/// 64 rows and a spare one, without which the same row of every band would share a cache set.
-type Band = [Lanes; 65];
+/// Eight squares of 64 × 64 bits, side by side.
+pub(crate) struct Squares {
+    /// With a spare one, without which the same row of all a tile's squares would share a cache set.
+    pub(crate) rows: [Lanes; 65],
+}
+
+impl Squares {
+    #[inline(always)]
+    pub(crate) const fn new() -> Self {
+        Self {
+            rows: [Lanes::NONE; _],
+        }
+    }
+
+    /// Transposes each square.
+    #[inline(always)]
+    pub(crate) fn transpose(&mut self) {
+        for at in 0..8 {
+            transpose_eight::<1>(&mut self.rows, 8 * at);
+        }
+        for at in 0..8 {
+            transpose_eight::<8>(&mut self.rows, at);
+        }
+    }
+}
 
 impl Tile {
     pub(crate) fn new() -> Box<Self> {
-        Box::new(Self([[Lanes::NONE; _]; _]))
+        Box::new(Self([const { Squares::new() }; _]))
     }
 
     /// Sets lane `row` of `out[lane]` to that lane of `row_at(row)`, for each of up to [`LANES`]
@@ -128,19 +155,14 @@ impl Tile {
     ) {
         let bands = &mut self.0;
         for (band, first) in bands.iter_mut().zip((0..rows).step_by(64)) {
-            for (lanes, row) in band[..64].iter_mut().zip(first..rows) {
+            for (lanes, row) in band.rows[..64].iter_mut().zip(first..rows) {
                 *lanes = row_at(row);
             }
-            for at in 0..8 {
-                transpose_eight::<1>(band, 8 * at);
-            }
-            for at in 0..8 {
-                transpose_eight::<8>(band, at);
-            }
+            band.transpose();
         }
         for (word, out) in out.chunks_mut(64).take(8).enumerate() {
             for (row, out) in out.iter_mut().take(64).enumerate() {
-                *out = Lanes(array::from_fn(|band| bands[band][row].0[word]));
+                *out = Lanes(array::from_fn(|band| bands[band].rows[row].0[word]));
             }
         }
     }
@@ -149,7 +171,7 @@ impl Tile {
 /// Three of the six rounds that transpose each 64 × 64 square of `band`: those that swap blocks of
 /// `STEP`, `2 * STEP` and `4 * STEP` bits, which keep within eight rows and so within registers.
 #[inline(always)]
-fn transpose_eight<const STEP: usize>(band: &mut Band, first: usize) {
+fn transpose_eight<const STEP: usize>(band: &mut [Lanes; 65], first: usize) {
     for word in 0..8 {
         let mut rows: [u64; 8] = array::from_fn(|row| band[first + STEP * row].0[word]);
         for round in 0..3 {
