@@ -148,6 +148,15 @@ fn certify_plainly(position: &Position, goal: Goal, desk: Desk<'_, '_>) -> Resul
     with_width!(position.game(), N => certify::write::<N>(position, goal, None, desk))
 }
 
+/// Every position of a 3×3 game fits in 4 MiB, and to ask the system for its free memory takes longer
+/// than to solve one.
+fn table_bytes(game: Game, limits: &Limits) -> u64 {
+    match limits.chosen() {
+        (_, None) if game.cells() <= 9 => 4 << 20,
+        _ => limits.table_memory(),
+    }
+}
+
 /// An engine that also answers for finished positions, and for those that were set up.
 pub(crate) struct Search(pub(crate) Box<dyn Engine>);
 
@@ -155,7 +164,7 @@ impl Search {
     /// The engine that is made for these rules, if there is one. Tables are held to the memory of
     /// `limits`; time and threads come with each query.
     pub(crate) fn specialised(game: Game, limits: &Limits) -> Option<Self> {
-        let (bytes, pruning) = (limits.table_memory(), Pruning::default());
+        let (bytes, pruning) = (table_bytes(game, limits), Pruning::default());
         if game.gravity() || game.misere() {
             return gravity::engine(game, limits, pruning).map(Self);
         } else if game.cells() <= SMALL_BOARD {
@@ -176,7 +185,7 @@ impl Search {
 
     pub(crate) fn new(game: Game, limits: &Limits) -> Self {
         Self::specialised(game, limits)
-            .unwrap_or_else(|| Self::general(game, limits.table_memory(), Pruning::default()))
+            .unwrap_or_else(|| Self::general(game, table_bytes(game, limits), Pruning::default()))
     }
 
     /// Writes the steps that reach `goal`, which must hold.

@@ -66,7 +66,9 @@ fn arguments() -> Vec<OsString> {
 /// A board may start with `-`, so an unknown flag first passes for a position. Once that has failed,
 /// this finds any such argument that reads as a word rather than a board.
 fn misspelt_flag() -> Option<clap::Error> {
-    let strict = Cli::command().mut_subcommands(|command| {
+    let mut built = Cli::command();
+    built.build();
+    let strict = built.mut_subcommands(|command| {
         command.mut_args(|arg| {
             let takes_hyphens = arg.is_allow_hyphen_values_set() && !arg.is_positional();
             arg.allow_hyphen_values(takes_hyphens)

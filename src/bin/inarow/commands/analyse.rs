@@ -12,7 +12,6 @@ use crate::options::{BookArgs, ColourArgs, GameArgs, LimitArgs};
 use crate::show::{json, words};
 use crate::{output, progress, show};
 
-/// Show the status, the value under perfect play and what each move leads to
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow analyse X../.O./...

@@ -13,7 +13,6 @@ use crate::output;
 use crate::races::{self, Contender, Workload};
 use crate::show::{json, words};
 
-/// Measure detection speed on this computer
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow bench

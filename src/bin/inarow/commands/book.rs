@@ -9,7 +9,6 @@ use crate::exit::{Exit, Failure};
 use crate::options::{GameArgs, LimitArgs};
 use crate::{output_file, progress};
 
-/// Work out an opening book for a game with gravity
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow book --game connect4 --depth 10 --output connect4.book

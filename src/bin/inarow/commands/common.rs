@@ -12,7 +12,6 @@ use crate::output;
 use crate::show::json;
 use crate::word_list::{self, ListError, Words};
 
-/// Print the characters that every word has, repeats included
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow common bella label roller

@@ -8,7 +8,6 @@ use clap_complete::Shell;
 use crate::exit::{Exit, Failure};
 use crate::{Cli, output};
 
-/// Print the script that completes commands and flags in a shell
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow completions bash > inarow.bash

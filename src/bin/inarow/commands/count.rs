@@ -9,7 +9,6 @@ use crate::output;
 use crate::show::count::{csv, json, perft, text};
 use crate::show::json::write_line;
 
-/// Count every position and every game, and with --values solve every position
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow count

@@ -22,7 +22,6 @@ const RESERVE: Duration = Duration::from_millis(40);
 const MOVES_AHEAD: u32 = 15;
 const LEAST_MEMORY: u64 = 16 << 20;
 
-/// Play gomoku through the Gomocup protocol, on standard input and output
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   printf 'START 15\\nINFO timeout_turn 1000\\nBEGIN\\n' | inarow engine

@@ -10,7 +10,6 @@ use crate::options::{GameArgs, LimitArgs};
 use crate::show::words::grouped;
 use crate::{output, output_file};
 
-/// Write a page to click through every position, which works offline
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow explore --output tictactoe.html

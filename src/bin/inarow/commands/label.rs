@@ -17,7 +17,6 @@ use crate::output_file::OutputFile;
 use crate::progress;
 use crate::records::{DataError, DataSet, Fields, RecordFormat, Run, Source, Summary, VERDICTS};
 
-/// Add the status, the value or the best moves to every record of a file
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow label boards.txt

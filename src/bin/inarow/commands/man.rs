@@ -9,7 +9,6 @@ use clap_mangen::roff::{Roff, roman};
 use crate::exit::{Exit, Failure};
 use crate::{Cli, output};
 
-/// Print the manual page, which covers every command
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow man > inarow.1")]

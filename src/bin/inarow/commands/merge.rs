@@ -11,7 +11,6 @@ use crate::exit::{Exit, Failure};
 use crate::options::{Format, LimitArgs};
 use crate::{input, text};
 
-/// Put the shards of a count or a solve together into the whole answer
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow count --shard 1/2 > 1.json; inarow count --shard 2/2 > 2.json; inarow merge 1.json 2.json

@@ -25,7 +25,6 @@ const LEVELS: [(&str, Level, &str); 4] = [
     ("perfect", Level::Perfect, "Plays a best move wherever it can prove one in time"),
 ];
 
-/// Play against the engine, which thinks for up to 3 seconds a move
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow play

@@ -13,7 +13,6 @@ use crate::records::{DataError, DataSet};
 use crate::show::{json, review};
 use crate::{output, progress};
 
-/// Go through a game: which move gave the result away, and when it became a dead draw
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow review 'b2 b3 a3 c1 a1 c3 a2'

@@ -15,7 +15,6 @@ use crate::output_file::OutputFile;
 use crate::show::{json, words};
 use crate::{output, progress};
 
-/// Prove the value under perfect play, and give one move that keeps it
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow solve --game 4,4,3

@@ -12,7 +12,6 @@ use crate::options::{BookArgs, GameArgs, LimitArgs, Side};
 use crate::show::words::grouped;
 use crate::{output, output_file};
 
-/// Draw the game graph, each position marked with its status and value
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow tree --unique > openings.svg

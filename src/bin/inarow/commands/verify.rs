@@ -12,7 +12,6 @@ use crate::show::json::write_line;
 use crate::show::words::plural;
 use crate::{input, output, text};
 
-/// Check a proof from solve --proof, with code that shares nothing with the solver
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow solve --game 5,5,4 --proof draw.proof

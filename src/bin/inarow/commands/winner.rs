@@ -12,7 +12,6 @@ use crate::options::{Format, GameArgs, LimitArgs};
 use crate::output;
 use crate::show::{json, words};
 
-/// Say what has happened: A, B, Draw, Pending (winnable) or Pending (dead draw)
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow winner '[[0,0],[2,0],[1,1],[2,1],[2,2]]'

@@ -16,7 +16,6 @@ use crate::{output, output_file};
 /// A position that takes longer is passed over.
 const TIME_PER_POSITION: Duration = Duration::from_secs(2);
 
-/// Write puzzles to print, with the answers on another page
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow worksheet --puzzles 3 --output puzzles.html

@@ -21,7 +21,6 @@ use crate::{output, progress, schedule};
 const PIECE_BYTES: usize = 1 << 18;
 const PROGRESS_STEPS: f64 = 10_000.0;
 
-/// Write out every position or every game, or a uniform sample of them
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow list positions --status dead-draw --unique
