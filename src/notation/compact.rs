@@ -31,29 +31,29 @@ impl Compact {
     /// `None` if the form has no compact spelling.
     pub(super) fn new(form: Form, parser: &Parser) -> Option<Self> {
         let game = parser.to_move.is_none().then_some(parser.given.game)?;
-        let read: Arc<Read> = match form {
-            Form::Board(alphabet) => with_width!(game, N => {
-                let (meanings, geometry) = (meanings(alphabet, parser), Geometry::<N>::new(game));
+        let meanings = match form {
+            Form::Board(alphabet) => Some(meanings(alphabet, parser)),
+            Form::Moves(_) => None,
+        };
+        let read: Arc<Read> = match (form, meanings) {
+            (_, Some(meanings)) => with_width!(game, N => {
+                let geometry = Geometry::<N>::new(game);
                 Arc::new(move |text: &[u8], limits: &Limits| {
                     let board = stones(text, &meanings, game)?;
                     Position::from_board(&geometry, board, &limits.start()).ok()
                 })
             }),
-            Form::Moves(style @ (Style::Columns | Style::Columns0))
+            (Form::Moves(style @ (Style::Columns | Style::Columns0)), _)
                 if game.gravity()
                     && !game.exact()
                     && game.cols() <= 9 + usize::from(style == Style::Columns0) =>
             {
                 with_width!(game, N => {
-                let (geometry, first) = (Geometry::<N>::new(game), b'0' + u8::from(style == Style::Columns));
-                Arc::new(move |text: &[u8], _: &Limits| drops(text, first, &geometry))
+                    let (geometry, first) = (Geometry::<N>::new(game), b'0' + u8::from(style == Style::Columns));
+                    Arc::new(move |text: &[u8], _: &Limits| drops(text, first, &geometry))
                 })
             }
-            Form::Moves(_) => return None,
-        };
-        let meanings = match form {
-            Form::Board(alphabet) => Some(meanings(alphabet, parser)),
-            Form::Moves(_) => None,
+            _ => return None,
         };
         Some(Self { read, meanings })
     }

@@ -94,7 +94,7 @@ impl Reader {
     #[inline]
     pub fn read(&self, written: &Written<'_>, limits: &Limits) -> Result<Position, ParseError> {
         self.read_compact(written, limits)
-            .map_or_else(|| self.read_fully(written, limits), Ok)
+            .map_or_else(|| Ok(self.reading(written, limits)?.position), Ok)
     }
 
     /// As [`Self::read`], but slower, and with the moves and their notation.
@@ -150,25 +150,13 @@ impl Reader {
         }
     }
 
-    fn read_fully(&self, written: &Written<'_>, limits: &Limits) -> Result<Position, ParseError> {
-        match self.attempt(written, None, Some(limits)) {
-            Outcome::Legal(position) => Ok(position),
-            Outcome::Refused { error, .. } => Err(error),
-        }
-    }
-
     /// `first` is the mark that starts in this record, where it has its own.
-    pub(super) fn attempt(
-        &self,
-        written: &Written<'_>,
-        first: Option<Mark>,
-        limits: Option<&Limits>,
-    ) -> Outcome {
+    pub(super) fn attempt(&self, written: &Written<'_>, first: Option<Mark>) -> Outcome {
         let parser = starting(&self.parser, first);
         let task = Task {
             parser: &parser,
             form: Some(self.form),
-            limits,
+            limits: None,
         };
         written.attempt(&task, |attempts, text| {
             let overruns = attempts
@@ -259,7 +247,7 @@ mod tests {
                 if let Ok(reader) = parser[choice].survey(&[(written.clone(), None)]).reader
                     && let Some(quick) = reader.read_compact(&written, &Limits::default())
                 {
-                    assert_eq!(reader.read_fully(&written, &Limits::default()), Ok(quick));
+                    assert_eq!(reader.reading(&written, &Limits::default()).map(|full| full.position), Ok(quick));
                 }
             }
         }

@@ -21,7 +21,7 @@ impl Trial {
     fn new(reader: Reader, sample: &[(Written<'_>, Option<Mark>)]) -> Self {
         let outcomes = sample
             .iter()
-            .map(|(written, first)| reader.attempt(written, *first, None))
+            .map(|(written, first)| reader.attempt(written, *first))
             .collect();
         Self { reader, outcomes }
     }

@@ -17,7 +17,7 @@ pub(super) const LONGEST: usize = 8;
 pub(super) fn cost(game: Game) -> Cost {
     let states = 2.4_f64.powi((game.cols() * (game.k() - 1)).min(game.cells()) as i32);
     Cost {
-        bytes: 400.0 * states,
+        bytes: 600.0 * states,
         seconds: 1e-6 * states * game.cells() as f64,
     }
 }

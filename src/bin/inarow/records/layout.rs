@@ -162,20 +162,27 @@ impl Layout {
                 self.name(column, charset)
             ));
         }
-        Ok(match (&self.readers, &written) {
-            (_, Written::Cells(cells, _))
-                if !self.has_gaps && cells.iter().all(|cell| cell.trim().is_empty()) =>
-            {
-                return Err("there is no position: its cells are all blank".to_owned());
-            }
-            (Some([other, _]), _) if first == Some(other.game().mark(Player::A)) => {
-                other.read(&written, limits)
-            }
-            (Some([_, usual]), _) => usual.read(&written, limits),
-            (None, _) => self
-                .parser
-                .parse(&charset.text(&cells[0].text), limits)
+        if let Written::Cells(cells, _) = &written
+            && !self.has_gaps
+            && cells.iter().all(|cell| cell.trim().is_empty())
+        {
+            return Err("there is no position: its cells are all blank".to_owned());
+        }
+        Ok(match self.reader(first) {
+            Some(reader) => reader.read(&written, limits),
+            None => (self.parser.parse(&charset.text(&cells[0].text), limits))
                 .map(|reading| reading.position),
+        })
+    }
+
+    /// For a record in which `first` starts.
+    #[inline]
+    fn reader(&self, first: Option<Mark>) -> Option<&Reader> {
+        let [other, usual] = self.readers.as_ref()?;
+        Some(if first == Some(other.game().mark(Player::A)) {
+            other
+        } else {
+            usual
         })
     }
 
@@ -192,11 +199,8 @@ impl Layout {
             return Err(flaw);
         }
         let written = self.place.written(&record.cells, charset, &self.parser)?;
-        let read = match &self.readers {
-            Some([other, _]) if first == Some(other.game().mark(Player::A)) => {
-                other.reading(&written, limits)
-            }
-            Some([_, usual]) => usual.reading(&written, limits),
+        let read = match self.reader(first) {
+            Some(reader) => reader.reading(&written, limits),
             None => self
                 .parser
                 .parse(&charset.text(&record.cells[0].text), limits),
