@@ -19,7 +19,8 @@ JOBS = {
     "solve --game 7,7,5": 10,
     "solve --game 7,8,5": 2,
     "solve --game 9,4,4": 1,
-    "solve --game connect4": 1,
+    # On two threads its time varies by half from run to run.
+    "solve --game connect4 --threads 1": 1,
     "label POSITIONS --game 5,5,4 --fields value": 4,
 }
 
