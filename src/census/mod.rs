@@ -70,7 +70,7 @@ impl Census {
         }
     }
 
-    /// Counts games alone. This visits no positions, so it reaches larger boards.
+    /// Counts games alone, which reaches larger boards.
     #[must_use]
     pub fn games_only(self) -> Self {
         Self {

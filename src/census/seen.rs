@@ -86,6 +86,11 @@ impl Add for PlySeen {
     }
 }
 
+/// Adds two sets of figures, ply by ply.
+pub(super) fn add_plies<T: Add<Output = T>>(one: Vec<T>, other: Vec<T>) -> Vec<T> {
+    one.into_iter().zip(other).map(|(a, b)| a + b).collect()
+}
+
 /// The positions and their classes.
 pub(super) fn report(game: Game, plies: &[PlySeen]) -> Report {
     let symmetries = Symmetry::group(game).len() as u64;

@@ -24,7 +24,7 @@ use self::turns::{OPEN, Turns};
 use super::CountError;
 use super::cost::{Cost, boards};
 use super::part::Part;
-use super::seen::PlySeen;
+use super::seen::{PlySeen, add_plies};
 use crate::game::continuation::is_winnable;
 use crate::game::{Board, Game, Goal, Length, Placement, Rules};
 use crate::runtime::{Budget, CpuPath, Shard, Stopped};
@@ -66,10 +66,6 @@ pub(super) fn piece_count(game: Game) -> u64 {
         return narrow::piece_count(game);
     }
     jobs(game).count() as u64 * PIECES
-}
-
-fn add(left: Vec<PlySeen>, right: Vec<PlySeen>) -> Vec<PlySeen> {
-    left.into_iter().zip(right).map(|(a, b)| a + b).collect()
 }
 
 /// `None` if the method does not suit the rules, or its counters might not hold the figures.
@@ -153,9 +149,9 @@ pub(super) fn count(
             }
         };
         let each = dealt.par_iter().with_max_len(16).map(count_piece);
-        total = add(
+        total = add_plies(
             total,
-            each.try_reduce(nothing, |left, right| Ok(add(left, right)))?,
+            each.try_reduce(nothing, |left, right| Ok(add_plies(left, right)))?,
         );
     }
     Ok(Part::new(jobs(game).count() * dealt.len(), total))

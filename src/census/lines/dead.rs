@@ -143,21 +143,18 @@ pub(super) fn by_ply(geometry: &Geometry<1>, budget: &Budget<'_>) -> Result<Vec<
             })?;
             budget.limits.progress().advance(1);
         }
+        // With the colours swapped on the way, a board and its opposite are counted together.
+        let is_swapped = moves[0] == moves[1];
         for ([a, b], boards) in frontier.into_terms().iter() {
             let (ply, boards) = (
                 usize::from(a + b),
                 u64::try_from(boards).map_err(|_| CountError::Overflow)?,
             );
-            // With the colours swapped on the way, a board and its opposite are counted together.
-            let is_swapped = moves[0] == moves[1];
             if run.contains(&ply) && (a == b || a == b + 1 || is_swapped && b == a + 1) {
                 dead[ply] += boards;
             }
         }
-        for &ply in run
-            .iter()
-            .filter(|&ply| ply % 2 == 1 && moves[0] == moves[1])
-        {
+        for &ply in run.iter().filter(|&ply| ply % 2 == 1 && is_swapped) {
             dead[ply] /= 2;
         }
     }

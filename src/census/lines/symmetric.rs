@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 use crate::census::cost::Cost;
-use crate::census::seen::Seen;
+use crate::census::seen::{Seen, add_plies};
 use crate::game::{Bits, Board, Game, Geometry, Symmetry};
 use crate::runtime::{Budget, Stopped};
 
@@ -75,8 +75,6 @@ pub(super) fn cost(game: Game) -> Cost {
 /// Each board once for every such symmetry, the identity apart.
 pub(super) fn by_ply(geometry: &Geometry<1>, budget: &Budget<'_>) -> Result<Vec<Seen>, Stopped> {
     let nothing = || vec![Seen::default(); geometry.game.cells() + 1];
-    let add =
-        |one: Vec<Seen>, other: Vec<Seen>| one.into_iter().zip(other).map(|(a, b)| a + b).collect();
     let mut all = nothing();
     budget.limits.progress().stage("Counting classes", None);
     for (orbits, like) in classes(geometry.game) {
@@ -94,8 +92,8 @@ pub(super) fn by_ply(geometry: &Geometry<1>, budget: &Budget<'_>) -> Result<Vec<
             .into_par_iter()
             .with_max_len(1 << 10)
             .try_fold(nothing, count);
-        let plies = each.try_reduce(nothing, |one, other| Ok(add(one, other)))?;
-        all = add(all, plies.into_iter().map(|seen| seen * like).collect());
+        let plies = each.try_reduce(nothing, |one, other| Ok(add_plies(one, other)))?;
+        all = add_plies(all, plies.into_iter().map(|seen| seen * like).collect());
     }
     Ok(all)
 }

@@ -20,7 +20,7 @@ pub(crate) struct Args {
     /// Also solve every position
     #[arg(long, conflicts_with = "games_only")]
     values: bool,
-    /// Count games alone. This visits no positions, so it reaches larger boards
+    /// Count games alone, which reaches larger boards
     #[arg(long)]
     games_only: bool,
     /// Where a game stops. Also counts games up to symmetry, in both senses; for small boards

@@ -18,7 +18,7 @@ use self::last::{Last, Lines, Stacks};
 use crate::census::CountError;
 use crate::census::cost::Cost;
 use crate::census::part::Part;
-use crate::census::seen::{PlySeen, Seen};
+use crate::census::seen::{PlySeen, Seen, add_plies};
 use crate::game::{Game, Player};
 use crate::runtime::{Budget, CpuPath, Shard, Stopped};
 
@@ -146,7 +146,7 @@ impl<const W: usize> Sweep<W> {
         };
         let nothing = || vec![PlySeen::default(); self.game.cells() + 1];
         let each = dealt.par_iter().with_max_len(1).map(count);
-        let plies = each.try_reduce(nothing, |one, other| Ok(super::add(one, other)))?;
+        let plies = each.try_reduce(nothing, |one, other| Ok(add_plies(one, other)))?;
         Ok(Part::new(dealt.len(), plies))
     }
 

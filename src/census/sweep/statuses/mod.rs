@@ -15,7 +15,7 @@ use subsets::Unions;
 
 use super::lines::StubbedLines;
 use super::split::{Cells, Class, Split, choose, cycles, filling_counts};
-use crate::census::seen::{PlySeen, Seen};
+use crate::census::seen::{PlySeen, Seen, add_plies};
 use crate::game::{Game, Symmetry};
 use crate::runtime::{Budget, CpuPath, Shard, Stopped};
 
@@ -47,9 +47,7 @@ pub(super) fn count(
         progress.advance(piece.rows());
         Ok(plies)
     };
-    let add = |left: Vec<PlySeen>, right: Vec<PlySeen>| {
-        Ok(left.into_iter().zip(right).map(|(a, b)| a + b).collect())
-    };
+    let add = |left, right| Ok(add_plies(left, right));
     let each = pieces.par_iter().with_max_len(1).map(count_piece);
     Ok(Part::new(pieces.len(), each.try_reduce(nothing, add)?))
 }
