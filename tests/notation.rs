@@ -3,7 +3,7 @@
 
 use crate::support;
 use crate::support::command::{Run, run, run_with_input};
-use inarow::{Game, Position};
+use inarow::{Game, Limits, Parser, Position, Written};
 
 fn winner(text: impl Into<Vec<u8>>, args: &[&str]) -> Run {
     run_with_input(&[&["winner", "--format", "json"], args].concat(), text)
@@ -138,4 +138,44 @@ fn input_past_the_limits_is_refused() {
             "{refused:?}"
         );
     }
+}
+
+#[test]
+fn cells_in_no_rows_are_refused_or_read_flat() {
+    let (parser, limits) = (Parser::new(Game::TICTACTOE), Limits::default());
+    let cells = |text: &str, cols| {
+        Written::Cells(text.chars().map(|c| c.to_string().into()).collect(), cols)
+    };
+    let reader = parser
+        .survey(&[(cells("X........", Some(0)), None)])
+        .reader
+        .unwrap();
+    assert_eq!(
+        reader
+            .read(&cells("X...O....", Some(0)), &limits)
+            .unwrap()
+            .ply(),
+        2
+    );
+    for cols in [None, Some(0), Some(3)] {
+        assert!(reader.read(&cells("", cols), &limits).is_err());
+    }
+}
+
+#[test]
+fn a_five_made_with_an_overline_wins_under_the_record_s_exact_rule() {
+    let black = ["aa", "ba", "ca", "ea", "fa", "db", "dc", "dd", "de"];
+    let white = ["ao", "co", "eo", "go", "io", "ko", "mo", "oo", "om"];
+    let moves: String = black
+        .iter()
+        .zip(white)
+        .map(|(b, w)| format!(";B[{b}];W[{w}]"))
+        .collect();
+    let record = |moves: &str| format!("(;GM[4]SZ[15]RU[Standard]{moves};B[da])");
+    assert_eq!(winner(record(&moves), &[]).json()["status"], "A");
+    let overline_alone = winner(record(&moves.replace("de", "hh")), &[]);
+    assert!(
+        overline_alone.stderr.contains("--exact"),
+        "{overline_alone:?}"
+    );
 }

@@ -143,6 +143,16 @@ impl Game {
         Self { first, ..self }
     }
 
+    /// This board and line, with the switches and the first mark of `other`.
+    pub(crate) const fn with_rules_of(self, other: Self) -> Self {
+        let (rules, first) = (other.rules, other.first);
+        Self {
+            rules,
+            first,
+            ..self
+        }
+    }
+
     /// The number of rows.
     #[inline]
     pub const fn rows(self) -> usize {

@@ -30,31 +30,24 @@ pub(super) struct Compact {
 impl Compact {
     /// `None` if the form has no compact spelling.
     pub(super) fn new(form: Form, parser: &Parser) -> Option<Self> {
-        let game = parser.to_move.is_none().then_some(parser.given.game)?;
-        let meanings = match form {
-            Form::Board(alphabet) => Some(meanings(alphabet, parser)),
-            Form::Moves(_) => None,
+        let game = parser.to_move.is_none().then_some(parser.game)?;
+        let (meanings, first) = match form {
+            Form::Board(alphabet) => (Some(meanings(alphabet, parser)), 0),
+            _ if !game.gravity() || game.exact() => return None,
+            Form::Moves(Style::Columns) if game.cols() <= 9 => (None, b'1'),
+            Form::Moves(Style::Columns0) if game.cols() <= 10 => (None, b'0'),
+            Form::Moves(_) => return None,
         };
-        let read: Arc<Read> = match (form, meanings) {
-            (_, Some(meanings)) => with_width!(game, N => {
-                let geometry = Geometry::<N>::new(game);
-                Arc::new(move |text: &[u8], limits: &Limits| {
-                    let board = stones(text, &meanings, game)?;
+        let read: Arc<Read> = with_width!(game, N => {
+            let geometry = Geometry::<N>::new(game);
+            Arc::new(move |text: &[u8], limits: &Limits| match &meanings {
+                Some(meanings) => {
+                    let board = stones(text, meanings, game)?;
                     Position::from_board(&geometry, board, &limits.start()).ok()
-                })
-            }),
-            (Form::Moves(style @ (Style::Columns | Style::Columns0)), _)
-                if game.gravity()
-                    && !game.exact()
-                    && game.cols() <= 9 + usize::from(style == Style::Columns0) =>
-            {
-                with_width!(game, N => {
-                    let (geometry, first) = (Geometry::<N>::new(game), b'0' + u8::from(style == Style::Columns));
-                    Arc::new(move |text: &[u8], _: &Limits| drops(text, first, &geometry))
-                })
-            }
-            _ => return None,
-        };
+                }
+                None => drops(text, first, &geometry),
+            })
+        });
         Some(Self { read, meanings })
     }
 
@@ -99,45 +92,29 @@ fn spell(mut text: &[u8], meanings: &[Meaning; 256], cols: usize, cells: &mut [i
 fn meanings(alphabet: Alphabet, parser: &Parser) -> [Meaning; 256] {
     let mut meanings = [OTHER; 256];
     for byte in (0..0x80_u8).filter(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(byte)) {
-        let token = char::from(byte).to_string();
-        meanings[usize::from(byte)] =
-            match alphabet.symbol(&token, parser.given.game, parser.marks.as_ref()) {
-                Some(Symbol::Stone(player)) => 1 << player.index(),
-                Some(Symbol::Blank) => 1 << 2,
-                Some(Symbol::Doubtful(blank)) => {
-                    DOUBTFUL.find(blank).map_or(OTHER, |kind| 1 << (3 + kind))
-                }
-                _ => OTHER,
-            };
+        let symbol = alphabet.symbol(&char::from(byte).to_string(), parser);
+        meanings[usize::from(byte)] = match symbol {
+            Some(Symbol::Stone(player)) => 1 << player.index(),
+            Some(Symbol::Blank) => 1 << 2,
+            Some(Symbol::Doubtful(blank)) => DOUBTFUL.find(blank).map_or(OTHER, |kind| 8 << kind),
+            _ => OTHER,
+        };
     }
     meanings
 }
 
 /// The stones, not yet validated, of a board with or without slashes between its rows.
 fn stones<const N: usize>(text: &[u8], meanings: &[Meaning; 256], game: Game) -> Option<Board<N>> {
-    let (rows, cols) = (game.rows(), game.cols());
-    let slashed = text.len() == rows * (cols + 1) - 1;
-    if !slashed && text.len() != rows * cols {
-        return None;
-    }
-    let (mut board, mut seen) = (Board::<N>::default(), 0);
-    for (index, row) in text.chunks(cols + usize::from(slashed)).enumerate() {
-        let (cells, slash) = row.split_at(cols);
-        if slash.first().is_some_and(|&byte| byte != b'/') {
-            return None;
-        }
-        // A's stones gather in the low half of a word, and B's in the high half.
-        let mut both = 0_u64;
-        for &byte in cells.iter().rev() {
-            let meaning = meanings[usize::from(byte)];
-            seen |= meaning;
-            both = both << 1 | u64::from(meaning & 1) | u64::from(meaning & 2) << 31;
-        }
-        board.0[0] |= Bits([both & 0xFFFF_FFFF]).resize() << (index * cols);
-        board.0[1] |= Bits([both >> 32]).resize() << (index * cols);
-    }
-    let blanks = seen >> 2;
-    (blanks & blanks.wrapping_sub(1) == 0).then_some(board)
+    // Eight cells to a word, and a byte to each.
+    let mut cells = [[0_u64; 8]; N];
+    let bytes = &mut bytemuck::cast_slice_mut(&mut cells)[..game.cells()];
+    let gather =
+        |word: u64| (word & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let bits =
+        |player, words: [u64; 8]| words.map(|word| gather(u64::from_le(word) >> player) as u8);
+    spell(text, meanings, game.cols(), bytes).then(|| {
+        Board([0, 1].map(|player| Bits(cells.map(|words| u64::from_le_bytes(bits(player, words))))))
+    })
 }
 
 /// The position after a run of digits, each a column.

@@ -27,17 +27,17 @@ pub struct ParseError {
     /// With a [`SLOT`] for each of the settings.
     message: String,
     settings: Vec<Setting>,
-    place: Option<Box<Place>>,
-    unproved: Option<Box<Unproved>>,
+    /// In words, and on the lines after that the offending text, underlined.
+    place: String,
+    pub(super) unproved: Option<Box<Unproved>>,
+    pub(super) stage: Stage,
+    /// The addresses of the offending text. Readers pass slices around, not offsets, and
+    /// [`Self::locate`] finds the slice in the whole again.
+    addresses: Range<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Place {
-    /// From 1, unless the text is one line.
-    line: Option<usize>,
-    character: usize,
-    underlined: String,
-}
+/// Why one reading of a text fails, before its place is known.
+pub(super) type Fault = ParseError;
 
 /// A board whose legality a limit left unknown.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -105,17 +105,10 @@ impl ParseError {
 impl fmt::Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.clone().naming(Setting::to_string).message)?;
-        let Some(place) = &self.place else {
-            return Ok(());
-        };
-        match place.line {
-            Some(line) => write!(f, " (line {line}, character {})", place.character)?,
-            None => write!(f, " (character {})", place.character)?,
+        match self.place.split_once('\n') {
+            Some((in_words, _)) if !f.alternate() => f.write_str(in_words),
+            _ => f.write_str(&self.place),
         }
-        if f.alternate() {
-            write!(f, "\n{}", place.underlined)?;
-        }
-        Ok(())
     }
 }
 
@@ -140,44 +133,38 @@ pub(super) enum Stage {
     Misread,
 }
 
-/// Why one reading of a text fails.
-#[derive(Clone, Debug)]
-pub(super) struct Fault {
-    pub(super) stage: Stage,
-    message: String,
-    settings: Vec<Setting>,
-    /// The addresses of the offending text. Readers pass slices around, not offsets, and
-    /// [`Self::locate`] finds the slice in the whole again.
-    addresses: Range<usize>,
-    pub(super) unproved: Option<Box<Unproved>>,
+impl Stage {
+    pub(super) fn says(self, message: impl fmt::Display) -> Fault {
+        Fault {
+            message: message.to_string(),
+            settings: Vec::new(),
+            place: String::new(),
+            unproved: None,
+            stage: self,
+            addresses: 0..0,
+        }
+    }
+
+    pub(super) fn at(self, part: &str, message: impl fmt::Display) -> Fault {
+        self.says(message).at(part)
+    }
+
+    /// A fault that quotes `part`, and goes on with `complaint`.
+    pub(super) fn quoting(self, part: &str, complaint: &str) -> Fault {
+        self.at(part, format!("'{}' {complaint}", excerpt(part)))
+    }
 }
 
 impl Fault {
-    pub(super) fn new(stage: Stage, message: impl fmt::Display) -> Self {
-        Self {
-            stage,
-            message: message.to_string(),
-            settings: Vec::new(),
-            addresses: 0..0,
-            unproved: None,
-        }
-    }
-
-    pub(super) fn unreadable(part: &str, message: impl fmt::Display) -> Self {
-        Self::new(Stage::Unreadable, message).at(part)
-    }
-
     /// Blames `part`, a slice of the text being read.
-    pub(super) fn at(self, part: &str) -> Self {
-        let start = part.as_ptr().addr();
-        Self {
-            addresses: start..start + part.len(),
-            ..self
-        }
+    pub(super) fn at(mut self, part: &str) -> Self {
+        self.addresses = part.as_ptr().addr()..part.as_ptr().addr() + part.len();
+        self
     }
 
-    pub(super) fn advise(mut self, advice: impl fmt::Display) -> Self {
-        self.message = format!("{}; {advice}", self.message);
+    /// This fault at another `stage`, if it `applies`.
+    pub(super) fn staged(mut self, applies: bool, stage: Stage) -> Self {
+        self.stage = if applies { stage } else { self.stage };
         self
     }
 
@@ -188,8 +175,9 @@ impl Fault {
     }
 
     /// Adds `advice`, which ends in the name of `setting`.
-    pub(super) fn recommend(self, advice: impl fmt::Display, setting: Setting) -> Self {
-        self.advise(format_args!("{advice} {SLOT}")).about(setting)
+    pub(super) fn recommend(mut self, advice: &str, setting: Setting) -> Self {
+        self.message += &format!("; {advice} {SLOT}");
+        self.about(setting)
     }
 
     /// Orders faults by how much of the text was understood.
@@ -197,57 +185,32 @@ impl Fault {
         (self.stage, self.addresses.start)
     }
 
-    pub(super) fn locate(self, text: &str) -> ParseError {
-        let place = || {
-            let start = self.addresses.start.checked_sub(text.as_ptr().addr())?;
-            Place::new(text, start..start + self.addresses.len()).map(Box::new)
-        };
-        ParseError {
-            place: place(),
-            message: self.message,
-            settings: self.settings,
-            unproved: self.unproved,
-        }
+    pub(super) fn locate(mut self, text: &str) -> ParseError {
+        let part = std::mem::take(&mut self.addresses);
+        let start = part.start.checked_sub(text.as_ptr().addr());
+        let found = start.and_then(|start| place(text, start, part.len()));
+        self.place = found.unwrap_or_default();
+        self
     }
 }
 
-impl From<Fault> for ParseError {
-    fn from(fault: Fault) -> Self {
-        fault.locate("")
-    }
-}
-
-impl Place {
-    fn new(text: &str, span: Range<usize>) -> Option<Self> {
-        let (above, part, below) = (
-            text.get(..span.start)?,
-            text.get(span.clone())?,
-            text.get(span.end..)?,
-        );
-        let before = above.rsplit('\n').next()?;
-        let character = before.chars().count() + 1;
-        let (part, after) = match part.split_once('\n') {
-            Some((first_line, _)) => (first_line, ""),
-            None => (part, below.split('\n').next()?),
-        };
-        let before: String = match character.checked_sub(CONTEXT + 2) {
-            Some(hidden) => ['…']
-                .into_iter()
-                .chain(before.chars().skip(hidden + 1).map(printable))
-                .collect(),
-            None => before.chars().map(printable).collect(),
-        };
-        let (part, after) = (excerpt(part), excerpt(after));
-        let underline = " ".repeat(before.width()) + &"^".repeat(part.width().max(1));
-        Some(Self {
-            line: text
-                .trim_end()
-                .contains('\n')
-                .then(|| above.matches('\n').count() + 1),
-            character,
-            underlined: format!("    {before}{part}{after}\n    {underline}"),
-        })
-    }
+fn place(text: &str, start: usize, length: usize) -> Option<String> {
+    let (above, rest) = text.split_at_checked(start)?;
+    let before = above.rsplit('\n').next()?;
+    let rest_of_line = rest.get(..length).and(rest.split('\n').next())?;
+    let (part, after) = rest_of_line.split_at(length.min(rest_of_line.len()));
+    let (part, after) = (excerpt(part), excerpt(after));
+    let character = before.chars().count() + 1;
+    let hidden = character.saturating_sub(CONTEXT + 1);
+    let shown: String = before.chars().skip(hidden).map(printable).collect();
+    let before = "…".repeat(hidden.min(1)) + &shown;
+    let underline = " ".repeat(before.width()) + &"^".repeat(part.width().max(1));
+    let line = match text.trim_end().contains('\n') {
+        true => format!("line {}, ", above.matches('\n').count() + 1),
+        false => String::new(),
+    };
+    let shown = format!("    {before}{part}{after}\n    {underline}");
+    Some(format!(" ({line}character {character})\n{shown}"))
 }
 
 /// The start of the user's text, made safe to show in a one-line message.

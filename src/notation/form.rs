@@ -1,11 +1,12 @@
 //! Tries a text in every form that it may have, and accepts only a reading that has no rival.
 
 use super::board::{self, Alphabet};
-use super::error::{Fault, SLOT, Setting, Stage};
-use super::moves::{self, List, Record, Step, Style, pgn, psq, sgf};
+use super::error::Stage::{AfterEnd, BadMove, Illegal, Unreadable};
+use super::error::{Fault, SLOT, Setting};
+use super::moves::{self, List, Step, Style, pgn, psq, sgf};
 use super::parser::{Notation, Parser};
 use super::reading::Reading;
-use super::text::{self, MAX_BYTES};
+use super::wrapping::unwrap;
 use crate::game::{Game, Position};
 use crate::runtime::Limits;
 
@@ -17,10 +18,13 @@ pub(super) enum Form {
 }
 
 impl Form {
+    /// For a text that suggests no other.
+    pub(super) const PLAIN: Self = Self::Board(Alphabet::Letters);
+
     pub(super) fn describe(self) -> String {
         match self {
             Self::Moves(style) => style.describe().to_owned(),
-            Self::Board(alphabet) => format!("a board{}", alphabet.describe()),
+            Self::Board(alphabet) => alphabet.describe(),
         }
     }
 
@@ -29,16 +33,34 @@ impl Form {
         match (self, rival) {
             (Self::Moves(style), _) => style.notation().map(Setting::Notation),
             (Self::Board(_), Self::Moves(_)) => Some(Setting::Notation(Notation::Board)),
-            (Self::Board(alphabet), _) => alphabet
-                .marks(game)
-                .filter(|_| self != rival)
-                .map(|marks| Setting::Marks(Some(marks))),
+            _ if self == rival => None,
+            (Self::Board(alphabet), _) => Some(Setting::Marks(Some(alphabet.marks(game)?))),
         }
     }
 }
 
+/// What came of reading a text in a form.
+pub(super) type Attempt = (Form, Result<Reading, Fault>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning<'a> {
+    Legal(&'a Position),
+    Doubtful(&'a str),
+    Overrun,
+}
+
+/// What the text means in the attempt's form, if it fits. Cell numbers fit when they are on the
+/// board: were one count to be dropped for running past the end, a slip would become another game.
+pub(super) fn meaning((form, result): &Attempt) -> Option<Meaning<'_>> {
+    let is_numbered = matches!(form, Form::Moves(Style::Cells0 | Style::Cells1));
+    match result {
+        Ok(reading) => Some(Meaning::Legal(&reading.position)),
+        Err(fault) if is_numbered && fault.stage == AfterEnd => Some(Meaning::Overrun),
+        Err(fault) => Some(Meaning::Doubtful(&fault.unproved()?.board)),
+    }
+}
+
 /// What to read a text as.
-#[derive(Clone, Copy)]
 pub(super) struct Task<'a> {
     pub(super) parser: &'a Parser,
     /// The form, once it is settled.
@@ -46,6 +68,16 @@ pub(super) struct Task<'a> {
     /// For the search that proves a board legal under gravity. Without them there is no search,
     /// and such a board becomes a position of the game without gravity.
     pub(super) limits: Option<&'a Limits>,
+}
+
+impl Parser {
+    pub(super) fn task<'a>(&'a self, form: Option<Form>, limits: Option<&'a Limits>) -> Task<'a> {
+        Task {
+            parser: self,
+            form,
+            limits,
+        }
+    }
 }
 
 impl Task<'_> {
@@ -63,218 +95,126 @@ impl Task<'_> {
             _ => self.parser.notation.and_then(Style::of),
         }
     }
-}
 
-pub(super) struct Attempt {
-    pub(super) form: Form,
-    pub(super) result: Result<Reading, Fault>,
-}
+    /// Reads a cleaned text in each form that the task allows and the conventions suggest.
+    pub(super) fn attempts(&self, text: &str) -> Vec<Attempt> {
+        self.any_attempts(text).unwrap_or_else(failed)
+    }
 
-impl Attempt {
-    /// What the text means in this form, if it fits. Cell numbers fit when they are on the board:
-    /// were one count to be dropped for running past the end, a slip would become another game.
-    pub(super) fn meaning(&self) -> Option<Meaning<'_>> {
-        match &self.result {
-            Ok(reading) => Some(Meaning::Legal(&reading.position)),
-            Err(fault) => match (&fault.unproved, self.form) {
-                (Some(unproved), _) => Some(Meaning::Doubtful(&unproved.board)),
-                (_, Form::Moves(Style::Cells0 | Style::Cells1))
-                    if fault.stage == Stage::AfterEnd =>
-                {
-                    Some(Meaning::Overrun)
-                }
-                _ => None,
-            },
+    fn any_attempts(&self, text: &str) -> Result<Vec<Attempt>, Fault> {
+        if text.len() > Parser::MAX_BYTES {
+            return Err(Unreadable.says("the position is too long: the limit is 1 MiB"));
         }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Meaning<'a> {
-    Legal(&'a Position),
-    Doubtful(&'a str),
-    Overrun,
-}
-
-impl std::fmt::Display for Meaning<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Legal(position) => position.fmt(f),
-            Self::Doubtful(board) => board.fmt(f),
-            Self::Overrun => "a game that goes on after its end".fmt(f),
-        }
-    }
-}
-
-/// Reads a cleaned text in each form that the task allows and the conventions suggest.
-pub(super) fn attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
-    let given = task.parser.given;
-    let failed = |fault| {
-        vec![Attempt {
-            form: task.form.unwrap_or(Form::Board(Alphabet::Letters)),
-            result: Err(fault),
-        }]
-    };
-    if text.len() > MAX_BYTES {
-        return failed(too_long());
-    }
-    let text = if sgf::is_record(text) {
-        text
-    } else {
-        match pgn::moves(text::unwrap(text)) {
-            Ok(moves) => moves,
-            Err(fault) => return failed(fault),
-        }
-    };
-    let record = |style, found: Result<Record<'_>, Fault>| {
-        vec![Attempt {
-            form: Form::Moves(style),
-            result: found.and_then(|record| task.parser.turned(record.play(style)?)),
-        }]
-    };
-    let allows = |style| task.may_be_moves() && task.style().is_none_or(|wanted| wanted == style);
-    if sgf::is_record(text) && allows(Style::Sgf) {
-        return record(Style::Sgf, sgf::read(text, given));
-    }
-    if psq::is_record(text) && allows(Style::Psq) {
-        return record(Style::Psq, psq::read(text, given));
-    }
-    let mut attempts = if task.style().is_none() {
-        board::attempts(text, task)
-    } else {
-        Vec::new()
-    };
-    if text.trim().is_empty() && !attempts.iter().any(|attempt| attempt.result.is_ok()) {
-        return failed(Fault::new(
-            Stage::Unreadable,
-            "there is no position; [] is the empty board",
-        ));
-    }
-    if task.may_be_moves() {
-        attempts.extend(list_attempts(text, task));
-    } else if text.trim() == "[]" {
-        return vec![Attempt {
-            form: task.form.unwrap_or(Form::Board(Alphabet::Letters)),
-            result: Ok(task.parser.empty()),
-        }];
-    }
-    attempts
-}
-
-fn too_long() -> Fault {
-    Fault::new(
-        Stage::Unreadable,
-        format_args!(
-            "the position is too long: the limit is {} MiB",
-            MAX_BYTES >> 20
-        ),
-    )
-}
-
-fn play(parser: &Parser, style: Style, steps: &[Step<'_>]) -> Result<Reading, Fault> {
-    let (position, cells) = moves::play(Position::new(parser.game()), style, steps)?;
-    parser.turned(Reading::of_moves(position, cells, style))
-}
-
-fn list_attempts(text: &str, task: &Task<'_>) -> Vec<Attempt> {
-    let game = task.parser.given.game;
-    let may_be_letters = task
-        .style()
-        .map_or(game.gravity(), |style| style == Style::Letters);
-    if let Some(steps) = may_be_letters.then(|| moves::letters(text, game)).flatten() {
-        return vec![Attempt {
-            form: Form::Moves(Style::Letters),
-            result: play(task.parser, Style::Letters, &steps),
-        }];
-    }
-    let list = match task.style() {
-        Some(Style::Letters) if text.trim() != "[]" => Err(Fault::unreadable(
-            text,
-            "these are not the letters of the board's columns",
-        )),
-        Some(style @ (Style::Sgf | Style::Psq)) => Err(Fault::unreadable(
-            text,
-            format_args!("this is not a record in {}", style.describe()),
-        )),
-        _ => List::new(text, game),
-    };
-    let list = match list {
-        Ok(list) => list,
-        Err(fault) => {
-            return vec![Attempt {
-                form: Form::Moves(task.style().unwrap_or(Style::Pairs)),
-                result: Err(fault),
-            }];
-        }
-    };
-    let read = |style| play(task.parser, style, &list.steps(style)?);
-    let attempt = |&style: &Style| {
-        let advise = |fault: Fault| {
-            let other = style
-                .on_request()
-                .filter(|&other| fault.stage == Stage::BadMove && read(other).is_ok());
-            match other.zip(other.and_then(Style::notation)) {
-                Some((other, notation)) => fault.recommend(
-                    format_args!("for {}, use", other.describe()),
-                    Setting::Notation(notation),
-                ),
-                None => fault,
-            }
+        let text = if sgf::is_record(text) {
+            text
+        } else {
+            pgn::moves(unwrap(text))?
         };
-        Attempt {
-            form: Form::Moves(style),
-            result: read(style).map_err(advise),
+        let allows = |style| self.may_be_moves() && self.style().is_none_or(|own| own == style);
+        if sgf::is_record(text) && allows(Style::Sgf) {
+            return Ok(vec![
+                self.of_moves(Style::Sgf, sgf::read(text, self.parser)),
+            ]);
+        } else if psq::is_record(text) && allows(Style::Psq) {
+            return Ok(vec![
+                self.of_moves(Style::Psq, psq::read(text, self.parser)),
+            ]);
         }
-    };
-    match task.style() {
-        Some(style) => vec![attempt(&style)],
-        None => list.styles().iter().map(attempt).collect(),
+        let mut attempts = match self.style() {
+            None => board::attempts(text, self).unwrap_or_else(failed),
+            Some(_) => Vec::new(),
+        };
+        if text.trim().is_empty() && !attempts.iter().any(|attempt| attempt.1.is_ok()) {
+            return Err(Unreadable.says("there is no position; [] is the empty board"));
+        } else if self.may_be_moves() {
+            attempts.extend(self.list_attempts(text).unwrap_or_else(failed));
+        } else if text.trim() == "[]" {
+            attempts = vec![(self.form.unwrap_or(Form::PLAIN), Ok(self.parser.empty()))];
+        }
+        Ok(attempts)
     }
+
+    fn of_moves(&self, style: Style, game: Result<Reading, Fault>) -> Attempt {
+        let turned = game.and_then(|game| self.parser.turned(game));
+        (Form::Moves(style), turned)
+    }
+
+    fn list_attempts(&self, text: &str) -> Result<Vec<Attempt>, Fault> {
+        let (game, asked) = (self.parser.game, self.style());
+        let play = |style, steps: &[Step<'_>]| moves::play(Position::new(game), style, steps);
+        if asked.map_or(game.gravity(), |style| style == Style::Letters)
+            && let Some(steps) = moves::letters(text, game)
+        {
+            return Ok(vec![
+                self.of_moves(Style::Letters, play(Style::Letters, &steps)),
+            ]);
+        } else if asked == Some(Style::Letters) && text.trim() != "[]" {
+            return Err(Unreadable.at(text, "these are not the letters of the board's columns"));
+        } else if let Some(kind @ (Style::Sgf | Style::Psq)) = asked {
+            return Err(Unreadable.at(text, format!("this is not a record in {}", kind.describe())));
+        }
+        let list = List::new(text, game)?;
+        let read = |style| self.parser.turned(play(style, &list.steps(style)?)?);
+        let attempt = |&style: &Style| {
+            let advise = |fault: Fault| match style.on_request() {
+                Some((other, notation)) if fault.stage == BadMove && read(other).is_ok() => {
+                    let advice = format!("for {}, use", other.describe());
+                    fault.recommend(&advice, Setting::Notation(notation))
+                }
+                _ => fault,
+            };
+            (Form::Moves(style), read(style).map_err(advise))
+        };
+        let styles = asked.as_ref().map_or(list.styles(), std::slice::from_ref);
+        Ok(styles.iter().map(attempt).collect())
+    }
+}
+
+/// For a fault that comes before any form is tried.
+fn failed(fault: Fault) -> Vec<Attempt> {
+    vec![(Form::PLAIN, Err(fault))]
 }
 
 /// The one reading that fits, or else why there is none.
 pub(super) fn choose(mut attempts: Vec<Attempt>, game: Game) -> Result<Reading, Fault> {
-    let fitting: Vec<_> = attempts
-        .iter()
-        .enumerate()
-        .filter_map(|(index, attempt)| Some((index, attempt.form, attempt.meaning()?)))
-        .collect();
-    if let Some(&(index, form, meaning)) = fitting.iter().find(|fit| fit.2 != Meaning::Overrun) {
-        let is_rival = |other: Form, meant: Meaning<'_>| {
-            meant != meaning
-                && (meant != Meaning::Overrun || matches!(form, Form::Moves(_)) && other != form)
-        };
-        return match fitting.iter().find(|fit| is_rival(fit.1, fit.2)) {
-            Some(&(_, other, meant)) => Err(ambiguous([(form, meaning), (other, meant)], game)),
-            None => attempts.swap_remove(index).result,
-        };
+    let is_game = |attempt| meaning(attempt).is_some_and(|meant| meant != Meaning::Overrun);
+    let Some(index) = attempts.iter().position(is_game) else {
+        let faults = attempts.into_iter().filter_map(|attempt| attempt.1.err());
+        let furthest = faults.rev().max_by_key(Fault::progress);
+        return Err(furthest.unwrap_or_else(|| Unreadable.says("this is not a board")));
+    };
+    let first = &attempts[index];
+    let is_list = matches!(first.0, Form::Moves(_));
+    let mut rivals = attempts.iter().filter(|other| is_list || is_game(other));
+    match rivals.find_map(|other| dispute([first, other], game)) {
+        Some(fault) => Err(fault),
+        None => attempts.swap_remove(index).1,
     }
-    let faults = attempts
-        .into_iter()
-        .rev()
-        .filter_map(|attempt| attempt.result.err());
-    Err(faults
-        .max_by_key(Fault::progress)
-        .unwrap_or_else(|| Fault::new(Stage::Unreadable, "this is not a board")))
 }
 
-/// Shows two readings of one text, and how to choose.
-pub(super) fn ambiguous(readings: [(Form, Meaning<'_>); 2], game: Game) -> Fault {
-    let settings = [0, 1].map(|index| readings[index].0.setting(readings[1 - index].0, game));
-    let show = |index: usize| match (readings[index], &settings[index]) {
-        ((form, meaning), Some(_)) => format!("{meaning} as {} ({SLOT})", form.describe()),
-        ((_, meaning), None) => meaning.to_string(),
-    };
-    let fault = Fault::new(
-        Stage::Illegal,
-        format_args!("two readings fit: {}, and {}", show(0), show(1)),
-    );
-    if readings[0].0 == readings[1].0 {
-        fault.recommend(
-            "write the rows as shown here, or give the shape with",
-            Setting::Game,
-        )
-    } else {
-        settings.into_iter().flatten().fold(fault, Fault::about)
+/// If both attempts fit and differ, shows them and how to choose.
+pub(super) fn dispute(attempts: [&Attempt; 2], game: Game) -> Option<Fault> {
+    let meanings = [meaning(attempts[0])?, meaning(attempts[1])?];
+    if meanings[0] == meanings[1] {
+        return None;
     }
+    let forms = attempts.map(|attempt| attempt.0);
+    let settings = [0, 1].map(|at| forms[at].setting(forms[1 - at], game));
+    let [one, other] = [0, 1].map(|at| {
+        let shown = match meanings[at] {
+            Meaning::Legal(position) => &position.to_string(),
+            Meaning::Doubtful(board) => board,
+            Meaning::Overrun => "a game that goes on after its end",
+        };
+        match settings[at] {
+            Some(_) => format!("{shown} as {} ({SLOT})", forms[at].describe()),
+            None => shown.to_owned(),
+        }
+    });
+    let fault = Illegal.says(format!("two readings fit: {one}, and {other}"));
+    let advice = "write the rows as shown here, or give the shape with";
+    Some(match forms[0] == forms[1] {
+        true => fault.recommend(advice, Setting::Game),
+        false => settings.into_iter().flatten().fold(fault, Fault::about),
+    })
 }

@@ -10,6 +10,7 @@ mod reader;
 mod reading;
 mod settle;
 mod text;
+mod wrapping;
 
 pub use error::{ParseError, Setting, Unproved};
 pub use parser::{Marks, Notation, Parser};
@@ -41,15 +42,5 @@ impl Position {
     /// If the text is unreadable or illegal, or if two readings fit and mean different positions.
     pub fn parse(game: Game, text: &str) -> Result<Self, ParseError> {
         Ok(Parser::new(game).parse(text, &Limits::default())?.position)
-    }
-}
-
-impl Parser {
-    /// The most bytes in one position.
-    pub const MAX_BYTES: usize = text::MAX_BYTES;
-
-    /// Whether `text` could be one cell of a board.
-    pub fn is_cell(&self, text: &str) -> bool {
-        board::is_one_cell(board::bare(&text::clean(text)), self.marks.as_ref())
     }
 }

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::error::{Fault, ParseError, SLOT, Setting, Stage};
-use super::form::{self, Task};
+use super::error::Stage::{Illegal, OtherGame, Unreadable};
+use super::error::{Fault, ParseError, SLOT, Setting};
 use super::moves::Style;
 use super::reading::Reading;
-use super::text;
-use crate::game::{Game, Mark, Player, Position};
+use super::{board, form, text};
+use crate::game::{Game, Player, Position};
 use crate::runtime::Limits;
 
 /// A way of writing a position.
@@ -53,102 +53,13 @@ impl FromStr for Marks {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let marks: Vec<_> = text::clean(text)
-            .split(',')
-            .map(|mark| mark.trim().to_owned())
-            .collect();
-        match <[String; 3]>::try_from(marks) {
-            Ok([a, b, empty]) if a == b || a == empty || b == empty => {
-                Err(Fault::new(Stage::Unreadable, "the three marks must differ").into())
+        let text = text::clean(text);
+        match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+            [a, b, empty] if a == b || a == empty || b == empty => {
+                Err(Unreadable.says("the three marks must differ"))
             }
-            Ok(marks) if !marks[0].is_empty() && !marks[1].is_empty() => Ok(Self(marks)),
-            _ => {
-                Err(Fault::new(Stage::Unreadable, "give FIRST,SECOND,EMPTY, such as R,Y,e").into())
-            }
-        }
-    }
-}
-
-/// The rules as far as they were given. The text may supply the rest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Given {
-    /// The game, should the text say nothing of its own.
-    pub(crate) game: Game,
-    pub(crate) shape_given: bool,
-    pub(crate) k_given: bool,
-}
-
-impl Given {
-    /// The game on a board of this shape.
-    pub(super) fn game_on(self, rows: usize, cols: usize) -> Result<Game, Fault> {
-        let game = self.game;
-        if (rows, cols) == (game.rows(), game.cols()) {
-            return Ok(game);
-        }
-        let refuse = |why: String| {
-            Fault::new(
-                Stage::OtherGame,
-                format_args!("the board is {rows}×{cols}, {why}"),
-            )
-        };
-        if self.shape_given {
-            return Err(refuse(format!(
-                "but the game's is {}×{}",
-                game.rows(),
-                game.cols()
-            )));
-        }
-        let shaped =
-            Game::new(rows, cols, game.k()).map_err(|error| Fault::new(Stage::OtherGame, error))?;
-        if !self.k_given {
-            return Err(
-                refuse(format!("so the line length must be given: use {SLOT}"))
-                    .about(Setting::LineLength),
-            );
-        }
-        Ok(self.switched(shaped))
-    }
-
-    /// The only rows and columns that a board can have, unless it is free to give its own.
-    pub(super) fn shape(self) -> Option<(usize, usize)> {
-        (self.shape_given || !self.k_given).then(|| (self.game.rows(), self.game.cols()))
-    }
-
-    /// These rules, with a line of `k` unless the user gave a length.
-    pub(super) fn or_k(self, k: usize) -> Self {
-        match Game::new(self.game.rows(), self.game.cols(), k) {
-            Ok(game) if !self.k_given => Self {
-                game: self.switched(game),
-                k_given: true,
-                ..self
-            },
-            _ => self,
-        }
-    }
-
-    pub(crate) fn with_first(self, first: Mark) -> Self {
-        Self {
-            game: self.game.with_first(first),
-            ..self
-        }
-    }
-
-    /// `game` with these rules' switches and first mark.
-    pub(super) fn switched(self, game: Game) -> Game {
-        game.with_gravity(self.game.gravity())
-            .with_misere(self.game.misere())
-            .with_exact(self.game.exact())
-            .with_first(self.game.mark(Player::A))
-    }
-}
-
-/// Rules that leave nothing to the text.
-impl From<Game> for Given {
-    fn from(game: Game) -> Self {
-        Self {
-            game,
-            shape_given: true,
-            k_given: true,
+            [a, b, empty] if ![a, b].contains(&"") => Ok(Self([a, b, empty].map(String::from))),
+            _ => Err(Unreadable.says("give FIRST,SECOND,EMPTY, such as R,Y,e")),
         }
     }
 }
@@ -166,17 +77,25 @@ impl From<Game> for Given {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Parser {
-    pub(super) given: Given,
+    pub(super) game: Game,
+    /// Whether the user gave these. The text may supply the rest.
+    pub(super) is_shape_given: bool,
+    is_k_given: bool,
     pub(super) notation: Option<Notation>,
     pub(super) marks: Option<Marks>,
     pub(super) to_move: Option<Player>,
 }
 
 impl Parser {
+    /// The most bytes in one position.
+    pub const MAX_BYTES: usize = 1 << 20;
+
     /// Reads positions of `game`, in whichever form alone fits the text.
     pub fn new(game: Game) -> Self {
         Self {
-            given: game.into(),
+            game,
+            is_shape_given: true,
+            is_k_given: true,
             notation: None,
             marks: None,
             to_move: None,
@@ -186,7 +105,7 @@ impl Parser {
     /// Lets a board or a game record give its own rows and columns. The other rules stay.
     #[must_use]
     pub fn with_any_shape(mut self) -> Self {
-        self.given.shape_given = false;
+        self.is_shape_given = false;
         self
     }
 
@@ -194,72 +113,51 @@ impl Parser {
     /// its line length is never guessed.
     #[must_use]
     pub fn with_any_game(mut self) -> Self {
-        self.given.k_given = false;
+        self.is_k_given = false;
         self.with_any_shape()
     }
 
     /// Reads only `notation`.
     #[must_use]
-    pub fn with_notation(self, notation: Notation) -> Self {
-        Self {
-            notation: Some(notation),
-            ..self
-        }
+    pub fn with_notation(mut self, notation: Notation) -> Self {
+        self.notation = Some(notation);
+        self
     }
 
     /// Reads boards in `marks`.
     #[must_use]
-    pub fn with_marks(self, marks: Marks) -> Self {
-        Self {
-            marks: Some(marks),
-            ..self
-        }
+    pub fn with_marks(mut self, marks: Marks) -> Self {
+        self.marks = Some(marks);
+        self
     }
 
     /// Reads boards as [set-up positions](Position::set_up), with `player` to move.
     #[must_use]
-    pub fn with_to_move(self, player: Player) -> Self {
-        Self {
-            to_move: Some(player),
-            ..self
-        }
-    }
-
-    /// `reading`, with the player to move that was asked for.
-    pub(super) fn turned(&self, reading: Reading) -> Result<Reading, Fault> {
-        match self
-            .to_move
-            .filter(|&player| player != reading.position.mover())
-        {
-            None => Ok(reading),
-            Some(player) => {
-                let (game, cells): (_, Vec<_>) =
-                    (reading.position.game(), reading.position.cells().collect());
-                Ok(reading.set_up(
-                    Position::set_up(game, &cells, player)
-                        .map_err(|error| Fault::new(Stage::Illegal, error))?,
-                ))
-            }
-        }
+    pub fn with_to_move(mut self, player: Player) -> Self {
+        self.to_move = Some(player);
+        self
     }
 
     /// The game, should the text say nothing of its own.
     pub fn game(&self) -> Game {
-        self.given.game
+        self.game
     }
 
     /// Whether a text may give its own rows and columns.
     pub fn takes_any_shape(&self) -> bool {
-        !self.given.shape_given
+        !self.is_shape_given
+    }
+
+    /// Whether `text` could be one cell of a board.
+    pub fn is_cell(&self, text: &str) -> bool {
+        self.is_one_cell(board::bare(&text::clean(text)))
     }
 
     /// The empty board, for a user who will go on in the notation asked for.
     pub fn empty(&self) -> Reading {
-        let style = self
-            .notation
-            .and_then(Style::of)
-            .unwrap_or(Style::usual(self.game()));
-        let empty = Reading::of_moves(Position::new(self.game()), Vec::new(), style);
+        let style = self.notation.and_then(Style::of);
+        let style = style.unwrap_or(Style::usual(self.game));
+        let empty = Reading::new(Position::new(self.game), style);
         self.turned(empty.clone()).unwrap_or(empty)
     }
 
@@ -270,11 +168,52 @@ impl Parser {
     /// If the text is unreadable or illegal, or if two readings fit and mean different positions.
     pub fn parse(&self, text: &str, limits: &Limits) -> Result<Reading, ParseError> {
         let text = text::clean(text);
-        let task = Task {
-            parser: self,
-            form: None,
-            limits: Some(limits),
-        };
-        form::choose(form::attempts(&text, &task), self.game()).map_err(|fault| fault.locate(&text))
+        let attempts = self.task(None, Some(limits)).attempts(&text);
+        form::choose(attempts, self.game).map_err(|fault| fault.locate(&text))
+    }
+
+    /// `reading`, with the player to move that was asked for.
+    pub(super) fn turned(&self, mut reading: Reading) -> Result<Reading, Fault> {
+        let position = reading.position;
+        if let Some(player) = self.to_move.filter(|&player| player != position.mover()) {
+            let cells: Vec<_> = position.cells().collect();
+            let turned = Position::set_up(position.game(), &cells, player);
+            reading.position = turned.map_err(|error| Illegal.says(error))?;
+            reading.start = reading.position;
+            reading.moves.iter_mut().for_each(Vec::clear);
+        }
+        Ok(reading)
+    }
+
+    /// The only rows and columns that a board can have, unless it is free to give its own.
+    pub(super) fn shape(&self) -> Option<(usize, usize)> {
+        (self.is_shape_given || !self.is_k_given).then(|| (self.game.rows(), self.game.cols()))
+    }
+
+    /// The game on a board of this shape. `k` is the text's own line length, if it has one.
+    pub(super) fn game_on(&self, shape: (usize, usize), k: Option<usize>) -> Result<Game, Fault> {
+        let (game, k) = (self.game, k.filter(|_| !self.is_k_given));
+        let (rows, cols) = (game.rows(), game.cols());
+        let refuse = |why| OtherGame.says(format!("the board is {}×{}, {why}", shape.0, shape.1));
+        if shape != (rows, cols) && self.is_shape_given {
+            return Err(refuse(format!("but the game's is {rows}×{cols}")));
+        }
+        let shaped = Game::new(shape.0, shape.1, k.unwrap_or(game.k()));
+        let shaped = shaped.map_err(|error| OtherGame.says(error))?;
+        if shape != (rows, cols) && !self.is_k_given && k.is_none() {
+            let fault = refuse(format!("so the line length must be given: use {SLOT}"));
+            return Err(fault.about(Setting::LineLength));
+        }
+        Ok(shaped.with_rules_of(game))
+    }
+
+    /// This parser for `game`, with nothing left to the text.
+    pub(super) fn for_game(&self, game: Game) -> Self {
+        Self {
+            notation: self.notation,
+            marks: self.marks.clone(),
+            to_move: self.to_move,
+            ..Self::new(game)
+        }
     }
 }

@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 
 use super::board::{self, Grid};
 use super::compact::Compact;
-use super::error::{ParseError, Stage};
-use super::form::{self, Attempt, Form, Meaning, Task};
+use super::error::ParseError;
+use super::form::{self, Attempt, Form, Task};
 use super::parser::Parser;
 use super::reading::Reading;
 use super::text;
-use crate::game::{Game, Mark, Player, Position};
+use crate::game::{Game, Player, Position};
 use crate::runtime::Limits;
 
 /// One record's position.
@@ -24,27 +24,32 @@ pub enum Written<'a> {
 }
 
 impl Written<'_> {
-    /// Hands `then` the attempts at reading it, and the text that their faults point into.
-    pub(super) fn attempt<T>(
+    /// Reads it as `task` says, after showing `see` each attempt.
+    pub(super) fn read(
         &self,
-        task: &Task<'_>,
-        then: impl FnOnce(Vec<Attempt>, &str) -> T,
-    ) -> T {
-        match self {
+        task: &Task,
+        see: impl FnMut(&Attempt),
+    ) -> Result<Reading, ParseError> {
+        let (text, attempts) = match self {
             Self::Text(text) => {
                 let text = text::clean(text);
-                then(form::attempts(&text, task), &text)
+                let attempts = task.attempts(&text);
+                (text, attempts)
             }
             Self::Cells(cells, cols) => {
-                let cleaned: Vec<_> = cells.iter().map(|cell| text::clean(cell)).collect();
-                let cells: Vec<_> = cleaned.iter().map(|cell| board::bare(cell)).collect();
-                let grid = match cols {
-                    Some(cols) => Grid::of_rows(cells.chunks(*cols).map(<[_]>::to_vec).collect()),
+                // In one text, so that faults can be ordered by their places.
+                let cleaned = cells.iter().map(|cell| text::clean(cell) + "\r");
+                let cleaned: String = cleaned.collect();
+                let cells: Vec<_> = cleaned.split_terminator('\r').map(board::bare).collect();
+                let grid = match cols.filter(|&cols| cols > 0 && !cells.is_empty()) {
+                    Some(cols) => Grid::of_rows(cells.chunks(cols).map(<[_]>::to_vec).collect()),
                     None => Grid::flat(cells),
                 };
-                then(grid.attempts(task), "")
+                ("".into(), grid.attempts(task))
             }
-        }
+        };
+        attempts.iter().for_each(see);
+        form::choose(attempts, task.parser.game).map_err(|fault| fault.locate(&text))
     }
 }
 
@@ -68,13 +73,13 @@ impl Reader {
 
     /// This reader for the game in which the other mark starts.
     pub fn with_other_first(&self) -> Self {
-        let first = Some(self.game().mark(Player::B));
-        Self::new(starting(&self.parser, first).into_owned(), self.form)
+        let game = self.game().with_first(self.game().mark(Player::B));
+        Self::new(self.parser.for_game(game), self.form)
     }
 
     /// The game of every record.
     pub fn game(&self) -> Game {
-        self.parser.given.game
+        self.parser.game
     }
 
     /// Whether records are boards, not move lists.
@@ -102,14 +107,7 @@ impl Reader {
     /// # Errors
     /// If it is not a legal position in this form.
     pub fn reading(&self, written: &Written<'_>, limits: &Limits) -> Result<Reading, ParseError> {
-        let task = Task {
-            parser: &self.parser,
-            form: Some(self.form),
-            limits: Some(limits),
-        };
-        written.attempt(&task, |attempts, text| {
-            form::choose(attempts, self.game()).map_err(|fault| fault.locate(text))
-        })
+        written.read(&self.parser.task(Some(self.form), Some(limits)), |_| {})
     }
 
     /// Spells a board for a [`CellReader`](crate::CellReader), without checking that it is legal.
@@ -117,17 +115,14 @@ impl Reader {
     /// slashes between rows. [`Self::read`] takes every other spelling.
     #[inline]
     pub fn read_cells(&self, text: &[u8], cells: &mut [i8]) -> bool {
-        cells.len() == self.game().cells()
-            && self
-                .compact()
-                .is_some_and(|compact| compact.cells(text, self.game().cols(), cells))
+        let (game, compact) = (self.game(), self.compact());
+        cells.len() == game.cells() && compact.is_some_and(|it| it.cells(text, game.cols(), cells))
     }
 
     #[inline]
     fn compact(&self) -> Option<&Compact> {
-        self.compact
-            .get_or_init(|| Compact::new(self.form, &self.parser))
-            .as_ref()
+        let build = || Compact::new(self.form, &self.parser);
+        self.compact.get_or_init(build).as_ref()
     }
 
     /// The quick way to read a legal position that has one byte for each cell or move.
@@ -149,68 +144,6 @@ impl Reader {
             Written::Cells(..) => None,
         }
     }
-
-    /// `first` is the mark that starts in this record, where it has its own.
-    pub(super) fn attempt(&self, written: &Written<'_>, first: Option<Mark>) -> Outcome {
-        let parser = starting(&self.parser, first);
-        let task = Task {
-            parser: &parser,
-            form: Some(self.form),
-            limits: None,
-        };
-        written.attempt(&task, |attempts, text| {
-            let overruns = attempts
-                .iter()
-                .any(|attempt| attempt.meaning() == Some(Meaning::Overrun));
-            match form::choose(attempts, self.game()) {
-                Ok(reading) => Outcome::Legal(reading.position),
-                Err(fault) => Outcome::Refused {
-                    stage: fault.stage,
-                    overruns,
-                    error: fault.locate(text),
-                },
-            }
-        })
-    }
-}
-
-pub(super) fn starting(parser: &Parser, first: Option<Mark>) -> Cow<'_, Parser> {
-    match first {
-        Some(first) => Cow::Owned(Parser {
-            given: parser.given.with_first(first),
-            ..parser.clone()
-        }),
-        None => Cow::Borrowed(parser),
-    }
-}
-
-pub(super) enum Outcome {
-    Legal(Position),
-    Refused {
-        stage: Stage,
-        overruns: bool,
-        error: ParseError,
-    },
-}
-
-impl Outcome {
-    pub(super) fn meaning(&self) -> Option<Meaning<'_>> {
-        match self {
-            Self::Legal(position) => Some(Meaning::Legal(position)),
-            Self::Refused { overruns, .. } => overruns.then_some(Meaning::Overrun),
-        }
-    }
-
-    /// Whether the record is in this form, legal or not.
-    pub(super) fn is_read(&self) -> bool {
-        !matches!(
-            self,
-            Self::Refused {
-                stage: Stage::Unreadable | Stage::Ragged | Stage::OtherGame,
-                ..
-            }
-        )
-    }
 }
 
 #[cfg(test)]
@@ -219,6 +152,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::game::Mark;
 
     proptest! {
         #![proptest_config(ProptestConfig {

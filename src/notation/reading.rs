@@ -1,8 +1,7 @@
 //! A position together with the way it was written.
 
 use super::board::Alphabet;
-use super::error::{Fault, ParseError, Stage};
-use super::form::Form;
+use super::error::{ParseError, Stage};
 use super::moves::{self, List, Style, sgf};
 use super::{Notation, text};
 use crate::game::{Cell, Position};
@@ -16,52 +15,31 @@ pub struct Reading {
     pub moves: Option<Vec<Cell>>,
     /// Where those moves began: the empty board, unless a game record sets up stones.
     pub start: Position,
-    form: Form,
+    /// If the text was a board.
+    pub(super) alphabet: Option<Alphabet>,
     /// How the user names a move.
-    style: Style,
+    pub(super) style: Style,
 }
 
 impl Reading {
-    pub(super) fn of_moves(position: Position, moves: Vec<Cell>, style: Style) -> Self {
+    /// A game from `start`, before its first move.
+    pub(super) fn new(start: Position, style: Style) -> Self {
         Self {
-            position,
-            moves: Some(moves),
-            start: Position::new(position.game()),
-            form: Form::Moves(style),
+            position: start,
+            moves: Some(Vec::new()),
+            start,
+            alphabet: None,
             style,
-        }
-    }
-
-    pub(super) fn of_board(position: Position, alphabet: Alphabet, style: Style) -> Self {
-        Self {
-            position,
-            moves: None,
-            start: position,
-            form: Form::Board(alphabet),
-            style,
-        }
-    }
-
-    /// The same stones as a position that has no moves behind it.
-    pub(super) fn set_up(self, position: Position) -> Self {
-        Self {
-            position,
-            start: position,
-            moves: self.moves.map(|_| Vec::new()),
-            ..self
         }
     }
 
     /// How the text was read, as a phrase that follows "Read as".
     pub fn how(&self) -> String {
         let style = self.style.describe();
-        match (self.form, self.position.ply()) {
-            (Form::Board(alphabet), _) => {
-                format!("a board{}; moves are {style}", alphabet.describe())
-            }
-            _ if self.start.is_set_up() || self.start.ply() > 0 => {
-                format!("a set-up position; moves are {style}")
-            }
+        let is_set_up = self.start.is_set_up() || self.start.ply() > 0;
+        match (self.alphabet, self.position.ply()) {
+            (Some(alphabet), _) => format!("{}; moves are {style}", alphabet.describe()),
+            _ if is_set_up => format!("a set-up position; moves are {style}"),
             (_, 0) => format!("the empty board; moves are {style}"),
             (_, 1) => format!("1 move in {style}"),
             (_, count) => format!("{count} moves in {style}"),
@@ -91,17 +69,11 @@ impl Reading {
     /// The line between two cells. A column's name does not give a cell, so there it has rows too.
     pub(crate) fn line_name(&self, ends: [Cell; 2]) -> String {
         let [[left, first], [right, last]] = ends.map(|end| self.margins(end));
-        match self.style {
-            Style::Columns | Style::Columns0 | Style::Letters if left == right => {
-                format!("column {left}, rows {last}–{first}")
-            }
-            Style::Columns | Style::Columns0 | Style::Letters if first == last => {
-                format!("columns {left}–{right}, row {first}")
-            }
-            Style::Columns | Style::Columns0 | Style::Letters => {
-                format!("columns {left}–{right}, rows {first}–{last}")
-            }
-            _ => format!("{}–{}", self.name(ends[0]), self.name(ends[1])),
+        match ends {
+            [from, to] if !self.style.drops() => format!("{}–{}", self.name(from), self.name(to)),
+            _ if left == right => format!("column {left}, rows {last}–{first}"),
+            _ if first == last => format!("columns {left}–{right}, row {first}"),
+            _ => format!("columns {left}–{right}, rows {first}–{last}"),
         }
     }
 
@@ -128,10 +100,12 @@ impl Reading {
                 }
             };
             match steps[..] {
-                [_] => Ok(moves::play(*position, style, &steps)?.1[0]),
-                _ => Err(Fault::new(Stage::Unreadable, "give one move")),
+                [_] => Ok(moves::play(*position, style, &steps)?
+                    .moves
+                    .unwrap_or_default()[0]),
+                _ => Err(Stage::Unreadable.says("give one move")),
             }
         };
-        read().map_err(|fault: Fault| fault.locate(&text))
+        read().map_err(|fault: ParseError| fault.locate(&text))
     }
 }

@@ -1,87 +1,21 @@
 //! Settles one form and one game for many records, from a sample of them.
 
-use super::board::Alphabet;
-use super::error::{ParseError, Stage};
-use super::form::{self, Form, Task};
-use super::parser::{Given, Parser};
-use super::reader::{Outcome, Reader, Written, starting};
+use super::error::ParseError;
+use super::error::Stage::{self, AfterEnd, BadMove, Illegal, Misread, OtherGame};
+use super::form::{self, Attempt, Form, meaning};
+use super::parser::Parser;
+use super::reader::{Reader, Written};
 use crate::game::{Game, Mark, Position};
 
 /// A form beats a rival that reads some record differently only if the records that it alone fits
 /// outnumber the rival's by this much.
 const MARGIN: usize = 4;
+/// More forms and games than any real file suggests.
+const MAX_TRIALS: usize = 12;
 
-/// How one reader fares on the sample.
-struct Trial {
-    reader: Reader,
-    outcomes: Vec<Outcome>,
-}
-
-impl Trial {
-    fn new(reader: Reader, sample: &[(Written<'_>, Option<Mark>)]) -> Self {
-        let outcomes = sample
-            .iter()
-            .map(|(written, first)| reader.attempt(written, *first))
-            .collect();
-        Self { reader, outcomes }
-    }
-
-    fn score(&self) -> (usize, usize) {
-        let count = |test: fn(&Outcome) -> bool| {
-            self.outcomes.iter().filter(|outcome| test(outcome)).count()
-        };
-        (
-            count(|outcome| matches!(outcome, Outcome::Legal(_))),
-            count(Outcome::is_read),
-        )
-    }
-
-    /// The records that this reader fits and `other` does not.
-    fn lead(&self, other: &Self) -> usize {
-        let pairs = self.outcomes.iter().zip(&other.outcomes);
-        pairs
-            .filter(|(ours, theirs)| ours.meaning().is_some() && theirs.meaning().is_none())
-            .count()
-    }
-
-    /// Where more records are upside down or in other marks than are legal, the legal ones are
-    /// misread too. This gives the first of the others.
-    fn misread(&self) -> Option<(usize, ParseError)> {
-        let misread =
-            self.outcomes
-                .iter()
-                .enumerate()
-                .filter_map(|(index, outcome)| match outcome {
-                    Outcome::Refused {
-                        stage: Stage::Misread,
-                        error,
-                        ..
-                    } => Some((index, error)),
-                    _ => None,
-                });
-        let first = misread
-            .clone()
-            .next()
-            .filter(|_| misread.count() > self.score().0);
-        first.map(|(index, error)| (index, error.clone()))
-    }
-
-    /// The first record that both fit in different ways, and the complaint.
-    fn dispute(&self, other: &Self) -> Option<(usize, ParseError)> {
-        self.outcomes
-            .iter()
-            .zip(&other.outcomes)
-            .enumerate()
-            .find_map(|(index, (ours, theirs))| {
-                let readings = [
-                    (self.reader.form, ours.meaning()?),
-                    (other.reader.form, theirs.meaning()?),
-                ];
-                (readings[0].1 != readings[1].1)
-                    .then(|| (index, form::ambiguous(readings, self.reader.game()).into()))
-            })
-    }
-}
+type Sample<'a> = [(Written<'a>, Option<Mark>)];
+/// A record, and what it shows to be wrong.
+type Complaint = (usize, ParseError);
 
 /// What a sample of records shows about their notation.
 #[non_exhaustive]
@@ -108,148 +42,139 @@ impl Parser {
     /// # Ok::<(), inarow::ParseError>(())
     /// ```
     pub fn survey(&self, sample: &[(Written<'_>, Option<Mark>)]) -> Survey {
-        let (readers, complaint) = candidates(sample, self);
-        let trials: Vec<_> = readers
-            .into_iter()
-            .map(|reader| Trial::new(reader, sample))
-            .collect();
+        let (mut seen, mut faults) = (Vec::<((Form, Game), usize)>::new(), Vec::new());
+        for (index, (written, first)) in sample.iter().enumerate() {
+            let count = |(form, result): &Attempt| {
+                let game = match result {
+                    Ok(reading) => reading.position.game().with_rules_of(self.game),
+                    Err(fault) if is_of_this_game(fault.stage) => self.game,
+                    Err(_) => return,
+                };
+                match seen.iter_mut().find(|entry| entry.0 == (*form, game)) {
+                    Some(entry) => entry.1 += 1,
+                    None => seen.push(((*form, game), 1)),
+                }
+            };
+            let result = written.read(&self.starting(*first).task(None, None), count);
+            faults.extend(result.err().map(|error| (index, error)));
+        }
+        seen.sort_by_key(|entry| std::cmp::Reverse(entry.1));
+        let tried = |((form, game), _)| Trial::new(self.for_game(game), form, sample);
+        let trials: Vec<_> = seen.into_iter().take(MAX_TRIALS).map(tried).collect();
         let Some(best) = trials.iter().rev().max_by_key(|trial| trial.score()) else {
-            let (reader, read) = match complaint {
-                Some(Complaint {
-                    index, error, read, ..
-                }) => (Err((index, error)), read),
-                None => (
-                    Ok(Reader::new(self.clone(), Form::Board(Alphabet::Letters))),
-                    vec![false; sample.len()],
-                ),
-            };
-            return Survey {
-                reader,
-                positions: vec![None; sample.len()],
-                read,
-            };
+            return self.without_form(faults, sample.len());
         };
-        let rivals = trials
-            .iter()
-            .filter(|rival| best.lead(rival) <= MARGIN * rival.lead(best));
-        let dispute = rivals
-            .filter_map(|rival| best.dispute(rival))
-            .next()
-            .or_else(|| miscounted(best, sample, self))
-            .or_else(|| best.misread());
-        let position = |outcome: &Outcome| match outcome {
-            Outcome::Legal(position) => Some(*position),
-            Outcome::Refused { .. } => None,
-        };
+        let mut rivals = trials.iter().filter(|rival| !best.beats(rival));
+        let complaint = rivals.find_map(|rival| best.dispute(rival));
+        let complaint = complaint.or_else(|| best.miscounted(sample).or_else(|| best.misread()));
+        let position = |attempt: &Attempt| Some(attempt.1.as_ref().ok()?.position);
         Survey {
-            reader: dispute.map_or_else(|| Ok(best.reader.clone()), Err),
-            positions: best.outcomes.iter().map(position).collect(),
-            read: best.outcomes.iter().map(Outcome::is_read).collect(),
+            reader: complaint.map_or_else(|| Ok(best.reader.clone()), Err),
+            positions: best.attempts.iter().map(position).collect(),
+            read: best.attempts.iter().map(is_read).collect(),
         }
     }
-}
 
-/// Where the sample plainly counts from the other end than the convention does, the records that
-/// happen to fit the convention would be misread. This gives one that does not fit.
-fn miscounted(
-    best: &Trial,
-    sample: &[(Written<'_>, Option<Mark>)],
-    parser: &Parser,
-) -> Option<(usize, ParseError)> {
-    let (Form::Moves(style), None) = (best.reader.form, parser.notation) else {
-        return None;
-    };
-    let other = Trial::new(
-        Reader::new(best.reader.parser.clone(), Form::Moves(style.on_request()?)),
-        sample,
-    );
-    if other.lead(best) <= MARGIN * best.lead(&other) {
-        return None;
+    /// The record that came closest says why no form reads any. A board of another game is read.
+    fn without_form(&self, faults: Vec<Complaint>, records: usize) -> Survey {
+        let mut read = vec![false; records];
+        for (index, fault) in &faults {
+            read[*index] = fault.stage == OtherGame;
+        }
+        let closest = faults.into_iter().rev().max_by_key(|fault| fault.1.stage);
+        Survey {
+            reader: closest.map_or_else(|| Ok(Reader::new(self.clone(), Form::PLAIN)), Err),
+            positions: vec![None; records],
+            read,
+        }
     }
-    best.outcomes
-        .iter()
-        .zip(&other.outcomes)
-        .enumerate()
-        .find_map(|(index, pair)| match pair {
-            (Outcome::Refused { error, .. }, Outcome::Legal(_)) => Some((index, error.clone())),
-            _ => None,
-        })
+
+    /// This parser for a record in which `first` starts, where it says so.
+    fn starting(&self, first: Option<Mark>) -> Self {
+        let mut parser = self.clone();
+        parser.game = first.map_or(self.game, |first| self.game.with_first(first));
+        parser
+    }
 }
 
-/// Why no form reads the sample, from the record that came closest.
-struct Complaint {
-    index: usize,
-    stage: Stage,
-    error: ParseError,
-    /// Which records are boards of some other game.
-    read: Vec<bool>,
+/// Whether a text that failed at `stage` is in the form, and only breaks the rules.
+fn is_of_this_game(stage: Stage) -> bool {
+    matches!(stage, BadMove | AfterEnd | Illegal | Misread)
 }
 
-/// A reader for each form and game that some record suggests, the commonest first.
-fn candidates(
-    sample: &[(Written<'_>, Option<Mark>)],
-    parser: &Parser,
-) -> (Vec<Reader>, Option<Complaint>) {
-    /// More than any real file suggests.
-    const MAX_READERS: usize = 12;
-    let mut seen: Vec<((Form, Game), usize)> = Vec::new();
-    let mut complaint: Option<Complaint> = None;
-    let mut read = vec![false; sample.len()];
-    for (index, (written, first)) in sample.iter().enumerate() {
-        let task = Task {
-            parser: &starting(parser, *first),
-            form: None,
-            limits: None,
+fn is_read((_, result): &Attempt) -> bool {
+    result
+        .as_ref()
+        .err()
+        .is_none_or(|fault| is_of_this_game(fault.stage))
+}
+
+/// How one reader fares on each record of the sample.
+struct Trial {
+    reader: Reader,
+    attempts: Vec<Attempt>,
+}
+
+impl Trial {
+    fn new(parser: Parser, form: Form, sample: &Sample<'_>) -> Self {
+        let attempt = |(written, first): &(Written<'_>, _)| {
+            let parser = parser.starting(*first);
+            (form, written.read(&parser.task(Some(form), None), |_| {}))
         };
-        written.attempt(&task, |attempts, text| {
-            for attempt in &attempts {
-                let game = match &attempt.result {
-                    Ok(reading) => reading.position.game(),
-                    Err(fault)
-                        if matches!(
-                            fault.stage,
-                            Stage::BadMove | Stage::AfterEnd | Stage::Illegal | Stage::Misread
-                        ) =>
-                    {
-                        parser.given.game
-                    }
-                    Err(_) => continue,
-                };
-                let key = (attempt.form, parser.given.switched(game));
-                match seen.iter_mut().find(|entry| entry.0 == key) {
-                    Some(entry) => entry.1 += 1,
-                    None => seen.push((key, 1)),
-                }
-            }
-            if let Err(fault) = form::choose(attempts, parser.given.game) {
-                read[index] = fault.stage == Stage::OtherGame;
-                if complaint
-                    .as_ref()
-                    .is_none_or(|known| known.stage < fault.stage)
-                {
-                    complaint = Some(Complaint {
-                        index,
-                        stage: fault.stage,
-                        error: fault.locate(text),
-                        read: Vec::new(),
-                    });
-                }
-            }
-        });
+        let attempts = sample.iter().map(attempt).collect();
+        let reader = Reader::new(parser, form);
+        Self { reader, attempts }
     }
-    seen.sort_by_key(|entry| std::cmp::Reverse(entry.1));
-    let reader = |((form, game), _)| {
-        let given = Given::from(game);
-        Reader::new(
-            Parser {
-                given,
-                ..parser.clone()
-            },
-            form,
-        )
-    };
-    (
-        seen.into_iter().take(MAX_READERS).map(reader).collect(),
-        complaint.map(|complaint| Complaint { read, ..complaint }),
-    )
+
+    /// The records that are legal, and those that are in the form.
+    fn score(&self) -> (usize, usize) {
+        let legal = self.attempts.iter().filter(|attempt| attempt.1.is_ok());
+        let read = self.attempts.iter().filter(|attempt| is_read(attempt));
+        (legal.count(), read.count())
+    }
+
+    fn beside<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (usize, [&'a Attempt; 2])> {
+        let pairs = self.attempts.iter().zip(&other.attempts);
+        pairs.map(Into::into).enumerate()
+    }
+
+    fn beats(&self, other: &Self) -> bool {
+        let fits = || {
+            self.beside(other)
+                .map(|(_, pair)| pair.map(|one| meaning(one).is_some()))
+        };
+        let count = |wanted| fits().filter(|&fit| fit == wanted).count();
+        count([true, false]) > MARGIN * count([false, true])
+    }
+
+    /// The first record that both fit in different ways.
+    fn dispute(&self, other: &Self) -> Option<Complaint> {
+        let dispute = |(index, pair)| Some((index, form::dispute(pair, self.reader.game())?));
+        self.beside(other).find_map(dispute)
+    }
+
+    /// Where the sample plainly counts from the other end than the convention does, the records that
+    /// happen to fit the convention would be misread. This gives one that does not fit.
+    fn miscounted(&self, sample: &Sample<'_>) -> Option<Complaint> {
+        let Reader { parser, form, .. } = &self.reader;
+        let (Form::Moves(style), None) = (form, parser.notation) else {
+            return None;
+        };
+        let other = Self::new(parser.clone(), Form::Moves(style.on_request()?.0), sample);
+        let misfit = self.beside(&other).find_map(|(index, pair)| match pair {
+            [(_, Err(error)), (_, Ok(_))] => Some((index, error.clone())),
+            _ => None,
+        });
+        misfit.filter(|_| other.beats(self))
+    }
+
+    /// Where more records are upside down or in other marks than are legal, the legal ones are
+    /// misread too. This gives the first of the others.
+    fn misread(&self) -> Option<Complaint> {
+        let fault = |index: usize| Some((index, self.attempts[index].1.as_ref().err()?));
+        let faults = (0..self.attempts.len()).filter_map(fault);
+        let mut misread = faults.filter(|fault| fault.1.stage == Misread);
+        let (index, first) = misread.next()?;
+        (misread.count() >= self.score().0).then(|| (index, first.clone()))
+    }
 }

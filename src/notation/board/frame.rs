@@ -1,5 +1,7 @@
 //! The lines drawn around and between a board's cells.
 
+use crate::notation::text::{ink, is_blank};
+
 pub(super) fn is_bar(c: char) -> bool {
     "|│┃║¦┆┊╎".contains(c)
 }
@@ -12,7 +14,7 @@ fn is_frame(c: char) -> bool {
     c.is_whitespace() || is_bar(c) || is_box_drawing(c) || "-+=_:~*#.'`‾¯\\/".contains(c)
 }
 
-fn is_blank(line: &str) -> bool {
+fn is_bare(line: &str) -> bool {
     line.chars().all(|c| c.is_whitespace() || is_bar(c))
 }
 
@@ -24,92 +26,60 @@ enum Kind {
     Either,
 }
 
-/// The lines of a drawing that hold cells.
-pub(super) struct Rows<'a> {
-    pub(super) lines: Vec<&'a str>,
-    /// Whether the rules reach past the first bar, so that it is no border. Unknown without rules.
-    pub(super) open: Option<bool>,
-}
-
-/// Each way of telling a drawing's rows from its rules.
-pub(super) fn rows<'a>(lines: &[&'a str]) -> Vec<Rows<'a>> {
-    let marked: Vec<_> = lines
-        .iter()
-        .copied()
-        .filter(|line| !line.chars().all(is_frame))
-        .collect();
-    let model = lines
-        .iter()
-        .copied()
-        .find(|line| line.contains(is_bar) && !line.contains("--") && !line.contains('+'));
-    let kinds: Vec<_> = lines
-        .iter()
-        .map(|line| kind(line, &marked, model))
-        .collect();
-    let bands = |is_rule: fn(Kind) -> bool| -> Vec<Vec<&'a str>> {
-        let tagged: Vec<_> = lines.iter().copied().zip(kinds.iter().copied()).collect();
-        let bands = tagged
-            .split(|&(_, kind)| is_rule(kind))
-            .map(|band| band.iter().map(|line| line.0).collect::<Vec<_>>());
+/// Each way of telling a drawing's rows from its rules; and whether the rules reach past the first
+/// bar, so that it is no border.
+pub(super) fn rows<'a>(lines: &[&'a str]) -> (Vec<Vec<&'a str>>, Option<bool>) {
+    let mut marked = lines.to_vec();
+    marked.retain(|line| !line.chars().all(is_frame));
+    let is_model = |it: &&str| it.contains(is_bar) && !it.contains("--") && !it.contains('+');
+    let model = lines.iter().copied().find(is_model);
+    let kinds: Vec<_> = lines.iter().map(|it| kind(it, &marked, model)).collect();
+    let bands = |rules: &[Kind]| {
+        let mut is_rule = kinds.iter().map(|kind| rules.contains(kind));
+        let mut bands: Vec<_> = lines.split(|_| is_rule.next() == Some(true)).collect();
+        if bands.len() > 1 {
+            bands.retain(|band| !band.iter().all(|line| is_blank(line)));
+        }
         bands
-            .filter(|band| {
-                band.iter().any(|line| !line.trim().is_empty())
-                    || !kinds.iter().copied().any(is_rule)
-            })
-            .collect()
     };
-    let column = |line: &str, wanted: fn(char) -> bool| line.chars().position(wanted);
-    let rule = kinds
-        .iter()
-        .position(|&kind| kind == Kind::Rule)
-        .map(|index| lines[index]);
-    let open = rule
-        .zip(model)
-        .map(|(rule, row)| column(rule, |c| !c.is_whitespace()) < column(row, is_bar));
-
-    let sure = bands(|kind| kind == Kind::Rule);
+    let sure = bands(&[Kind::Rule]);
     let mut choices = vec![one_row_each(&sure).unwrap_or_else(|| sure.concat())];
     if kinds.contains(&Kind::Either) && !kinds.windows(2).any(|pair| pair == [Kind::Either; 2]) {
-        choices.extend(one_row_each(&bands(|kind| kind != Kind::Row)));
+        choices.extend(one_row_each(&bands(&[Kind::Rule, Kind::Either])));
     }
     // Markdown demands a rule under the first row, and so a table may have a blank row above it.
-    let start = lines
-        .iter()
-        .take_while(|line| line.trim().is_empty())
-        .count();
+    let start = lines.iter().take_while(|line| is_blank(line)).count();
     if let [header, rule, body @ ..] = &lines[start..]
         && kinds[start + 1] != Kind::Row
         && kinds[start + 2..].iter().all(|&kind| kind == Kind::Row)
         && rule.contains('|')
     {
         choices.push([&[*header], body].concat());
-        choices.extend(is_blank(header).then(|| body.to_vec()));
+        choices.extend(is_bare(header).then(|| body.to_vec()));
     }
     choices.dedup();
-    choices
-        .into_iter()
-        .map(|lines| Rows { lines, open })
-        .collect()
+    let rule = kinds.iter().position(|&kind| kind == Kind::Rule);
+    let start = rule.map(|rule| lines[rule].chars().position(|c| !c.is_whitespace()));
+    let open = start
+        .zip(model)
+        .map(|(start, row)| start < row.chars().position(is_bar));
+    (choices, open)
 }
 
 /// Where rules part every row from the next, a row may be several lines tall.
-fn one_row_each<'a>(bands: &[Vec<&'a str>]) -> Option<Vec<&'a str>> {
-    let row = |band: &Vec<&'a str>| {
-        let mut filled = band.iter().copied().filter(|line| !is_blank(line));
-        let blank = band.iter().copied().find(|line| !line.trim().is_empty());
+fn one_row_each<'a>(bands: &[&[&'a str]]) -> Option<Vec<&'a str>> {
+    let row = |band: &&[&'a str]| {
+        let mut filled = band.iter().copied().filter(|line| !is_bare(line));
+        let blank = band.iter().copied().find(|line| !is_blank(line));
         filled.next().or(blank).filter(|_| filled.next().is_none())
     };
-    bands
-        .iter()
-        .map(row)
-        .collect::<Option<Vec<_>>>()
-        .filter(|rows| rows.len() > 2)
+    let rows: Vec<_> = bands.iter().map(row).collect::<Option<_>>()?;
+    (rows.len() > 2).then_some(rows)
 }
 
 /// `marked` are the lines that hold more than frame, and `model` is a row with bars, if any is.
 fn kind(line: &str, marked: &[&str], model: Option<&str>) -> Kind {
-    let ink = |line: &str| line.chars().filter(|c| !c.is_whitespace()).count();
-    if is_blank(line) || !line.chars().all(is_frame) {
+    if is_bare(line) || !line.chars().all(is_frame) {
         return Kind::Row;
     }
     if line.contains(|c| (is_box_drawing(c) && !is_bar(c)) || "=‾¯".contains(c))
@@ -141,18 +111,16 @@ fn kind(line: &str, marked: &[&str], model: Option<&str>) -> Kind {
 
 /// Redraws a frame of `#` or `*`, which elsewhere may be empty cells, in bars and rules.
 pub(in crate::notation) fn redrawn(text: &str) -> Option<String> {
-    let stroke = text
-        .trim_start()
-        .chars()
-        .next()
-        .filter(|c| matches!(c, '#' | '*'))?;
+    let stroke = ['#', '*']
+        .into_iter()
+        .find(|&c| text.trim_start().starts_with(c))?;
     let lines: Vec<_> = text.trim().lines().map(str::trim).collect();
     let is_solid = |line: &str| line.len() > 2 && line.chars().all(|c| c == stroke);
     let is_framed = is_solid(lines[0])
         && is_solid(lines[lines.len() - 1])
         && lines
             .iter()
-            .all(|line| line.starts_with(stroke) && line.ends_with(stroke))
+            .all(|it| it.starts_with(stroke) && it.ends_with(stroke))
         && lines.iter().any(|line| line.contains([' ', '.', '-', '_']));
     let redraw = |line: &str| line.replace(stroke, if is_solid(line.trim()) { "=" } else { "|" });
     is_framed.then(|| text.split_inclusive('\n').map(redraw).collect())

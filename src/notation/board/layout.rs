@@ -1,14 +1,15 @@
 //! Finds a board's rows: in one line, in an array or in a drawing.
 
-use super::alphabet::{is_one_cell, shows_blanks};
-use super::cells::{self, Edges, bare, chars, fields, words};
+use super::alphabet::shows_blanks;
+use super::cells::{self, Edges, bare, chars, fields, tidied, words};
 use super::frame::{self, is_bar};
 use super::{CellRows, Grid, margins};
 use crate::game::{Game, GameError};
+use crate::notation::Parser;
 use crate::notation::error::{Fault, Stage};
 use crate::notation::moves::Style;
-use crate::notation::parser::Parser;
-use crate::notation::text::inside_quotes;
+use crate::notation::text::is_blank;
+use crate::notation::wrapping::inside_quotes;
 
 /// Enough for the largest board with a rule and two spacers to each row, and wide cells.
 const MAX_LINES: usize = 8 * Game::MAX_SIDE;
@@ -17,86 +18,58 @@ const MAX_INK: usize = 256 * Game::MAX_CELLS;
 /// The ways of laying out `text`, in rounds. A later round takes more of it to be coordinates, and
 /// counts only if the earlier ones give no board.
 pub(super) fn rounds<'a>(text: &'a str, parser: &Parser) -> Result<Vec<Vec<Grid<'a>>>, Fault> {
-    let too_large = || Fault::new(Stage::Unreadable, GameError::TooLarge);
+    let too_large = || Err(Stage::Unreadable.says(GameError::TooLarge));
+    let styled = |style| move |grid| Grid { style, ..grid };
     if text.len() > MAX_INK {
-        return Err(too_large());
-    }
-    if let Some(grids) = array(text, parser) {
+        return too_large();
+    } else if let Some(grids) = array(text, parser) {
         return Ok(vec![
-            grids
-                .into_iter()
-                .map(|grid| Grid {
-                    style: Some(Style::Pairs),
-                    ..grid
-                })
-                .collect(),
+            grids.into_iter().map(styled(Some(Style::Pairs))).collect(),
         ]);
     }
     let lines: Vec<_> = text.split('\n').collect();
-    let visible: Vec<_> = lines
-        .iter()
-        .filter(|line| !line.trim().is_empty())
-        .collect();
-    if visible.len() > MAX_LINES {
-        return Err(too_large());
-    }
-    let lines = &lines[lines
-        .iter()
-        .position(|line| !line.is_empty())
-        .unwrap_or(0)
-        .saturating_sub(Game::MAX_SIDE)..];
-    let lines = &lines[..lines
-        .iter()
-        .rposition(|line| !line.is_empty())
-        .map_or(0, |last| last + 2 + Game::MAX_SIDE)
-        .min(lines.len())];
-    if lines.len() > 2 * MAX_LINES {
-        return Err(too_large());
-    }
-    let filled: Vec<_> = lines.iter().filter(|line| !line.is_empty()).collect();
-    if let [line] = filled[..] {
-        return Ok(vec![one_line(line, parser)]);
+    let visible: Vec<_> = lines.iter().filter(|line| !is_blank(line)).collect();
+    // Empty lines at either end may be rows, but no more of them than a board has.
+    let first = lines.iter().position(|line| !line.is_empty());
+    let last = lines.iter().rposition(|line| !line.is_empty());
+    let end = last.map_or(0, |last| lines.len().min(last + 2 + Game::MAX_SIDE));
+    let near = &lines[first.unwrap_or(0).saturating_sub(Game::MAX_SIDE)..end];
+    if visible.len() > MAX_LINES || near.len() > 2 * MAX_LINES {
+        return too_large();
+    } else if let Some(only) = first.filter(|_| first == last) {
+        return Ok(vec![one_line(lines[only], parser)]);
     }
     let mut rounds = vec![Vec::new()];
     if let [line] = visible[..] {
         rounds[0] = one_line(line, parser);
     }
-    for rows in frame::rows(lines) {
-        let edges = Edges {
-            open: rows.open,
-            ..Edges::default()
+    let (rows, open) = frame::rows(near);
+    for rows in rows {
+        let edges = |labelled| Edges {
+            closed: false,
+            open,
+            labelled,
         };
-        rounds[0].extend(
-            drawn(&rows.lines, edges, parser)
-                .into_iter()
-                .map(Grid::of_rows),
-        );
-        for inner in margins::strip(&rows.lines) {
-            let mut tables = drawn(
-                &inner.lines,
-                Edges {
-                    labelled: inner.trimmed,
-                    ..edges
-                },
-                parser,
-            );
-            tables.retain(|table| {
-                inner
-                    .cols
-                    .is_none_or(|cols| table.iter().any(|row| row.len() == cols))
-            });
-            rounds.push(
-                tables
-                    .into_iter()
-                    .map(|table| Grid {
-                        style: inner.style,
-                        ..Grid::of_rows(table)
-                    })
-                    .collect(),
-            );
+        let whole = drawn(&rows, edges(false), parser);
+        rounds[0].extend(whole.into_iter().map(Grid::of_rows));
+        for inner in margins::strip(&rows) {
+            let mut tables = drawn(&inner.lines, edges(inner.trimmed), parser);
+            let has_row = |table: &CellRows<'_>, cols| table.iter().any(|row| row.len() == cols);
+            tables.retain(|table| inner.cols.is_none_or(|cols| has_row(table, cols)));
+            let grids = tables.into_iter().map(Grid::of_rows);
+            rounds.push(grids.map(styled(inner.style)).collect());
         }
     }
     Ok(rounds)
+}
+
+fn of_rows<'a>(rows: &[&'a str], edges: Edges, parser: &Parser) -> Vec<Grid<'a>> {
+    let tables = cells::split(rows, edges, parser);
+    tables.into_iter().map(Grid::of_rows).collect()
+}
+
+fn of_cells<'a>(cells: &[&'a str]) -> Grid<'a> {
+    Grid::flat(cells.iter().map(|cell| bare(cell)).collect())
 }
 
 /// The contents of the innermost brackets and how deep they lie, if only separators are outside.
@@ -124,32 +97,16 @@ fn groups(text: &str) -> Option<(Vec<&str>, usize)> {
 
 fn array<'a>(text: &'a str, parser: &Parser) -> Option<Vec<Grid<'a>>> {
     let (groups, depth) = groups(text)?;
-    let of_rows = |rows: &[&'a str], edges| {
-        cells::split(rows, edges, parser)
-            .into_iter()
-            .map(Grid::of_rows)
-            .collect::<Vec<_>>()
-    };
-    let are_cells = || {
-        groups
-            .iter()
-            .all(|group| is_one_cell(bare(group), parser.marks.as_ref()))
-    };
+    let are_cells = || groups.iter().all(|group| parser.is_one_cell(bare(group)));
     match groups[..] {
         _ if groups.len() > Game::MAX_CELLS => None,
-        [flat] if depth > 1 && parser.given.shape().is_none_or(|shape| shape.0 == 1) => {
-            Some(of_rows(&[flat], Edges::CLOSED))
-        }
-        [flat] => {
+        [flat] if depth == 1 || parser.shape().is_some_and(|shape| shape.0 > 1) => {
             let lines: Vec<_> = flat.trim().lines().take(Game::MAX_SIDE + 1).collect();
-            let mut grids = if (2..=Game::MAX_SIDE).contains(&lines.len()) {
-                of_rows(&lines, Edges::default())
-            } else {
-                Vec::new()
-            };
-            grids.retain(|grid| {
-                grid.cols().is_ok_and(|cols| cols > Some(1)) && parser.given.shape().is_none()
-            });
+            let mut grids = Vec::new();
+            if parser.shape().is_none() && (2..=Game::MAX_SIDE).contains(&lines.len()) {
+                grids = of_rows(&lines, Edges::default(), parser);
+                grids.retain(|grid| grid.cols().is_ok_and(|cols| cols > Some(1)));
+            }
             Some(if grids.is_empty() {
                 one_line(flat, parser)
             } else {
@@ -157,143 +114,81 @@ fn array<'a>(text: &'a str, parser: &Parser) -> Option<Vec<Grid<'a>>> {
             })
         }
         _ if depth == 1 && are_cells() && groups.len() > text.trim().lines().count() => {
-            (!text.trim().contains('\n'))
-                .then(|| vec![Grid::flat(groups.iter().map(|group| bare(group)).collect())])
+            (!text.trim().contains('\n')).then(|| vec![of_cells(&groups)])
         }
-        _ => Some(of_rows(&groups, Edges::CLOSED)),
+        _ => Some(of_rows(&groups, Edges::CLOSED, parser)),
     }
 }
 
 /// The rows of a drawing, which may have brackets around each row or around each cell.
 fn drawn<'a>(lines: &[&'a str], edges: Edges, parser: &Parser) -> Vec<CellRows<'a>> {
-    let visible = lines.iter().filter(|line| !line.trim().is_empty());
-    match visible
-        .map(|line| Some(groups(line)?.0))
-        .collect::<Option<CellRows<'a>>>()
-    {
-        Some(table) if table.is_empty() => cells::split(lines, edges, parser),
-        Some(table) if table.iter().all(|row| row.len() == 1) => {
-            cells::split(&table.concat(), Edges::CLOSED, parser)
-        }
-        Some(table) => vec![
-            table
-                .iter()
-                .map(|row| row.iter().map(|cell| bare(cell)).collect())
-                .collect(),
-        ],
+    let visible = lines.iter().filter(|line| !is_blank(line));
+    let table: Option<CellRows<'a>> = visible.map(|line| Some(groups(line)?.0)).collect();
+    match table.filter(|table| !table.is_empty()) {
+        Some(table) if table.iter().any(|row| row.len() > 1) => vec![tidied(table, bare)],
+        Some(table) => cells::split(&table.concat(), Edges::CLOSED, parser),
         None => cells::split(lines, edges, parser),
     }
 }
 
 /// The strongest separator in a line parts its rows, or else its cells.
 fn one_line<'a>(line: &'a str, parser: &Parser) -> Vec<Grid<'a>> {
-    let (marks, shape) = (parser.marks.as_ref(), parser.given.shape());
-    let size = shape.map(|(rows, cols)| rows * cols);
-    let of_rows = |rows: &[&'a str]| {
-        cells::split(rows, Edges::CLOSED, parser)
-            .into_iter()
-            .map(Grid::of_rows)
-            .collect()
+    let size = parser.shape().map(|(rows, cols)| rows * cols);
+    let split = |sign| fields(line, |c| c == sign || (sign == '|' && is_bar(c)));
+    let separates = |(sign, pieces): &(char, Vec<&str>)| {
+        let is_meant = *sign != '\t' || line.trim().contains('\t') || Some(pieces.len()) == size;
+        pieces.len() > 1 && is_meant
     };
-    let separators: [fn(char) -> bool; 5] = [
-        |c| c == '/',
-        |c| c == ';',
-        is_bar,
-        |c| c == ',',
-        |c| c == '\t',
-    ];
-    let mut splits = separators
-        .into_iter()
-        .map(|separator| fields(line, separator))
-        .enumerate();
-    let Some((strength, mut pieces)) = splits.find(|(strength, pieces)| {
-        pieces.len() > 1
-            && (*strength < 4 || line.trim().contains('\t') || Some(pieces.len()) == size)
-    }) else {
+    let mut splits = "/;|,\t".chars().map(|sign| (sign, split(sign)));
+    let Some((sign, mut pieces)) = splits.find(separates) else {
         return unseparated_line(line, parser);
     };
-    let is_gap = |piece: &&str| piece.trim().is_empty();
-    let are_cells = strength > 0
-        && pieces
-            .iter()
-            .filter(|piece| !is_gap(piece))
-            .any(|piece| is_cell(piece, pieces.len(), parser));
+    let is_cell = |piece: &&str| !is_blank(piece) && is_cell(piece, pieces.len(), parser);
+    let are_cells = sign != '/' && pieces.iter().any(is_cell);
     if Some(pieces.len()) != size || !are_cells {
         // A separator may also open and close the line.
-        let has_inner_gap = pieces[1..pieces.len() - 1].iter().any(is_gap);
-        let is_surplus = |pieces: &[&str], piece: &str| match size.filter(|_| are_cells) {
-            Some(size) => piece.trim().is_empty() && (size + 1..=size + 2).contains(&pieces.len()),
-            None => {
-                piece.trim_matches('\n').is_empty()
-                    || (piece.trim().is_empty()
-                        && (piece.contains('\n') || are_cells)
-                        && !has_inner_gap)
-            }
+        let has_inner_gap = pieces[1..pieces.len() - 1].iter().any(|it| is_blank(it));
+        let is_surplus = |count: usize, piece: &str| match size.filter(|_| are_cells) {
+            Some(size) => is_blank(piece) && (size + 1..=size + 2).contains(&count),
+            None if piece.trim_matches('\n').is_empty() => true,
+            None => is_blank(piece) && (piece.contains('\n') || are_cells) && !has_inner_gap,
         };
-        if is_surplus(&pieces, pieces[pieces.len() - 1]) {
-            pieces.pop();
-        }
-        if is_surplus(&pieces, pieces[0]) {
-            pieces.remove(0);
-        }
+        let count = pieces.len();
+        pieces.pop_if(|last| is_surplus(count, last));
+        pieces.drain(..usize::from(is_surplus(pieces.len(), pieces[0])));
     }
-    let is_padded_rows = shape.is_some_and(|(rows, cols)| cols > 1 && rows == pieces.len());
-    if strength > 0
-        && !is_padded_rows
-        && (are_cells || pieces.iter().all(|piece| is_one_cell(bare(piece), marks)))
-    {
-        vec![Grid::flat(pieces.into_iter().map(bare).collect())]
-    } else if strength == 0
-        && line.matches(" / ").count() + 1 == pieces.len()
-        && pieces.iter().any(|piece| piece.len() != pieces[0].len())
-    {
-        of_rows(&line.split(" / ").collect::<Vec<_>>())
-    } else {
-        of_rows(&pieces)
+    let is_padded_rows = matches!(parser.shape(), Some((rows, 2..)) if rows == pieces.len());
+    let are_cells = are_cells || pieces.iter().all(|piece| parser.is_one_cell(bare(piece)));
+    let is_uneven = pieces.iter().any(|piece| piece.len() != pieces[0].len());
+    if sign != '/' && !is_padded_rows && are_cells {
+        return vec![of_cells(&pieces)];
+    } else if sign == '/' && line.matches(" / ").count() + 1 == pieces.len() && is_uneven {
+        pieces = line.split(" / ").collect();
     }
+    of_rows(&pieces, Edges::CLOSED, parser)
 }
 
 /// Whether one of a line's `count` pieces is a cell. Too many pieces cannot be rows.
 fn is_cell(piece: &str, count: usize, parser: &Parser) -> bool {
     let is_row = inside_quotes(piece.trim()).is_some_and(|row| row.len() > 1 && row.contains(' '));
-    count > Game::MAX_SIDE || (!is_row && is_one_cell(bare(piece), parser.marks.as_ref()))
+    count > Game::MAX_SIDE || (!is_row && parser.is_one_cell(bare(piece)))
 }
 
 fn unseparated_line<'a>(line: &'a str, parser: &Parser) -> Vec<Grid<'a>> {
-    let marks = parser.marks.as_ref();
-    let words = words(line);
-    let mut grids = vec![match words[..] {
-        [word] if !is_one_cell(bare(word), marks) => Grid::flat(
-            chars(inside_quotes(word).unwrap_or(word))
-                .into_iter()
-                .map(str::trim)
-                .collect(),
-        ),
-        _ if words.iter().any(|word| is_cell(word, words.len(), parser)) => {
-            Grid::flat(words.iter().map(|word| bare(word)).collect())
-        }
+    // With a character for each cell, some of them may be spaces.
+    let (length, words) = (line.chars().count(), words(line));
+    let (rows, cols) = parser.shape().unwrap_or((length.isqrt(), length.isqrt()));
+    let fits =
+        length == rows * cols && line.contains(' ') && !shows_blanks(line, parser.own_marks());
+    let spaced = fits.then(|| of_cells(&chars(line))).into_iter();
+    let flat = match words[..] {
+        [word] if !parser.is_one_cell(bare(word)) => chars(inside_quotes(word).unwrap_or(word)),
+        _ if words.iter().any(|word| is_cell(word, words.len(), parser)) => words,
         _ => {
-            return spaced_line(line, parser)
-                .into_iter()
-                .chain(
-                    cells::split(&words, Edges::CLOSED, parser)
-                        .into_iter()
-                        .map(Grid::of_rows),
-                )
+            return spaced
+                .chain(of_rows(&words, Edges::CLOSED, parser))
                 .collect();
         }
-    }];
-    grids.extend(spaced_line(line, parser));
-    grids
-}
-
-/// A line with a character for each cell, some of them spaces.
-fn spaced_line<'a>(line: &'a str, parser: &Parser) -> Option<Grid<'a>> {
-    let cells: Vec<_> = chars(line).into_iter().map(str::trim).collect();
-    let side = cells.len().isqrt();
-    let (rows, cols) = parser.given.shape().unwrap_or((side, side));
-    let fits = cells.len() == rows * cols
-        && line.contains(' ')
-        && !shows_blanks(line, parser.marks.as_ref());
-    fits.then(|| Grid::flat(cells))
+    };
+    [of_cells(&flat)].into_iter().chain(spaced).collect()
 }

@@ -2,6 +2,7 @@
 
 use super::CellRows;
 use super::cells::chars;
+use crate::notation::text::is_blank;
 
 /// The most characters from one cell to the next.
 const MAX_PITCH: usize = 4;
@@ -13,26 +14,14 @@ pub(super) fn tables<'a>(
     closed: bool,
     shape: Option<(usize, usize)>,
 ) -> Vec<CellRows<'a>> {
-    let lines = if closed {
-        lines
-    } else {
-        rows(lines, shape.map(|shape| shape.0))
-    };
+    let (rows, cols) = shape.unzip();
+    let lines = if closed { lines } else { unpadded(lines, rows) };
     let lines: CellRows<'a> = lines.iter().map(|line| chars(line)).collect();
     let widest = lines.iter().map(Vec::len).max().unwrap_or(0);
-    let width = lines
-        .iter()
-        .all(|line| line.len() == widest)
-        .then_some(widest);
-    if closed && width.is_none() {
-        return Vec::new();
-    }
-    let cols = shape.map_or(lines.len(), |shape| shape.1).max(1);
-    let indent = lines
-        .iter()
-        .filter_map(|line| line.iter().position(|&c| c != " "))
-        .min()
-        .unwrap_or(0);
+    let width = lines.iter().all(|it| it.len() == widest).then_some(widest);
+    let cols = cols.unwrap_or(lines.len()).max(1);
+    let indent = |line: &Vec<&str>| line.iter().position(|&c| c != " ");
+    let indent = lines.iter().filter_map(indent).min().unwrap_or(0);
     let mut layouts = Vec::new();
     for pitch in 1..=MAX_PITCH {
         let span = (cols - 1) * pitch + 1;
@@ -50,75 +39,46 @@ pub(super) fn tables<'a>(
     }
     let best = layouts.iter().map(|layout| layout.0).min();
     layouts.retain(|layout| Some(layout.0) == best);
-    match width.filter(|_| shape.is_none() && best.is_none_or(|rank| rank > 2)) {
-        Some(width)
-            if lines
-                .iter()
-                .any(|line| line.windows(2).any(|pair| pair == [" "; 2]))
-                || layouts.is_empty() =>
-        {
-            (1..=2)
-                .filter_map(|pitch| lay(&lines, 0, pitch, width.div_ceil(pitch)))
-                .skip_while(is_only_spacing)
-                .collect()
+    let is_loose = shape.is_none() && best.is_none_or(|rank| rank > 2);
+    let has_hole = |line: &Vec<&str>| line.windows(2).any(|pair| pair == [" "; 2]);
+    match width {
+        Some(width) if is_loose && (best.is_none() || lines.iter().any(has_hole)) => {
+            let tables = (1..=2).filter_map(|pitch| lay(&lines, 0, pitch, width.div_ceil(pitch)));
+            tables.skip_while(is_only_spacing).collect()
         }
-        _ if shape.is_none() && best > Some(2) && is_full_rectangle(&lines) => Vec::new(),
+        _ if is_loose && lines.iter().all(|line| marks(line) == marks(&lines[0])) => Vec::new(),
         _ => layouts.into_iter().map(|layout| layout.1).collect(),
     }
 }
 
-/// Whether every other column is blank and the rest are full.
-fn is_only_spacing(table: &CellRows<'_>) -> bool {
-    table.iter().all(|row| {
-        row.len() > 1
-            && row
-                .iter()
-                .enumerate()
-                .all(|(col, cell)| cell.is_empty() == (col % 2 == 1))
-    })
+fn marks(line: &[&str]) -> usize {
+    line.iter().filter(|&&c| !matches!(c, "" | " ")).count()
 }
 
-fn is_full_rectangle(lines: &CellRows<'_>) -> bool {
-    let marks = |line: &Vec<&str>| line.iter().filter(|&&c| c != " ").count();
-    lines.iter().all(|line| marks(line) == marks(&lines[0]))
+/// Whether every other column is blank and the rest are full.
+fn is_only_spacing(table: &CellRows<'_>) -> bool {
+    let alternates = |row: &[&str]| (0..row.len()).all(|col| row[col].is_empty() == (col % 2 == 1));
+    table.iter().all(|row| row.len() > 1 && alternates(row))
 }
 
 /// The lines that are rows: blank ones at either end may be, or may be only white space.
-fn rows<'a, 'b>(lines: &'b [&'a str], count: Option<usize>) -> &'b [&'a str] {
+fn unpadded<'a, 'b>(lines: &'b [&'a str], rows: Option<usize>) -> &'b [&'a str] {
     let trimmed = |is_padding: fn(&str) -> bool| {
-        let start = lines.iter().position(|line| !is_padding(line)).unwrap_or(0);
-        let end = lines
-            .iter()
-            .rposition(|line| !is_padding(line))
-            .map_or(0, |last| last + 1);
-        &lines[start..end]
+        let first = lines.iter().position(|line| !is_padding(line));
+        let last = lines.iter().rposition(|line| !is_padding(line));
+        &lines[first.unwrap_or(0)..last.map_or(0, |last| last + 1)]
     };
-    let choices = [
-        trimmed(str::is_empty),
-        lines.strip_suffix(&[""]).unwrap_or(lines),
-        trimmed(|line| line.trim().is_empty()),
-    ];
-    choices
-        .into_iter()
-        .find(|rows| Some(rows.len()) == count)
-        .unwrap_or(choices[0])
+    let unended = lines.strip_suffix(&[""]).unwrap_or(lines);
+    let choices = [trimmed(str::is_empty), unended, trimmed(is_blank)];
+    let fitting = choices.iter().find(|lines| Some(lines.len()) == rows);
+    fitting.unwrap_or(&choices[0])
 }
 
 fn lay<'a>(lines: &CellRows<'a>, offset: usize, pitch: usize, cols: usize) -> Option<CellRows<'a>> {
-    let is_cell = |at: usize| {
-        at.checked_sub(offset)
-            .is_some_and(|at| at.is_multiple_of(pitch) && at / pitch < cols)
-    };
     let row = |line: &Vec<&'a str>| {
-        let fits = line
-            .iter()
-            .enumerate()
-            .all(|(at, &c)| c == " " || is_cell(at));
-        fits.then(|| {
-            (0..cols)
-                .map(|col| line.get(offset + col * pitch).map_or("", |c| c.trim()))
-                .collect()
-        })
+        let cell = |col: usize| line.get(offset + col * pitch).map_or("", |c| c.trim());
+        let cells: Vec<_> = (0..cols).map(cell).collect();
+        (marks(&cells) == marks(line)).then_some(cells)
     };
     lines.iter().map(row).collect()
 }

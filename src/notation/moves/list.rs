@@ -1,9 +1,11 @@
 //! Lists of pairs, cell numbers, cell names or columns.
 
-use super::tokens::{self, Gap, Token, Tokens};
+use super::tokens::{self, Gap, Token};
 use super::{Step, Style};
 use crate::game::{Game, Mark, Player};
-use crate::notation::error::{Fault, Setting, Stage, excerpt};
+use crate::notation::error::Stage::{BadMove, Unreadable};
+use crate::notation::error::{Fault, Setting, excerpt};
+use crate::notation::text::ink;
 
 pub(in crate::notation) struct List<'a> {
     text: &'a str,
@@ -14,20 +16,10 @@ pub(in crate::notation) struct List<'a> {
 
 impl<'a> List<'a> {
     pub(in crate::notation) fn new(text: &'a str, game: Game) -> Result<Self, Fault> {
-        let mut found = tokens::split(text)?;
-        if game.cols() <= usize::from(b'x' - b'a') {
-            found.detach_tags();
-        }
-        let Tokens { tokens, tags } = found;
-        let is_brackets = || {
-            text.chars().filter(|c| !c.is_whitespace()).count() == 2
-                && text.contains(['[', '(', '{'])
-        };
+        let (tokens, tags) = tokens::split(text, game.cols())?;
+        let is_brackets = || text.contains(['[', '(', '{']) && ink(text) == 2;
         if tokens.is_empty() && !is_brackets() {
-            return Err(Fault::unreadable(
-                text.trim(),
-                "there are no moves; [] is the empty board",
-            ));
+            return Err(Unreadable.at(text.trim(), "there are no moves; [] is the empty board"));
         }
         Ok(Self {
             text,
@@ -40,31 +32,21 @@ impl<'a> List<'a> {
     /// The styles in which, by the conventions, the list may be written.
     pub(in crate::notation) fn styles(&self) -> &'static [Style] {
         let gravity = self.game.gravity();
-        let Some(first) = self.tokens.first() else {
-            return &[Style::Pairs];
-        };
-        let spaced_pairs = || {
-            self.tokens
-                .chunks_exact(2)
-                .all(|pair| pair[1].gap.signs == 0)
-        };
-        if first.letter.is_some() {
-            &[Style::Names]
-        } else if self.is_bracketed() {
-            &[Style::Pairs]
-        } else if self.is_paired() {
-            if gravity && spaced_pairs() {
-                &[Style::Columns, Style::Pairs]
-            } else {
-                &[Style::Pairs]
-            }
-        } else if gravity {
-            &[Style::Columns]
-        } else if self.tokens.len().is_multiple_of(2) {
-            &[Style::Cells0, Style::Cells1, Style::Pairs]
-        } else {
-            &[Style::Cells0, Style::Cells1]
+        let is_spaced = || self.gaps(1).all(|gap| gap.signs == 0);
+        match self.tokens.first() {
+            Some(first) if first.letter.is_some() => &[Style::Names],
+            first if first.is_none() || self.is_bracketed() => &[Style::Pairs],
+            _ if self.is_paired() && gravity && is_spaced() => &[Style::Columns, Style::Pairs],
+            _ if self.is_paired() => &[Style::Pairs],
+            _ if gravity => &[Style::Columns],
+            _ if self.tokens.len() % 2 == 1 => &[Style::Cells0, Style::Cells1],
+            _ => &[Style::Cells0, Style::Cells1, Style::Pairs],
         }
+    }
+
+    /// The gap before every other token, from the one at `first`.
+    fn gaps(&self, first: usize) -> impl Iterator<Item = Gap> {
+        self.tokens.iter().skip(first).step_by(2).map(|it| it.gap)
     }
 
     fn groups(&self) -> impl Iterator<Item = &[Token<'a>]> {
@@ -81,13 +63,7 @@ impl<'a> List<'a> {
 
     /// Whether the separators alternate, as in `0,0 1,1`.
     fn is_paired(&self) -> bool {
-        let gaps = |skip| {
-            self.tokens
-                .iter()
-                .skip(skip)
-                .step_by(2)
-                .map(|token| token.gap)
-        };
+        let gaps = |first| self.gaps(first);
         let Some(within) = gaps(1).next() else {
             return false;
         };
@@ -102,18 +78,10 @@ impl<'a> List<'a> {
     }
 
     pub(in crate::notation) fn steps(&self, style: Style) -> Result<Vec<Step<'a>>, Fault> {
-        let wants_names = style == Style::Names;
-        if let Some(odd) = self
-            .tokens
-            .iter()
-            .find(|token| token.letter.is_some() != wants_names)
-        {
-            let message = format_args!(
-                "'{}' does not belong among {}",
-                excerpt(odd.text),
-                style.describe()
-            );
-            return Err(Fault::unreadable(odd.text, message));
+        let is_odd = |token: &&Token<'_>| token.letter.is_some() != (style == Style::Names);
+        if let Some(odd) = self.tokens.iter().find(is_odd) {
+            let complaint = format!("does not belong among {}", style.describe());
+            return Err(Unreadable.quoting(odd.text, &complaint));
         }
         let steps = match style {
             Style::Pairs | Style::Pairs1 | Style::Psq => self.pairs()?,
@@ -128,61 +96,34 @@ impl<'a> List<'a> {
     /// One step for each token; or for each digit, where even the `greatest` number needs only one.
     fn singles(&self, greatest: usize) -> Result<Vec<Step<'a>>, Fault> {
         if self.groups().count() > 1 && self.is_bracketed() && self.tokens[0].letter.is_none() {
-            let text = self.span(&self.tokens[..2]);
-            return Err(Fault::unreadable(
-                text,
-                "each move should be one number, but these are in groups",
-            ));
+            let message = "each move should be one number, but these are in groups";
+            return Err(Unreadable.at(self.span(&self.tokens[..2]), message));
         }
+        let digit = |text: &'a str| (text, [i32::from(text.as_bytes()[0] - b'0'), 0]);
+        let step = |token: &Token<'a>| match token.letter {
+            Some(col) => (token.text, [col.into(), token.number]),
+            None => (token.text, [token.number, 0]),
+        };
         Ok(match self.tokens[..] {
             [run] if greatest <= 9 && run.text.bytes().all(|byte| byte.is_ascii_digit()) => {
-                let step = |(at, digit)| Step {
-                    text: &run.text[at..=at],
-                    numbers: [i32::from(digit - b'0'), 0],
-                };
-                run.text.bytes().enumerate().map(step).collect()
+                run.text.matches(|_| true).map(digit).collect()
             }
-            _ => {
-                let numbers = |token: &Token<'_>| {
-                    token
-                        .letter
-                        .map_or([token.number, 0], |col| [col.into(), token.number])
-                };
-                self.tokens
-                    .iter()
-                    .map(|token| Step {
-                        text: token.text,
-                        numbers: numbers(token),
-                    })
-                    .collect()
-            }
+            _ => self.tokens.iter().map(step).collect(),
         })
     }
 
     fn pairs(&self) -> Result<Vec<Step<'a>>, Fault> {
-        let groups: Vec<_> = if self.is_bracketed() {
-            self.groups().collect()
-        } else {
-            self.tokens.chunks(2).collect()
-        };
-        let step = |(index, group): (usize, &[Token<'a>])| {
-            let text = self.span(group);
-            match group {
-                [row, col] => Ok(Step {
-                    text,
-                    numbers: [row.number, col.number],
-                }),
-                _ => Err(Fault::unreadable(
-                    text,
-                    format_args!(
-                        "move {}, {}, is not a row and a column",
-                        index + 1,
-                        excerpt(text)
-                    ),
-                )),
+        let step = |(group, number): (&[Token<'a>], usize)| match (group, self.span(group)) {
+            ([row, col], text) => Ok((text, [row.number, col.number])),
+            (_, text) => {
+                let what = format!("move {number}, {},", excerpt(text));
+                Err(Unreadable.at(text, what + " is not a row and a column"))
             }
         };
-        groups.into_iter().enumerate().map(step).collect()
+        match self.is_bracketed() {
+            true => self.groups().zip(1..).map(step).collect(),
+            false => self.tokens.chunks(2).zip(1..).map(step).collect(),
+        }
     }
 
     /// The text from the first of `tokens` to the last, with the brackets that hug it.
@@ -197,9 +138,7 @@ impl<'a> List<'a> {
 
     fn check_tags(&self, moves: usize) -> Result<(), Fault> {
         if let Some(tag) = self.tags.first().filter(|_| self.tags.len() != moves) {
-            return Err(
-                Fault::new(Stage::BadMove, "name the player of every move, or of none").at(tag),
-            );
+            return Err(BadMove.at(tag, "name the player of every move, or of none"));
         }
         for (ply, tag) in self.tags.iter().enumerate() {
             let (player, mark) = match tag.to_ascii_uppercase().as_str() {
@@ -209,15 +148,10 @@ impl<'a> List<'a> {
                 _ => (Player::B, None),
             };
             if player != Player::at_ply(ply) {
-                let fault = Fault::new(
-                    Stage::BadMove,
-                    format_args!("move {} is {tag}'s, out of turn", ply + 1),
-                )
-                .at(tag);
+                let fault = BadMove.at(tag, format!("move {} is {tag}'s, out of turn", ply + 1));
+                let advice = format!("if {tag} starts, use");
                 return Err(match mark.filter(|_| ply == 0) {
-                    Some(mark) => {
-                        fault.recommend(format_args!("if {tag} starts, use"), Setting::First(mark))
-                    }
+                    Some(mark) => fault.recommend(&advice, Setting::First(mark)),
                     None => fault,
                 });
             }

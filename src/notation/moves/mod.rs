@@ -8,178 +8,92 @@ mod style;
 mod tokens;
 
 pub(super) use list::List;
-pub(super) use style::Style;
+pub(super) use style::{Style, letter};
 
-use super::error::{Fault, SLOT, Setting, Stage, excerpt};
+use super::error::Stage::{AfterEnd, BadMove, OtherGame};
+use super::error::{Fault, SLOT, Setting, excerpt};
 use super::reading::Reading;
-use crate::game::{Cell, Game, MoveFault, Position};
-
-/// One move as written.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Step<'a> {
-    text: &'a str,
-    /// What [`Style::cell`] takes.
-    numbers: [i32; 2],
-}
-
-/// Plays `steps` from `position`, and returns where they lead and their cells.
-pub(super) fn play(
-    mut position: Position,
-    style: Style,
-    steps: &[Step<'_>],
-) -> Result<(Position, Vec<Cell>), Fault> {
-    let game = position.game();
-    let drops = matches!(style, Style::Columns | Style::Columns0 | Style::Letters);
-    if drops && !game.gravity() {
-        return Err(Fault::new(
-            Stage::OtherGame,
-            format_args!("a column is a move only under gravity: add {SLOT}"),
-        )
-        .about(Setting::Gravity));
-    }
-    let mut cells = Vec::with_capacity(steps.len().min(game.cells()));
-    for step in steps {
-        let number = position.ply() + 1;
-        let fault = |stage, cause: &dyn std::fmt::Display| {
-            let (kind, written) = (if drops { "column " } else { "" }, excerpt(step.text));
-            Fault::new(
-                stage,
-                format_args!("move {number}, {kind}{written}, {cause}"),
-            )
-            .at(step.text)
-        };
-        let cell = style
-            .cell(&position, step.numbers)
-            .ok_or_else(|| fault(Stage::BadMove, &off_board(game)))?;
-        position = position.play(cell).map_err(|error| match error.cause {
-            MoveFault::GameOver(_) => {
-                let on_board = steps
-                    .iter()
-                    .all(|step| style.cell(&position, step.numbers).is_some());
-                let stage = if on_board {
-                    Stage::AfterEnd
-                } else {
-                    Stage::BadMove
-                };
-                let is_overline = !game.exact() && ends_in_overline(&position, &cells);
-                let overline = if is_overline { OVERLINE } else { "" };
-                let fault = fault(
-                    stage,
-                    &format_args!("{} on move {}{overline}", error.cause, number - 1),
-                );
-                if is_overline {
-                    fault.recommend("if a line is exactly k long, use", Setting::Exact)
-                } else {
-                    fault
-                }
-            }
-            MoveFault::Taken if drops => fault(Stage::BadMove, &"is into a full column"),
-            cause => fault(Stage::BadMove, &cause),
-        })?;
-        cells.push(cell);
-    }
-    Ok((position, cells))
-}
-
-fn off_board(game: Game) -> String {
-    format!("is off the board, which is {}×{}", game.rows(), game.cols())
-}
+use crate::game::{Game, Geometry, MAX_WORDS, MoveFault, Position};
 
 const OVERLINE: &str = ", with a line longer than k";
 
-/// Whether the last of `moves` made a line longer than k.
-pub(super) fn ends_in_overline(position: &Position, moves: &[Cell]) -> bool {
-    let Some(&last) = moves.last() else {
-        return false;
-    };
-    let run = |down: isize, right: isize| {
-        let cell = |steps: isize| {
-            Some(Cell::new(
-                last.row().checked_add_signed(steps * down)? as u8,
-                last.col().checked_add_signed(steps * right)? as u8,
-            ))
+/// One move as written, and the numbers that [`Style::cell`] takes.
+pub(super) type Step<'a> = (&'a str, [i32; 2]);
+
+pub(super) fn play(start: Position, style: Style, steps: &[Step<'_>]) -> Result<Reading, Fault> {
+    let (game, mut position, mut cells) = (start.game(), start, Vec::new());
+    if style.drops() && !game.gravity() {
+        let message = format!("a column is a move only under gravity: add {SLOT}");
+        return Err(OtherGame.says(message).about(Setting::Gravity));
+    }
+    for &(text, numbers) in steps {
+        let (ply, kind) = (position.ply(), if style.drops() { "column " } else { "" });
+        let fault = |cause: &str| {
+            let (number, written) = (ply + 1, excerpt(text));
+            BadMove.at(text, format!("move {number}, {kind}{written}, {cause}"))
         };
-        (1..)
-            .map_while(cell)
-            .take_while(|&cell| position.stone(cell) == position.stone(last))
-            .count()
-    };
-    [(0, 1), (1, 0), (1, 1), (1, -1)]
-        .into_iter()
-        .any(|(down, right)| run(down, right) + run(-down, -right) >= position.game().k())
+        let off_board = || format!("is off the board, which is {}×{}", game.rows(), game.cols());
+        let cell = style.cell(&position, numbers);
+        let cell = cell.ok_or_else(|| fault(&off_board()))?;
+        position = position.play(cell).map_err(|error| match error.cause {
+            cause @ MoveFault::GameOver(_) => {
+                let fault = match ends_in_overline(&position) {
+                    false => fault(&format!("{cause} on move {ply}")),
+                    true => fault(&format!("{cause} on move {ply}{OVERLINE}"))
+                        .recommend("if a line is exactly k long, use", Setting::Exact),
+                };
+                let is_on_board = |step: &Step<'_>| style.cell(&position, step.1).is_some();
+                fault.staged(steps.iter().all(is_on_board), AfterEnd)
+            }
+            MoveFault::Taken if style.drops() => fault("is into a full column"),
+            cause => fault(&cause.to_string()),
+        })?;
+        cells.push(cell);
+    }
+    let mut reading = Reading::new(start, style);
+    (reading.position, reading.moves) = (position, Some(cells));
+    Ok(reading)
 }
 
-/// A game record's word for its rules, if they are renju's.
+/// Whether the game was won by a line that would not count under exact k.
+fn ends_in_overline(position: &Position) -> bool {
+    let stones = position.board().stones(position.mover().opponent());
+    let has_line = |game| Geometry::<MAX_WORDS>::new(game).has_made(stones);
+    has_line(position.game()) && !has_line(position.game().with_exact(true))
+}
+
+/// `rules` is a game record's word for its rules.
 fn refuse_renju(rules: &str) -> Result<(), Fault> {
-    const NAMES: [&str; 7] = [
-        "renju",
-        "rif",
-        "sakata",
-        "soosyrv",
-        "taraguchi",
-        "tarannikov",
-        "yamaguchi",
-    ];
-    let lower = rules.to_lowercase();
-    if lower
-        .split(|c: char| !c.is_alphabetic())
-        .any(|word| NAMES.contains(&word))
+    const NAMES: &str = "renju rif sakata soosyrv taraguchi tarannikov yamaguchi";
+    let is_renju = |word: &str| NAMES.split(' ').any(|name| name.eq_ignore_ascii_case(word));
+    let message = "the record is of renju, whose forbidden moves are not among our rules";
+    match rules.split(|c: char| !c.is_alphabetic()).any(is_renju) {
+        true => Err(OtherGame.at(rules, message)),
+        false => Ok(()),
+    }
+}
+
+/// Plays a game record, unless its own `rules` would give another result.
+fn replay(start: Position, style: Style, steps: &[Step], rules: &str) -> Result<Reading, Fault> {
+    refuse_renju(rules)?;
+    let (reading, name) = (play(start, style, steps)?, rules.to_lowercase());
+    if (name.contains("standard") || name.contains("exact")) && ends_in_overline(&reading.position)
     {
-        return Err(Fault::new(
-            Stage::OtherGame,
-            "the record is of renju, whose forbidden moves are not among our rules",
-        )
-        .at(rules));
+        let fault = OtherGame.at(rules, format!("the game ends{OVERLINE}"));
+        return Err(fault.recommend("for the record's own rule, use", Setting::Exact));
     }
-    Ok(())
-}
-
-/// A game record, read but not yet played.
-pub(super) struct Record<'a> {
-    pub(super) start: Position,
-    pub(super) steps: Vec<Step<'a>>,
-    /// Its word for its rules.
-    pub(super) rules: &'a str,
-}
-
-impl Record<'_> {
-    pub(super) fn play(&self, style: Style) -> Result<Reading, Fault> {
-        refuse_renju(self.rules)?;
-        let (position, cells) = play(self.start, style, &self.steps)?;
-        let is_exact = ["standard", "exact"]
-            .iter()
-            .any(|name| self.rules.to_lowercase().contains(name));
-        if is_exact && !position.game().exact() && ends_in_overline(&position, &cells) {
-            let fault = Fault::new(Stage::OtherGame, format_args!("the game ends{OVERLINE}"))
-                .at(self.rules);
-            return Err(fault.recommend("for the record's own rule, use", Setting::Exact));
-        }
-        let mut reading = Reading::of_moves(position, cells, style);
-        reading.start = self.start;
-        Ok(reading)
-    }
+    Ok(reading)
 }
 
 /// The columns in `d d e c` or `DDEC`, if the text is only such letters.
-pub(super) fn letters(text: &str, game: Game) -> Option<Vec<Step<'_>>> {
-    let moves = text.match_indices(|c: char| !c.is_whitespace() && !",;>_-[]()\"'".contains(c));
-    let step = |(_, text): (usize, &'_ str)| match *text.to_ascii_lowercase().as_bytes() {
-        [letter @ b'a'..=b'z'] if usize::from(letter - b'a') < game.cols() => {
-            Some([i32::from(letter - b'a'), 0])
-        }
-        _ => None,
+pub(super) fn letters<'a>(text: &'a str, game: Game) -> Option<Vec<Step<'a>>> {
+    let step = |text: &'a str| {
+        let col = text.as_bytes()[0].to_ascii_lowercase().checked_sub(b'a')?;
+        (usize::from(col) < game.cols()).then_some((text, [col.into(), 0]))
     };
-    let steps: Option<Vec<_>> = moves
-        .map(|found| {
-            Some(Step {
-                text: found.1,
-                numbers: step(found)?,
-            })
-        })
-        .collect();
+    let moves = text.matches(|c: char| !c.is_whitespace() && !",;>_-[]()\"'".contains(c));
+    let steps: Vec<_> = moves.map(step).collect::<Option<_>>()?;
     // On a board of A and B, dashes are empty cells.
-    steps.filter(|steps| {
-        !steps.is_empty()
-            && (!text.contains(['-', '_']) || text.trim().len() + 1 == 2 * steps.len())
-    })
+    let is_list = !text.contains(['-', '_']) || text.trim().len() + 1 == 2 * steps.len();
+    (is_list && !steps.is_empty()).then_some(steps)
 }

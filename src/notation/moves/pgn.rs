@@ -2,7 +2,7 @@
 
 use super::refuse_renju;
 use super::tokens::RESULTS;
-use crate::notation::error::{Fault, Stage};
+use crate::notation::error::{Fault, Stage::OtherGame};
 
 /// The name and the value of the tag that `text` starts with, and what follows it.
 fn tag(text: &str) -> Option<(&str, &str, &str)> {
@@ -25,10 +25,8 @@ pub(in crate::notation) fn without_comments(text: &str) -> Option<String> {
         plain.push(if is_comment && c != '\n' { ' ' } else { c });
         is_comment &= c != '}';
     }
-    let result = plain
-        .split_whitespace()
-        .next_back()
-        .filter(|word| RESULTS.contains(word));
+    let last = plain.split_whitespace().next_back();
+    let result = last.filter(|word| RESULTS.contains(word));
     plain.truncate(plain.trim_end().len() - result.map_or(0, str::len));
     // A comment that is never closed may have swallowed moves.
     (!is_comment).then_some(plain)
@@ -36,16 +34,11 @@ pub(in crate::notation) fn without_comments(text: &str) -> Option<String> {
 
 /// What follows the tags, if there are any.
 pub(in crate::notation) fn moves(mut text: &str) -> Result<&str, Fault> {
+    const FEN: &str = "FEN sets up stones without moves: give the position as a board";
     while let Some((name, value, rest)) = tag(text) {
         match &*name.to_lowercase() {
             "variant" | "rule" | "rules" | "game" => refuse_renju(value)?,
-            "fen" => {
-                return Err(Fault::new(
-                    Stage::OtherGame,
-                    "FEN sets up stones without moves: give the position as a board",
-                )
-                .at(name));
-            }
+            "fen" => return Err(OtherGame.at(name, FEN)),
             _ => {}
         }
         text = if rest.trim().is_empty() { "[]" } else { rest };

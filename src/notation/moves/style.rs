@@ -32,10 +32,7 @@ const FLAGS: [(Notation, Style); 9] = [
 
 impl Style {
     pub(in crate::notation) fn of(notation: Notation) -> Option<Self> {
-        FLAGS
-            .iter()
-            .find(|flag| flag.0 == notation)
-            .map(|flag| flag.1)
+        Some(FLAGS.iter().find(|flag| flag.0 == notation)?.1)
     }
 
     pub(in crate::notation) fn notation(self) -> Option<Notation> {
@@ -44,18 +41,19 @@ impl Style {
 
     /// For a user who has shown no style of their own.
     pub(in crate::notation) fn usual(game: Game) -> Self {
-        if game.gravity() {
-            Self::Columns
-        } else {
-            Self::Names
-        }
+        [Self::Names, Self::Columns][usize::from(game.gravity())]
+    }
+
+    /// Whether a move is a column.
+    pub(in crate::notation) fn drops(self) -> bool {
+        matches!(self, Self::Columns | Self::Columns0 | Self::Letters)
     }
 
     /// The style that counts from the other end, and applies only when asked for.
-    pub(in crate::notation) fn on_request(self) -> Option<Self> {
+    pub(in crate::notation) fn on_request(self) -> Option<(Self, Notation)> {
         match self {
-            Self::Pairs => Some(Self::Pairs1),
-            Self::Columns => Some(Self::Columns0),
+            Self::Pairs => Some((Self::Pairs1, Notation::Pairs1)),
+            Self::Columns => Some((Self::Columns0, Notation::Columns0)),
             _ => None,
         }
     }
@@ -78,7 +76,6 @@ impl Style {
 
     pub(in crate::notation) fn name(self, game: Game, cell: Cell) -> String {
         let (row, col) = (cell.row(), cell.col());
-        let letter = |index: usize| char::from(b'a' + index as u8);
         match self {
             Self::Pairs => cell.to_string(),
             Self::Pairs1 => format!("[{},{}]", row + 1, col + 1),
@@ -88,8 +85,8 @@ impl Style {
             Self::Names => game.cell_name(cell),
             Self::Columns => (col + 1).to_string(),
             Self::Columns0 => col.to_string(),
-            Self::Letters => letter(col).to_string(),
-            Self::Sgf => format!("{}{}", letter(col), letter(row)),
+            Self::Letters => letter(col),
+            Self::Sgf => letter(col) + &letter(row),
             Self::Psq => format!("{},{}", col + 1, row + 1),
         }
     }
@@ -97,7 +94,6 @@ impl Style {
     /// What to write above the cell's column, and beside its row.
     pub(in crate::notation) fn margins(self, game: Game, cell: Cell) -> [String; 2] {
         let (row, col) = (cell.row(), cell.col());
-        let letter = |index: usize| char::from(b'a' + index as u8).to_string();
         match self {
             Self::Pairs => [col, row].map(|index| index.to_string()),
             Self::Pairs1 | Self::Psq => [col, row].map(|index| (index + 1).to_string()),
@@ -118,12 +114,7 @@ impl Style {
         let game = position.game();
         let (rows, cols) = (game.rows() as i32, game.cols() as i32);
         let numbered = |number: i32| (number.div_euclid(cols), number.rem_euclid(cols));
-        let dropped = |col: i32| {
-            (
-                position.landing(col as usize).map_or(0, Cell::row) as i32,
-                col,
-            )
-        };
+        let landing = |col: i32| position.landing(col as usize).map_or(0, Cell::row) as i32;
         let (row, col) = match self {
             Self::Pairs => (first, second),
             Self::Pairs1 => (first - 1, second - 1),
@@ -131,12 +122,16 @@ impl Style {
             Self::Cells1 => numbered(first - 1),
             Self::Numpad => (rows - 1 - numbered(first - 1).0, numbered(first - 1).1),
             Self::Names => (rows - second, first),
-            Self::Columns => dropped(first - 1),
-            Self::Columns0 | Self::Letters => dropped(first),
+            Self::Columns => (landing(first - 1), first - 1),
+            Self::Columns0 | Self::Letters => (landing(first), first),
             Self::Sgf => (second, first),
             Self::Psq => (second - 1, first - 1),
         };
         ((0..rows).contains(&row) && (0..cols).contains(&col))
             .then(|| Cell::new(row as u8, col as u8))
     }
+}
+
+pub(in crate::notation) fn letter(index: usize) -> String {
+    char::from(b'a' + index as u8).to_string()
 }

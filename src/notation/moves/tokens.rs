@@ -1,6 +1,6 @@
 //! Splits a move list into numbers, cell names and players' tags, noting what lies between.
 
-use crate::notation::error::{Fault, excerpt};
+use crate::notation::error::{Fault, Stage::Unreadable, excerpt};
 use crate::notation::text::MAX_NESTING;
 
 /// Larger numbers are read as this one, which is off every board.
@@ -9,9 +9,7 @@ const HUGE: i32 = 1_000_000;
 /// Separators, each with its own bit in [`Gap::signs`].
 const SIGNS: &str = ",;:|/->→&_";
 const QUOTES: &str = "\"'`";
-const FILLERS: [&str; 10] = [
-    "and", "at", "move", "moves", "played", "player", "plays", "then", "to", "turn",
-];
+const FILLERS: &str = "and at move moves played player plays then to turn";
 pub(super) const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 
 /// What separates a token from the one before.
@@ -37,23 +35,19 @@ pub(super) struct Token<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Tokens<'a> {
-    pub(super) tokens: Vec<Token<'a>>,
-    /// Each `X`, `O`, `A` or `B` that says whose move one is.
-    pub(super) tags: Vec<&'a str>,
-}
-
-#[derive(Default)]
 struct Lexer<'a> {
     rest: &'a str,
-    found: Tokens<'a>,
+    tokens: Vec<Token<'a>>,
+    tags: Vec<&'a str>,
     gap: Gap,
-    open: Vec<&'a str>,
+    open: Vec<char>,
     move_number: Option<i32>,
     follows_word: bool,
 }
 
-pub(super) fn split(text: &str) -> Result<Tokens<'_>, Fault> {
+/// The tokens, and each `X`, `O`, `A` or `B` that says whose move one is. Unless the board has a
+/// column x, `x5 o1` are such tags and numbers.
+pub(super) fn split(text: &str, cols: usize) -> Result<(Vec<Token<'_>>, Vec<&str>), Fault> {
     let mut lexer = Lexer {
         rest: text.trim(),
         ..Lexer::default()
@@ -61,13 +55,20 @@ pub(super) fn split(text: &str) -> Result<Tokens<'_>, Fault> {
     while let Some(c) = lexer.rest.chars().next() {
         lexer.step(c)?;
     }
-    match lexer.open.last() {
-        Some(bracket) => {
-            let message = format_args!("the text is cut short: a '{bracket}' is never closed");
-            Err(Fault::unreadable(lexer.rest, message))
-        }
-        None => Ok(lexer.found),
+    if let Some(bracket) = lexer.open.last() {
+        let message = format!("the text is cut short: a '{bracket}' is never closed");
+        return Err(Unreadable.at(lexer.rest, message));
     }
+    let [x, o] = [b'x', b'o'].map(|letter| Some(letter - b'a'));
+    let mut letters = lexer.tokens.iter().map(|token| token.letter);
+    let has_x = cols <= usize::from(b'x' - b'a') && letters.clone().any(|letter| letter == x);
+    if has_x && letters.all(|letter| [x, o, None].contains(&letter)) {
+        for token in lexer.tokens.iter_mut().filter(|it| it.letter.is_some()) {
+            lexer.tags.push(&token.text[..1]);
+            (token.text, token.letter, token.gap.fresh) = (&token.text[1..], None, true);
+        }
+    }
+    Ok((lexer.tokens, lexer.tags))
 }
 
 fn digits(text: &str) -> usize {
@@ -79,7 +80,7 @@ fn value(number: &str) -> i32 {
 }
 
 fn unexpected(text: &str) -> Fault {
-    Fault::unreadable(text, format_args!("'{}' is not a move", excerpt(text)))
+    Unreadable.quoting(text, "is not a move")
 }
 
 impl<'a> Lexer<'a> {
@@ -90,15 +91,9 @@ impl<'a> Lexer<'a> {
     }
 
     fn step(&mut self, c: char) -> Result<(), Fault> {
-        let after_name = self
-            .found
-            .tokens
-            .last()
-            .is_some_and(|token| token.letter.is_some());
-        let follows_word = std::mem::replace(
-            &mut self.follows_word,
-            c.is_ascii_alphanumeric() || ")]}".contains(c),
-        );
+        let after_name = self.tokens.last().is_some_and(|it| it.letter.is_some());
+        let follows_word = self.follows_word;
+        self.follows_word = c.is_ascii_alphanumeric() || ")]}".contains(c);
         if after_name && !follows_word && RESULTS.contains(&self.rest) {
             self.take(self.rest.len());
         } else if c.is_ascii_digit() || (c == '-' && !follows_word && digits(&self.rest[1..]) > 0) {
@@ -114,42 +109,31 @@ impl<'a> Lexer<'a> {
     }
 
     fn punctuation(&mut self, c: char, sign: &'a str) -> Result<(), Fault> {
-        let closes_angle = c == '>' && self.open.last() == Some(&"<");
+        let closes_angle = c == '>' && self.open.last() == Some(&'<');
+        let follows_move = !self.tokens.is_empty() && self.gap == Gap::default();
         match c {
             '[' | '(' | '{' | '<' if self.open.len() == MAX_NESTING => {
-                let message =
-                    format_args!("brackets are nested too deep: the limit is {MAX_NESTING}");
-                return Err(Fault::unreadable(sign, message));
+                let message = format!("brackets are nested too deep: the limit is {MAX_NESTING}");
+                return Err(Unreadable.at(sign, message));
             }
             '[' | '(' | '{' | '<' => {
-                self.open.push(sign);
+                self.open.push(c);
                 self.gap.bracket = true;
             }
             _ if closes_angle || "])}".contains(c) => {
-                if !matches!(
-                    (self.open.pop(), c),
-                    (Some("["), ']') | (Some("("), ')') | (Some("{"), '}') | (Some("<"), '>')
-                ) {
-                    return Err(Fault::unreadable(
-                        sign,
-                        format_args!("this '{c}' closes no bracket"),
-                    ));
+                if self.open.pop().and_then(|open| "[({<".find(open)) != "])}>".find(c) {
+                    return Err(Unreadable.at(sign, format!("this '{c}' closes no bracket")));
                 }
                 self.gap.bracket = true;
             }
             // Elsewhere it is an empty cell.
-            '_' if self.found.tokens.is_empty()
-                || self.gap != Gap::default()
-                || !self
-                    .rest
-                    .starts_with(|next: char| next.is_ascii_alphanumeric()) =>
-            {
+            '_' if !follows_move || !self.rest.starts_with(|c: char| c.is_ascii_alphanumeric()) => {
                 return Err(unexpected(sign));
             }
             '\n' => self.gap.fresh = true,
             _ if c.is_whitespace() => self.gap.space = true,
             _ if QUOTES.contains(c)
-                || (c == '.' && self.rest.is_empty() && !self.found.tokens.is_empty()) => {}
+                || (c == '.' && self.rest.is_empty() && !self.tokens.is_empty()) => {}
             _ => self.gap.signs |= 1 << SIGNS.find(c).ok_or_else(|| unexpected(sign))?,
         }
         Ok(())
@@ -160,14 +144,11 @@ impl<'a> Lexer<'a> {
         let text = self.take(sign + digits(&whole[sign..]));
         let after_dots = self.rest.trim_start_matches('.');
         let dots = self.rest.len() - after_dots.len();
-        if self.open.is_empty() && !after_dots.is_empty() {
-            let counts_moves = (dots > 0 && digits(after_dots) == 0)
-                || self.rest.starts_with(')')
-                || self.rest.starts_with(": ");
-            if counts_moves {
-                self.take(dots.max(1));
-                return self.count_move(text);
-            }
+        let is_ordinal = dots > 0 && digits(after_dots) == 0;
+        let counts_moves = is_ordinal || self.rest.starts_with(')') || self.rest.starts_with(": ");
+        if counts_moves && self.open.is_empty() && !after_dots.is_empty() {
+            self.take(dots.max(1));
+            return self.count_move(text);
         }
         if dots == 1 && !self.rest[1..].is_empty() {
             // NumPy's `1.` and JSON's `1.0`.
@@ -175,10 +156,8 @@ impl<'a> Lexer<'a> {
             if fraction.bytes().any(|digit| digit != b'0') || self.rest.starts_with('.') {
                 return Err(unexpected(&whole[..whole.len() - self.rest.len()]));
             } else if text.len() > f64::DIGITS as usize {
-                return Err(Fault::unreadable(
-                    text,
-                    "these moves were saved as a floating-point number, which loses digits: save them as text",
-                ));
+                let what = "these moves were saved as a floating-point number, which loses digits";
+                return Err(Unreadable.at(text, format!("{what}: save them as text")));
             }
         }
         self.push(text, None, value(text));
@@ -190,8 +169,8 @@ impl<'a> Lexer<'a> {
         let number = value(text);
         match self.move_number.replace(number) {
             Some(last) if number != last && number != last + 1 => {
-                let message = format_args!("move number {} follows number {last}", excerpt(text));
-                Err(Fault::unreadable(text, message))
+                let message = format!("move number {} follows number {last}", excerpt(text));
+                Err(Unreadable.at(text, message))
             }
             _ => Ok(()),
         }
@@ -205,7 +184,7 @@ impl<'a> Lexer<'a> {
             .count();
         let length = letters + digits(&self.rest[letters..]);
         let word = self.rest[..letters].to_ascii_lowercase();
-        let is_column = self.found.tokens.len() % 2 == 1;
+        let is_column = self.tokens.len() % 2 == 1;
         match word.as_bytes() {
             [letter] if length > 1 => {
                 let text = self.take(length);
@@ -213,15 +192,11 @@ impl<'a> Lexer<'a> {
             }
             [b'x' | b'o' | b'a' | b'b'] => self.tag(),
             [b'x' | b'o', _] if length > 2 => self.tag(),
-            b"row" if !is_column => {
+            b"row" | b"col" | b"column" if is_column == (word != "row") => {
                 self.take(letters);
-                self.gap.fresh = true;
+                self.gap.fresh = !is_column;
             }
-            b"col" | b"column" if is_column => {
-                self.take(letters);
-                self.gap.fresh = false;
-            }
-            _ if FILLERS.contains(&word.as_str()) => drop(self.take(letters)),
+            _ if FILLERS.split(' ').any(|filler| filler == word) => drop(self.take(letters)),
             _ => return Err(unexpected(self.take(length))),
         }
         Ok(())
@@ -229,42 +204,17 @@ impl<'a> Lexer<'a> {
 
     fn tag(&mut self) {
         let tag = self.take(1);
-        self.found.tags.push(tag);
+        self.tags.push(tag);
         self.gap.fresh = true;
     }
 
     fn push(&mut self, text: &'a str, letter: Option<u8>, number: i32) {
-        self.found.tokens.push(Token {
+        self.tokens.push(Token {
             text,
             letter,
             number,
             gap: std::mem::take(&mut self.gap),
-            enclosed: self.open.len() > 1
-                || self.open.last().is_some_and(|&bracket| bracket != "["),
+            enclosed: !matches!(self.open[..], [] | ['[']),
         });
-    }
-}
-
-impl Tokens<'_> {
-    /// Takes `x5 o1` as tagged numbers, for a board that has no column x.
-    pub(super) fn detach_tags(&mut self) {
-        let letters = || {
-            self.tokens
-                .iter()
-                .filter_map(|token| Some(token.letter? + b'a'))
-        };
-        if !letters().any(|letter| letter == b'x')
-            || letters().any(|letter| !b"xo".contains(&letter))
-        {
-            return;
-        }
-        for token in &mut self.tokens {
-            if token.letter.take().is_some() {
-                let tag;
-                (tag, token.text) = token.text.split_at(1);
-                self.tags.push(tag);
-                token.gap.fresh = true;
-            }
-        }
     }
 }
