@@ -378,3 +378,70 @@ fn a_file_that_could_mean_two_things_is_refused_with_the_flag_to_use() {
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
+
+#[test]
+fn quoted_cells_between_other_delimiters_are_no_single_column() {
+    for delimiter in [";", "\t", "|", " ", ","] {
+        let row = |(id, board)| format!("\"{id}\"{delimiter}\"{board}\"\n");
+        let rows = ["id", "1", "2", "3"]
+            .into_iter()
+            .zip(["board"].into_iter().chain(BOARDS));
+        let text: String = rows.map(row).collect();
+        assert_eq!(boards(&label_csv(&text, "")), BOARDS, "{text}");
+        assert_eq!(boards(&label(text, "")), BOARDS, "{delimiter:?}");
+    }
+}
+
+/// As [`label`], for a file whose name ends in `.csv`.
+fn label_csv(text: &str, args: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.csv");
+    std::fs::write(&path, text).unwrap();
+    label("", &format!("{} {args}", path.display()))
+}
+
+#[test]
+fn the_first_record_is_not_taken_for_a_header() {
+    let [centre, both] = [".../.X./...", "O../.X./..."];
+    for (text, expected) in [
+        ("b2\nb2 a3\n", [centre, both]),
+        ("Ann,b2\nBob,b2 a3\n", [centre, both]),
+        ("\"[[1,1]]\",ok\n\"[[1,1],[0,0]]\",ok\n", [centre, both]),
+        (",,,,X,,,,,ok\nO,,,,X,,,,,ok\n", [centre, both]),
+        (",,,,,,,,,ok\n,,,,X,,,,,ok\n", [".../.../...", centre]),
+        ("Ann,    X    \nBob,O   X    \n", [centre, both]),
+        // Above boards, the name of a cell is a header.
+        ("c1\n.../.X./...\nO../.X./...\n", [centre, both]),
+    ] {
+        let run = label_csv(text, "");
+        assert_eq!(
+            (boards(&run), run.code),
+            (expected.map(String::from).into(), 0),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn other_columns_are_not_read_as_moves() {
+    for text in [
+        "4,4,5,,,1\n3,3,,,,2\n",
+        "1,4,4,5\n2,3,3\n3,7,1,7\n",
+        "round,length\n1,7\n2,5\n",
+        "\"1\" \"4 4 5 3\"\n\"1\" \"3 3 2\"\n",
+    ] {
+        let run = label_csv(text, "--game connect4");
+        let is_refused = run.code == 1 && run.stdout.is_empty();
+        assert!(
+            is_refused && run.stderr.contains("--column"),
+            "{text}: {run:?}"
+        );
+    }
+}
+
+#[test]
+fn a_few_long_rows_are_not_one_board() {
+    let expected = ["...X/..../..../....", "XO../..../..../...."];
+    let tabs = "\t\t\tX\t\t\t\t\t\t\t\t\t\t\t\t\t\nX\tO\t\t\t\t\t\t\t\t\t\t\t\t\t\t\n";
+    assert_eq!(boards(&label(tabs, "-k 3")), expected);
+}

@@ -12,6 +12,12 @@ use flate2::read::MultiGzDecoder;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Charset(&'static Encoding);
 
+impl Default for Charset {
+    fn default() -> Self {
+        Self::UTF_8
+    }
+}
+
 impl Charset {
     pub(crate) const UTF_8: Self = Self(UTF_8);
 

@@ -2,12 +2,18 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::ops::Range;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+use inarow::Mark;
 use memchr::{memchr, memchr_iter};
 
+use super::stream::Chunk;
 use super::syntax::Syntax;
 use super::{MAX_COLUMNS, json};
+use crate::text::Charset;
+
+pub(super) const TOO_WIDE: &str = "there are too many columns: the limit is 16384";
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cell<'a> {
@@ -18,24 +24,23 @@ pub(super) struct Cell<'a> {
 }
 
 impl<'a> Cell<'a> {
-    pub(super) fn bare(text: &'a [u8]) -> Self {
-        Self {
-            text: text.into(),
-            is_quoted: false,
-        }
+    pub(super) fn new(text: impl Into<Cow<'a, [u8]>>, is_quoted: bool) -> Self {
+        let text = text.into();
+        Self { text, is_quoted }
     }
 
-    pub(super) fn quoted(text: impl Into<Cow<'a, [u8]>>) -> Self {
-        Self {
-            text: text.into(),
-            is_quoted: true,
-        }
+    pub(super) fn is_blank(&self) -> bool {
+        self.text.trim_ascii().is_empty()
     }
 }
 
 /// A record's parts. One value serves many records in turn, to keep its memory.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Record<'a> {
+    pub(super) raw: &'a [u8],
+    /// Where it starts in its chunk.
+    pub(super) start: usize,
+    pub(super) charset: Charset,
     pub(super) cells: Vec<Cell<'a>>,
     /// The name of each cell, if the record is a JSON object.
     pub(super) keys: Vec<Cow<'a, [u8]>>,
@@ -44,12 +49,16 @@ pub(super) struct Record<'a> {
     /// Whether it is a JSON value, which is a record even if it is `null` or `""`.
     pub(super) is_value: bool,
     /// What makes it a bad record, whatever its position.
-    pub(super) flaw: Option<Cow<'static, str>>,
+    pub(super) flaw: Option<String>,
+    /// The mark that starts, if a column says so.
+    pub(super) first: Option<Mark>,
 }
 
 impl<'a> Record<'a> {
     #[inline]
-    pub(super) fn split(&mut self, text: &'a [u8], syntax: Syntax) {
+    pub(super) fn split(&mut self, chunk: &'a Chunk, span: &Range<usize>) {
+        let (text, syntax) = (&chunk.text[span.clone()], chunk.syntax);
+        (self.raw, self.start, self.charset) = (text, span.start, chunk.charset);
         self.cells.clear();
         self.keys.clear();
         (self.is_irregular, self.is_value, self.flaw) = (false, false, None);
@@ -60,21 +69,23 @@ impl<'a> Record<'a> {
             Syntax::Spaced => self.split_words(text, b" \t", None),
             Syntax::Arff(attributes) => self.split_instance(text, attributes),
             _ if syntax.is_json() => json::split(text, self),
-            _ => self.cells.push(Cell::quoted(text)),
+            _ => self.cells.push(Cell::new(text, true)),
         }
         if self.cells.len() > MAX_COLUMNS {
-            self.reject(
-                text,
-                format!("there are too many columns: the limit is {MAX_COLUMNS}"),
-            );
+            self.reject(text, TOO_WIDE);
         }
     }
 
+    /// A cell without its padding, or nothing if there is no such cell.
+    pub(super) fn text(&self, column: usize) -> Cow<'_, str> {
+        let cell = self.cells.get(column).map(|cell| cell.text.trim_ascii());
+        self.charset.text(cell.unwrap_or_default())
+    }
+
     /// Makes it a bad record that has its whole text as its one cell.
-    pub(super) fn reject(&mut self, text: &'a [u8], flaw: impl Into<Cow<'static, str>>) {
+    pub(super) fn reject(&mut self, text: &'a [u8], flaw: &str) {
         self.keys.clear();
-        self.cells.clear();
-        self.cells.push(Cell::quoted(text));
+        self.cells = vec![Cell::new(text, true)];
         self.flaw = Some(flaw.into());
     }
 
@@ -87,23 +98,23 @@ impl<'a> Record<'a> {
     #[inline]
     fn split_row(&mut self, row: &'a [u8], delimiter: u8) {
         if memchr(b'"', row).is_none() {
-            return self
-                .cells
-                .extend(row.split(|&byte| byte == delimiter).map(Cell::bare));
+            let cells = row.split(|&byte| byte == delimiter);
+            return self.cells.extend(cells.map(|cell| Cell::new(cell, false)));
         }
         read_row(row, delimiter, |(written, value)| {
-            let inner = written
-                .strip_prefix(b"\"")
-                .and_then(|rest| rest.strip_suffix(b"\""));
-            let cell = match inner {
-                Some(inner) if inner == value => Cell::quoted(inner),
-                _ if written == value => Cell::bare(written),
-                _ => Cell::quoted(value.to_vec()),
+            let cell = match written {
+                [b'"', inner @ .., b'"'] if inner == value => Cell::new(inner, true),
+                _ if written == value => Cell::new(written, false),
+                _ => Cell::new(value.to_vec(), true),
             };
-            if written.trim_ascii_start().starts_with(b"\"") && !has_paired_quotes(written) {
+            if written.trim_ascii_start().starts_with(b"\"") && quotes(written) % 2 == 1 {
                 self.flaw = Some("a quote is never closed".into());
             }
-            self.is_irregular |= inner.is_none() && written.contains(&b'"');
+            // By the rules a quote stands at each end, and those between are doubled.
+            let is_wrapped =
+                written.starts_with(b"\"") && written.len() == value.len() + 2 + quotes(value);
+            self.is_irregular |=
+                !(is_wrapped && written.ends_with(b"\"")) && written.contains(&b'"');
             self.cells.push(cell);
         });
     }
@@ -111,26 +122,20 @@ impl<'a> Record<'a> {
     /// A row of ARFF. Weka parts values at commas and spaces alike, but other programs write bare
     /// values with spaces in them, or leave them out.
     fn split_instance(&mut self, line: &'a [u8], attributes: usize) {
+        const SPARSE: &str = "sparse ARFF is not read: save the file in the dense form";
         if line.trim_ascii_start().starts_with(b"{") {
-            return self.reject(
-                line,
-                "sparse ARFF is not read: save the file in the dense form",
-            );
+            return self.reject(line, SPARSE);
         }
         for separators in [&b","[..], b"\t", b", \t"] {
             (self.cells, self.flaw) = (Vec::new(), None);
             self.split_words(line, separators, Some(b'%'));
+            let mut width = attributes;
             if let Some(last) = self.cells.last_mut().filter(|cell| !cell.is_quoted)
                 && let [b'{', weight @ .., b'}'] = &*last.text
             {
-                *last = Cell {
-                    text: weight.trim_ascii().to_vec().into(),
-                    is_quoted: false,
-                };
-                if self.cells.len() == attributes + 1 {
-                    break;
-                }
-            } else if self.cells.len() == attributes {
+                (last.text, width) = (weight.trim_ascii().to_vec().into(), width + 1);
+            }
+            if self.cells.len() == width {
                 break;
             }
         }
@@ -138,33 +143,30 @@ impl<'a> Record<'a> {
 
     /// Values as Weka and R write them: bare, or in quotes with backslash escapes.
     pub(super) fn split_words(&mut self, line: &'a [u8], separators: &[u8], comment: Option<u8>) {
-        let is_padding = |byte: &u8| {
-            *byte == b' '
-                || (*byte == b'\t' && separators != b"\t")
-                || (separators.contains(&b' ') && separators.contains(byte))
+        let padding: &[u8] = match separators {
+            b"\t" => b" ",
+            b"," => b" \t",
+            spaces => spaces,
         };
+        let ends_cell = |&byte: &u8| separators.contains(&byte) || Some(byte) == comment;
+        let end = |text: &[u8]| text.iter().position(ends_cell).unwrap_or(text.len());
         let mut rest = line;
         loop {
-            rest = &rest[rest.iter().take_while(|byte| is_padding(byte)).count()..];
+            rest = &rest[rest.iter().take_while(|it| padding.contains(it)).count()..];
             if rest.first().is_none_or(|&byte| Some(byte) == comment) {
                 return;
             }
-            let ends = |text: &[u8]| {
-                text.iter()
-                    .position(|&byte| separators.contains(&byte) || Some(byte) == comment)
-                    .unwrap_or(text.len())
-            };
             let (cell, after) = match unquote(rest) {
-                Some((value, after)) if after[..ends(after)].trim_ascii().is_empty() => {
-                    (Cell::quoted(value), after)
+                Some((value, after)) if after[..end(after)].trim_ascii().is_empty() => {
+                    (Cell::new(value, true), after)
                 }
                 None if comment.is_some() && b"'\"".contains(&rest[0]) => {
                     return self.reject(line, "a quote is never closed");
                 }
-                _ => (Cell::bare(rest[..ends(rest)].trim_ascii_end()), rest),
+                _ => (Cell::new(rest[..end(rest)].trim_ascii_end(), false), rest),
             };
             self.cells.push(cell);
-            rest = &after[ends(after)..];
+            rest = &after[end(after)..];
             rest = &rest[usize::from(rest.first().is_some_and(|byte| separators.contains(byte)))..];
         }
     }
@@ -172,10 +174,8 @@ impl<'a> Record<'a> {
 
 /// The quoted value that `text` starts with, and what follows it.
 fn unquote(text: &[u8]) -> Option<(Vec<u8>, &[u8])> {
-    let (&quote, rest) = text
-        .split_first()
-        .filter(|split| b"'\"".contains(split.0))?;
-    let (mut bytes, mut value) = (rest.iter(), Vec::new());
+    let &quote = text.first().filter(|byte| b"'\"".contains(byte))?;
+    let (mut bytes, mut value) = (text[1..].iter(), Vec::new());
     loop {
         value.push(match *bytes.next()? {
             b'\\' => match *bytes.next()? {
@@ -215,11 +215,8 @@ pub(super) fn read_row<'a>(
             let (result, read, length) = reader.read_field(&text[start..], value);
             let is_closed = matches!(result, ReadFieldResult::Field { .. }) && read > 0;
             let end = start + read - usize::from(is_closed);
-            let padding = text[start..end]
-                .iter()
-                .rev()
-                .take_while(|&&byte| is_quoted && byte == b' ')
-                .count();
+            let is_padding = |&&byte: &&u8| is_quoted && byte == b' ';
+            let padding = text[start..end].iter().rev().take_while(is_padding).count();
             visit((&text[at..end], &value[..length - padding]));
             match result {
                 ReadFieldResult::Field { record_end: false } => at = end + 1,
@@ -229,8 +226,8 @@ pub(super) fn read_row<'a>(
     })
 }
 
-pub(super) fn has_paired_quotes(text: &[u8]) -> bool {
-    memchr_iter(b'"', text).count().is_multiple_of(2)
+pub(super) fn quotes(text: &[u8]) -> usize {
+    memchr_iter(b'"', text).count()
 }
 
 /// Whether a line is a Markdown fence, or a comment in words after `#` or `//`.

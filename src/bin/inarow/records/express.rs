@@ -5,9 +5,13 @@
 use inarow::{BoardStatus, CellReader, Limits, Reader, Status};
 use memchr::{memchr, memchr_iter};
 
+use super::Fields;
+use super::format::starts_formula;
 use super::layout::Layout;
-use super::output::{Output, starts_formula};
+use super::output::Output;
+use super::place::Place;
 use super::stream::Chunk;
+use super::syntax::Syntax;
 
 /// Room for the longest status with its delimiters. A copy of one size needs no call.
 const ENDING_BYTES: usize = 24;
@@ -25,25 +29,29 @@ pub(super) struct Express<'a> {
 
 impl<'a> Express<'a> {
     pub(super) fn new(layout: &'a Layout, output: &Output) -> Option<Self> {
-        let ((reader, column), delimiter) = (layout.lone_board()?, output.adds_only_status()?);
+        let (Some([_, reader]), Place::Column(column, path)) = (&layout.readers, &layout.place)
+        else {
+            return None;
+        };
+        let (game, delimiter) = (reader.game(), output.delimiter?);
+        // Neither a board's legality nor its status may take a search.
+        let is_quick = reader.reads_boards() && !game.gravity() && !game.exact();
+        let is_alone = path.is_empty() && layout.columns.firsts.is_empty();
+        let is_copied = [Syntax::Lines, Syntax::Delimited(delimiter)].contains(&layout.syntax);
+        let adds_status = *output.fields == Fields::default() && output.file.is_none();
         let mut endings = [([0; ENDING_BYTES], 0); 5];
         for status in Status::ALL {
-            let text = [
-                &[delimiter],
-                status.as_str().as_bytes(),
-                &[delimiter, b'\n'],
-            ]
-            .concat();
+            let text = format!("{0}{status}{0}\n", char::from(delimiter));
             let (ending, length) = &mut endings[BoardStatus::from(status) as usize];
-            ending[..text.len()].copy_from_slice(&text);
+            ending[..text.len()].copy_from_slice(text.as_bytes());
             *length = text.len();
         }
-        Some(Self {
+        (is_quick && is_alone && is_copied && adds_status).then(|| Self {
             reader,
-            boards: CellReader::new(reader.game()),
+            boards: CellReader::new(game),
             delimiter,
-            column,
-            width: layout.columns.list().len(),
+            column: *column,
+            width: layout.columns.len(),
             endings,
         })
     }

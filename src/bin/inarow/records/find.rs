@@ -1,20 +1,19 @@
 //! Finds the position in a file: where `--column` says, else where the header says, else in content
 //! that can be nothing else. Where two places have the same claim, or none has any, it refuses.
 
-use inarow::{Parser, Survey, Written};
+use inarow::Parser;
 
-use super::container::Container;
-use super::layout::{Column, Layout, POSITION};
-use super::names::{self, Hint};
+use super::cells::Record;
+use super::claim::{self, Claim};
+use super::layout::Layout;
+use super::names::Hint;
 use super::place::Place;
 use super::sheet::Sheet;
+use super::splitting::{plausible, tables};
 use super::stream::Stream;
-use super::syntax::Syntax;
-use super::{DataError, SAMPLE, TOP_ROWS};
-use crate::show::words::{excerpt, with_flags};
-
-/// The most columns beside a board's that may also look like cells.
-const MAX_SURPLUS: usize = 8;
+use super::syntax::Syntax::{self, Delimited, Lines, Spaced};
+use super::{DataError, Result, SAMPLE, TOP_ROWS, container, refuse};
+use crate::show::words::excerpt;
 
 /// `column` is the value of `--column`. With the layout come the offset of the first record, and
 /// whether there is one.
@@ -23,553 +22,148 @@ pub(super) fn layout(
     extension: &str,
     parser: &Parser,
     column: Option<&str>,
-) -> Result<(Layout, usize, bool), DataError> {
-    let mut container = Container::of(stream, extension, parser)?;
-    if container.syntaxes.contains(&Syntax::Lines)
-        && column.is_none()
-        && is_one_board(stream, parser)
+) -> Result<(Layout, usize, bool)> {
+    let (mut start, mut syntaxes, named) = container::of(stream, extension == "tsv", parser)?;
+    if let (Some(file), None, true) = (stream.whole(), column, syntaxes.contains(&Lines))
+        && container::is_one_board(&stream.charset().text(file), parser)
     {
-        container = Container::only(0, Syntax::Whole);
+        (start, syntaxes) = (0, vec![Syntax::Whole]);
     }
-    let Container {
-        start,
-        syntaxes,
-        declared,
-    } = container;
-    let cuts = |syntax| {
-        Ok((
-            syntax,
-            start,
-            stream.peek(syntax, start, TOP_ROWS + SAMPLE)?,
-        ))
-    };
-    let cuts: Vec<_> = syntaxes
-        .into_iter()
-        .map(cuts)
-        .collect::<Result<_, DataError>>()?;
+    let peek = |&syntax| stream.peek(syntax, start, TOP_ROWS + SAMPLE);
+    let heads: Vec<_> = syntaxes.iter().map(peek).collect::<Result<_>>()?;
     let is_csv = ["csv", "tsv"].contains(&extension);
-    let mut sheets: Vec<_> = cuts
-        .into_iter()
-        .map(|cuts| Sheet::new(stream, cuts, declared.clone(), is_csv, parser))
-        .collect();
-    if let Some(row) = sheets[0].rows.first().filter(|row| {
-        row.record
-            .flaw
-            .as_ref()
-            .is_some_and(|flaw| flaw.contains("too many columns"))
-    }) {
-        return Err(DataError::at(
-            stream.line_at(row.span.start),
-            row.record.flaw.as_deref().unwrap_or_default(),
-        ));
-    }
-    let is_quoted = |sheet: &Sheet<'_>| {
-        sheet
-            .rows
-            .iter()
-            .any(|row| row.record.cells[0].is_quoted && row.record.flaw.is_none())
-    };
-    sheets.retain(|sheet| match sheet.syntax {
-        Syntax::Delimited(b',') if is_quoted(sheet) => true,
-        Syntax::Delimited(_) | Syntax::Spaced => sheet.names.len() > 1,
-        _ => true,
-    });
-    // A one-column CSV is a CSV.
-    if sheets[0].syntax == Syntax::Delimited(b',')
-        && sheets[0].names.len() == 1
-        && (is_csv || sheets[0].has_header())
-    {
-        sheets.truncate(1);
-    }
-    // Under a header of words, a row of numbers is not one list of moves.
-    let is_word = |name: &&String| name.chars().filter(|c| c.is_alphabetic()).count() > 1;
-    if sheets.iter().any(|sheet| {
-        sheet.syntax != Syntax::Spaced
-            && sheet.names.len() > 1
-            && sheet.names.iter().any(|name| is_word(&name))
-    }) {
-        sheets.retain(|sheet| sheet.syntax != Syntax::Lines || sheet.has_header());
-    }
+    let sheet = |head| Sheet::new(head, named.clone(), is_csv, parser);
+    let sheets = plausible(heads.iter().map(sheet).collect(), is_csv)?;
     let claim = match column {
         Some(choice) => chosen(&sheets, choice)?,
         None => unasked(&sheets)?,
     };
-    Ok((
-        claim.settle(stream)?,
-        claim.sheet.start,
-        !claim.sheet.rows.is_empty(),
-    ))
+    let Claim { sheet, place, .. } = &claim;
+    let is_lost = claim.read.is_empty() && claim.hint <= Hint::None && sheet.chunk.syntax == Lines;
+    let tip = "\n  tip: in a table, --column says where the position is";
+    let layout = sheet.settle(place, if is_lost { tip } else { "" })?;
+    Ok((layout, sheet.top.unwrap_or(start), !sheet.rows.is_empty()))
 }
 
-/// Whether the file is a board on several lines, as `winner --file` reads it.
-fn is_one_board(stream: &Stream, parser: &Parser) -> bool {
-    let Some(file) = stream.whole().map(|file| stream.charset().text(file)) else {
-        return false;
+fn chosen<'a>(sheets: &'a [Sheet<'a>], choice: &str) -> Result<Claim<'a>> {
+    let mut claims = Vec::new();
+    for sheet in sheets {
+        for place in Place::chosen(choice, &sheet.columns.names, sheet.parser).unwrap_or_default() {
+            let mut claim = Claim::new(sheet, place, Hint::Some);
+            // A column is not the whole line, unless there is only one.
+            if claim.read.is_empty() {
+                claim.hint = Hint::Against;
+            } else if sheet.chunk.syntax == Lines && sheets.len() > 1 {
+                claim.hint = Hint::None;
+            }
+            claims.push(claim);
+        }
+    }
+    let (choice, columns) = (excerpt(choice), columns_of(&sheets[0]));
+    let missing = DataError::NoSuchColumn(format!("there is no column '{choice}': {columns}"));
+    unrivalled(claims)?.ok_or(missing)
+}
+
+fn unasked<'a>(sheets: &'a [Sheet<'a>]) -> Result<Claim<'a>> {
+    if let Some(sheet) = sheets.iter().find(|sheet| sheet.has_scores()) {
+        let is_pair = |row: &Record<'_>| row.text(0).len() == 1 && !row.text(1).starts_with('-');
+        if sheet.rows.iter().all(is_pair) {
+            let doubt = "each line could be two moves, or a move and a score";
+            return refuse(format!("{doubt}: choose with --column 1..2 or --column 1"));
+        }
+        return Ok(Claim::new(sheet, Place::column(0), Hint::Moves));
+    }
+    let claims = sheets.iter().flat_map(claim::suggested);
+    let (sound, others) = claims.partition(Claim::holds);
+    let Some(claim) = unrivalled(sound)? else {
+        return meant(sheets, others);
     };
-    let lines = file
-        .split(['\n', '\r'])
-        .filter(|line| !line.trim().is_empty());
-    let lines: Vec<_> = lines
-        .take(SAMPLE)
-        .map(|line| (Written::Text(line.into()), None))
-        .collect();
-    let whole = parser.survey(&[(Written::Text(file.clone()), None)]);
-    let Some(reader) = whole
-        .reader
-        .ok()
-        .filter(|reader| reader.reads_boards() && lines.len() > 1)
-    else {
-        return false;
+    if claim.is_line_of_numbers() && tables(sheets).any(Sheet::has_more_than_moves) {
+        let doubt = "the rows are numbered, or go on after empty cells".to_owned();
+        return refuse(doubt + ": give the columns of the moves, as in --column 2..10");
+    }
+    Ok(claim)
+}
+
+/// Where no claim holds, what the header names, or else the whole line, gives the truest complaint.
+fn meant<'a>(sheets: &[Sheet<'a>], claims: Vec<Claim<'a>>) -> Result<Claim<'a>> {
+    let (doubtful, mut others): (Vec<_>, _) = claims.into_iter().partition(Claim::may_be_other);
+    let doubtful = doubtful.into_iter().max_by_key(precedence);
+    let floor = doubtful.as_ref().map_or(Hint::None, |claim| claim.hint);
+    let is_lines = !tables(sheets).any(|sheet| sheet.has_header || doubtful.is_some());
+    others.retain(|claim| {
+        let holds_json = |row: &Record<'_>| row.text(claim.place.columns()[0]).starts_with('{');
+        let is_named = claim.hint > Hint::Some || !claim.sheet.tried().any(holds_json);
+        (is_named && claim.hint > floor) || (is_lines && !claim.sheet.is_table())
+    });
+    if let Some(claim) = others.into_iter().rev().max_by_key(precedence) {
+        return Ok(claim);
+    }
+    let doubt = "holds lone numbers or single moves, which may not be games";
+    let (why, sheet) = match &doubtful {
+        Some(claim) => (format!("column '{}' {doubt}", claim.choice()), claim.sheet),
+        None => ("check --game and --marks".to_owned(), &sheets[0]),
     };
-    let legal = parser.survey(&lines).positions.iter().flatten().count();
-    let is_likelier = whole.positions[0].is_some() || (whole.read[0] && 2 * legal < lines.len());
-    legal == 0 || (legal < lines.len() && is_likelier && reader.game() == parser.game())
+    let what = format!("no column surely holds positions of this game ({why})");
+    refuse(what + ": name one with --column; " + &columns_of(sheet))
 }
 
-/// One place in one way of splitting the file.
-struct Claim<'s, 'a> {
-    sheet: &'s Sheet<'a>,
-    place: Place,
-    hint: Hint,
-    survey: Survey,
+/// The header's word comes first. Then, where the records are mostly legal, come a table with a
+/// header, a board's cells, and the whole line: a part of a move list is a move list too.
+fn precedence(claim: &Claim<'_>) -> impl Ord + use<> {
+    let Claim { sheet, place, .. } = claim;
+    let is_table = sheet.is_table() && matches!(sheet.chunk.syntax, Delimited(_));
+    let are_cells = is_table && matches!(place, Place::Cells(..));
+    let kind = [is_table && sheet.has_header, are_cells, !sheet.is_table()];
+    let [sure, read] =
+        [claim.is_mostly_legal(), !claim.read.is_empty()].map(|so| kind.map(|is| is && so));
+    (claim.hint, sure, claim.legal, read, claim.read.len())
 }
 
-impl<'s, 'a> Claim<'s, 'a> {
-    fn new(sheet: &'s Sheet<'a>, place: Place, hint: Hint) -> Self {
-        let sample: Vec<_> = sheet
-            .tried()
-            .map(|row| sheet.written(row, &place))
-            .collect();
-        Self {
-            survey: sheet.parser.survey(&sample),
-            sheet,
-            place,
-            hint,
-        }
-    }
-
-    fn legal(&self) -> usize {
-        self.survey.positions.iter().flatten().count()
-    }
-
-    /// The records that are positions, legal or not.
-    fn read(&self) -> usize {
-        self.survey.read.iter().filter(|&&is_read| is_read).count()
-    }
-
-    /// The text of each record that is a position.
-    fn texts(&self) -> Vec<String> {
-        let rows = self
-            .sheet
-            .tried()
-            .zip(&self.survey.read)
-            .filter(|row| *row.1);
-        rows.map(|(row, _)| self.sheet.cell(row, self.place.columns()[0]).into_owned())
-            .collect()
-    }
-
-    fn is_numeric(&self) -> bool {
-        self.texts().iter().all(|text| {
-            !text.contains(char::is_alphabetic) && text.contains(|c: char| c.is_ascii_digit())
-        })
-    }
-
-    fn holds_json(&self) -> bool {
-        self.sheet.tried().any(|row| {
-            self.sheet
-                .cell(row, self.place.columns()[0])
-                .starts_with('{')
-        })
-    }
-
-    /// Whether the column may just as well hold counts, scores or the next move. Each of those
-    /// reads as a very short game.
-    fn may_be_other(&self) -> bool {
-        let is_board = self
-            .survey
-            .reader
-            .as_ref()
-            .is_ok_and(|reader| reader.reads_boards());
-        if is_board
-            || self.read() == 0
-            || self.sheet.names.len() == 1
-            || !matches!(self.place, Place::Column(..))
-        {
-            return false;
-        }
-        let (texts, game) = (self.texts(), self.sheet.parser.game());
-        let plies = || {
-            self.survey
-                .positions
-                .iter()
-                .flatten()
-                .map(|position| position.ply())
-        };
-        let longest = plies().max().unwrap_or(usize::MAX);
-        let numbers = |text: &String| {
-            text.split(|c: char| !c.is_ascii_digit())
-                .filter(|part| !part.is_empty())
-                .count()
-        };
-        match texts
-            .iter()
-            .map(|text| text.parse().ok())
-            .collect::<Option<Vec<f64>>>()
-        {
-            // No count of moves is greater than the number of cells.
-            Some(lone) if self.hint >= Hint::Moves => {
-                lone.iter().all(|&number| number <= game.cells() as f64)
-            }
-            Some(_) if self.hint == Hint::Some || !self.sheet.has_header() => {
-                10 * self.legal() < 9 * texts.len()
-                    || longest
-                        < if plies().all(|ply| ply == longest) {
-                            7
-                        } else {
-                            4
-                        }
-            }
-            Some(_) => true,
-            None => {
-                longest == 1
-                    || (self.legal() == 0
-                        && self.hint < Hint::Moves
-                        && texts.iter().all(|text| text.len() <= 3))
-                    || (self.hint != Hint::Moves
-                        && self.is_numeric()
-                        && texts.iter().all(|text| numbers(text) <= 2))
-            }
-        }
-    }
-
-    /// Whether the content bears the claim out.
-    fn holds(&self) -> bool {
-        let rows = self.survey.read.len();
-        let is_unnamed = self.hint <= Hint::None && self.sheet.names.len() > 1;
-        let reads_well = if is_unnamed && self.is_numeric() {
-            4 * self.legal() >= 3 * rows
-        } else {
-            4 * self.read() >= rows
-        };
-        // Lines that all pass for titles and a header are not a table of no records.
-        let is_lost = rows == 0 && self.hint <= Hint::None && self.sheet.has_header();
-        reads_well && !is_lost && !self.may_be_other()
-    }
-
-    /// Among claims with the same hint, a reading of the whole line is worth more than one of a
-    /// part, and most if it keeps the line's columns.
-    fn strength(&self) -> (Hint, usize, usize) {
-        let weight = match (self.sheet.syntax, &self.place) {
-            (Syntax::Delimited(_), Place::Cells(..)) => 5,
-            _ if self.sheet.names.len() == 1 => 4,
-            _ if self.sheet.has_header()
-                && self
-                    .survey
-                    .reader
-                    .as_ref()
-                    .is_ok_and(|reader| reader.reads_boards()) =>
-            {
-                5
-            }
-            _ => 3,
-        };
-        (self.hint, weight * self.legal(), weight * self.read())
-    }
-
-    /// Whether `other` has as good a claim, and other positions.
-    fn is_rivalled_by(&self, other: &Self) -> bool {
-        let mut pairs = self
-            .survey
-            .positions
-            .iter()
-            .rev()
-            .zip(other.survey.positions.iter().rev());
-        let is_part_of_line = self.sheet.syntax == Syntax::Lines
-            && other.sheet.syntax != Syntax::Spaced
-            && self.is_numeric();
-        (self.sheet.syntax == other.sheet.syntax || is_part_of_line)
-            && self.hint == other.hint
-            && 10 * other.legal() >= 9 * self.legal()
-            && pairs.any(|(ours, theirs)| ours.is_some() && theirs.is_some() && ours != theirs)
-    }
-
-    /// The value of `--column` that chooses it.
-    fn choice(&self) -> String {
-        let name = |column: usize| match &self.sheet.names[column] {
-            name if name.is_empty() => (column + 1).to_string(),
-            name => excerpt(name),
-        };
-        self.place.describe(name)
-    }
-
-    /// Settles the notation.
-    fn settle(&self, stream: &Stream) -> Result<Layout, DataError> {
-        let Self { sheet, place, .. } = self;
-        let sample: Vec<_> = sheet
-            .rows
-            .iter()
-            .take(SAMPLE)
-            .map(|row| sheet.written(row, place))
-            .collect();
-        let reader = sheet
-            .parser
-            .survey(&sample)
-            .reader
-            .map_err(|(index, error)| {
-                let (row, is_lost) = (
-                    &sheet.rows[index],
-                    self.read() == 0 && self.hint <= Hint::None && sheet.syntax == Syntax::Lines,
-                );
-                let cause = row
-                    .record
-                    .flaw
-                    .as_ref()
-                    .map_or_else(|| format!("{:#}", with_flags(error)), ToString::to_string);
-                let tip = if is_lost {
-                    "\n  tip: in a table, --column says where the position is"
-                } else {
-                    ""
-                };
-                DataError::at(stream.line_at(row.span.start), cause + tip)
-            });
-        // Where empty cells are written as nothing or as spaces, so is the empty board.
-        let cells = reader.as_ref().map_or(0, |reader| reader.game().cells());
-        let has_gaps = sample.iter().any(|(written, _)| match written {
-            Written::Cells(all, _) => {
-                all.iter().any(|cell| cell.trim().is_empty())
-                    && all.iter().any(|cell| !cell.trim().is_empty())
-            }
-            Written::Text(text) => {
-                sheet.names.len() == 1 && text.len() == cells && text.contains("  ")
-            }
-            _ => false,
-        });
-        let unnamed = |column: usize| match place {
-            Place::Column(own, _) if *own == column => Column::named(POSITION),
-            _ if has_scores(sheet) => Column {
-                is_numeric: true,
-                ..Column::named("score")
-            },
-            _ => Column::named(format!("column{}", column + 1)),
-        };
-        Ok(Layout {
-            syntax: sheet.syntax,
-            columns: if sheet.has_header() {
-                sheet.columns.clone()
-            } else {
-                (0..sheet.names.len()).map(unnamed).collect()
-            },
-            place: place.clone(),
-            parser: sheet.parser.clone(),
-            readers: match sheet.syntax {
-                syntax if syntax.is_game_record() => None,
-                _ => reader.map(|reader| Some([reader.with_other_first(), reader]))?,
-            },
-            has_gaps,
-        })
-    }
-}
-
-/// The strongest claim, unless it has a rival.
-fn strongest<'s, 'a>(mut claims: Vec<Claim<'s, 'a>>) -> Result<Option<Claim<'s, 'a>>, DataError> {
-    claims.sort_by_key(|claim| std::cmp::Reverse(claim.strength()));
+/// The claim that comes first, unless another with the same hint reads about as well, and differently.
+fn unrivalled(mut claims: Vec<Claim<'_>>) -> Result<Option<Claim<'_>>> {
+    claims.sort_by_key(|claim| std::cmp::Reverse(precedence(claim)));
     let mut claims = claims.into_iter();
     let Some(best) = claims.next() else {
         return Ok(None);
     };
-    Err(DataError::Refused(
-        match claims.find(|other| best.is_rivalled_by(other)) {
-            None => return Ok(Some(best)),
-            Some(rival) if best.sheet.syntax != rival.sheet.syntax => format!(
-                "the position could be the whole line or a part: choose with --column '1..{}' or --column '{}'",
-                rival.sheet.names.len(),
-                rival.choice()
-            ),
-            Some(rival) if rival.choice() == best.choice() => {
-                "the columns could be cells or moves: choose with --notation".to_owned()
-            }
-            Some(rival) => format!(
-                "the position could be in two places: choose with --column '{}' or --column '{}'",
-                best.choice(),
-                rival.choice()
-            ),
-        },
-    ))
-}
-
-fn chosen<'s, 'a>(sheets: &'s [Sheet<'a>], choice: &str) -> Result<Claim<'s, 'a>, DataError> {
-    let claims = |sheet: &'s Sheet<'a>| {
-        let places = Place::chosen(choice, &sheet.names, sheet.parser).unwrap_or_default();
-        // A column is not the whole line, unless there is only one.
-        let hint = if sheet.syntax == Syntax::Lines && sheets.len() > 1 {
-            Hint::None
-        } else {
-            Hint::Some
-        };
-        let claims = places
-            .into_iter()
-            .map(move |place| Claim::new(sheet, place, hint));
-        claims.map(|claim| Claim {
-            hint: if claim.read() == 0 {
-                Hint::Against
-            } else {
-                claim.hint
-            },
-            ..claim
-        })
+    let is_rival = |other: &Claim<'_>| {
+        let (ours, theirs) = (best.sheet.chunk.syntax, other.sheet.chunk.syntax);
+        let is_column = matches!(other.place, Place::Column(..));
+        let is_part = ours == Lines && best.is_numeric() && (is_column || theirs != Spaced);
+        // A board's cells, shifted by a column, are often legal by chance.
+        let share = if is_column && !is_part { 6 } else { 9 };
+        let reads_well = other.hint == best.hint && 10 * other.legal >= share * best.legal;
+        (ours == theirs || is_part) && reads_well && best.differs_from(other)
     };
-    strongest(sheets.iter().flat_map(claims).collect())?.ok_or_else(|| {
-        DataError::NoSuchColumn(format!(
-            "there is no column '{}': {}",
-            excerpt(choice),
-            columns_of(&sheets[0])
-        ))
+    let Some(rival) = claims.find(is_rival) else {
+        return Ok(Some(best));
+    };
+    let (doubt, one) = match best.sheet.chunk.syntax == rival.sheet.chunk.syntax {
+        true => ("in two places", best.choice()),
+        false => (
+            "the whole line or a part",
+            format!("1..{}", rival.sheet.columns.len()),
+        ),
+    };
+    let (other, doubt) = (rival.choice(), format!("the position could be {doubt}"));
+    refuse(match best.choice() == other {
+        true => "the columns could be cells or moves: choose with --notation".to_owned(),
+        false => format!("{doubt}: choose with --column '{one}' or --column '{other}'"),
     })
-}
-
-fn unasked<'s, 'a>(sheets: &'s [Sheet<'a>]) -> Result<Claim<'s, 'a>, DataError> {
-    if let Some(sheet) = sheets.iter().find(|sheet| has_scores(sheet)) {
-        let is_pair = |row| sheet.cell(row, 0).len() == 1 && !sheet.cell(row, 1).starts_with('-');
-        if sheet.rows.iter().all(is_pair) {
-            let doubt = "each line could be two moves, or a move and a score: choose with --column 1..2 or --column 1";
-            return Err(DataError::Refused(doubt.to_owned()));
-        }
-        return Ok(Claim::new(sheet, Place::column(0), Hint::Moves));
-    }
-    let (sound, others): (Vec<_>, Vec<_>) = sheets.iter().flat_map(claims).partition(Claim::holds);
-    if let Some(claim) = strongest(sound)? {
-        return Ok(claim);
-    }
-    // Nothing reads. What the header names, or else the whole line, gives the truest complaint.
-    let (doubtful, others): (Vec<_>, Vec<_>) = others.into_iter().partition(Claim::may_be_other);
-    let doubtful = doubtful.into_iter().max_by_key(Claim::strength);
-    let floor = doubtful
-        .as_ref()
-        .map_or(Hint::None, |claim| claim.hint.max(Hint::None));
-    let is_table = |sheet: &Sheet<'_>| {
-        sheet.names.len() > 1
-            && (sheet.has_header() || doubtful.is_some())
-            && sheet.syntax != Syntax::Spaced
-    };
-    let is_lines = !sheets.iter().any(is_table);
-    let meant = others.into_iter().filter(|claim| {
-        (claim.hint > floor && claim.hint > Hint::Some)
-            || (claim.hint == Hint::Some && floor == Hint::None && !claim.holds_json())
-            || (is_lines && claim.sheet.names.len() == 1)
-    });
-    meant.rev().max_by_key(Claim::strength).ok_or_else(|| {
-        let why = match &doubtful {
-            Some(claim) => format!(
-                "column '{}' holds lone numbers or single moves, which may not be games",
-                claim.choice()
-            ),
-            None => "check --game and --marks".to_owned(),
-        };
-        DataError::Refused(format!(
-            "no column surely holds positions of this game ({why}): name one with --column; {}",
-            columns_of(doubtful.as_ref().map_or(&sheets[0], |claim| claim.sheet))
-        ))
-    })
-}
-
-/// Every place in a sheet that its names or its content suggest.
-fn claims<'s, 'a>(sheet: &'s Sheet<'a>) -> Vec<Claim<'s, 'a>> {
-    let (parser, named): (_, Vec<_>) = (
-        sheet.parser,
-        sheet.names.iter().map(|name| &**name).enumerate().collect(),
-    );
-    let mut places: Vec<_> = names::places(&named, parser)
-        .into_iter()
-        .map(|place| match place {
-            Place::Moves(_) => (place, Hint::Moves),
-            _ => (place, Hint::Cells),
-        })
-        .collect();
-    let is_taken = |column: &usize| {
-        places
-            .iter()
-            .any(|place| place.0.columns().contains(column))
-    };
-    let holds_cells = |&column: &usize| {
-        2 * sheet
-            .tried()
-            .filter(|row| parser.is_cell(&sheet.cell(row, column)))
-            .count()
-            > sheet.tried().count()
-    };
-    let (cell_like, others): (Vec<_>, Vec<_>) = (0..named.len())
-        .filter(|column| !is_taken(column))
-        .partition(holds_cells);
-    let hint = |column: usize| Hint::of(named[column].1);
-    let is_alone = named.len() == 1;
-    let columns = others.into_iter().chain(
-        cell_like
-            .iter()
-            .copied()
-            .filter(|&column| is_alone || hint(column) > Hint::None),
-    );
-    places.extend(
-        columns
-            .filter(|&column| is_alone || hint(column) > Hint::Against)
-            .map(|column| (Place::column(column), hint(column).max(Hint::None))),
-    );
-    for run in cell_like.chunk_by(|a, b| a + 1 == *b) {
-        let square = run.len().isqrt().pow(2);
-        let size = if parser.takes_any_shape() && square >= 9 {
-            square
-        } else {
-            parser.game().cells()
-        };
-        if size > 1 && run.len() <= size + MAX_SURPLUS {
-            places.extend(
-                run.windows(size)
-                    .map(|cells| (Place::Cells(cells.to_vec(), None), Hint::None)),
-            );
-        }
-    }
-    places
-        .into_iter()
-        .map(|(place, hint)| Claim::new(sheet, place, hint))
-        .collect()
-}
-
-/// Whether the lines are a run of digits, a space and an integer: a position and its score.
-fn has_scores(sheet: &Sheet<'_>) -> bool {
-    let is_scored = |row: &&super::sheet::Row<'_>| {
-        row.record.cells.len() == 2
-            && sheet.cell(row, 0).bytes().all(|byte| byte.is_ascii_digit())
-            && sheet.cell(row, 1).parse::<i64>().is_ok()
-    };
-    let scored: Vec<_> = sheet.rows.iter().filter(is_scored).collect();
-    // Among move lists of many lengths, `4 5` is one more.
-    let are_runs = scored.iter().any(|row| sheet.cell(row, 0).len() > 3);
-    sheet.syntax == Syntax::Spaced
-        && !sheet.has_header()
-        && !scored.is_empty()
-        && (scored.len() == sheet.rows.len() || (are_runs && 2 * scored.len() >= sheet.rows.len()))
 }
 
 fn columns_of(sheet: &Sheet<'_>) -> String {
     const SHOWN: usize = 12;
-    let mut shown: Vec<_> = sheet
-        .names
-        .iter()
-        .take(SHOWN)
-        .map(|name| excerpt(name))
-        .collect();
-    shown.extend((sheet.names.len() > SHOWN).then(|| "…".to_owned()));
-    let has_objects = sheet
-        .rows
-        .iter()
-        .take(1)
-        .flat_map(|row| &row.record.cells)
-        .any(|cell| cell.text.starts_with(b"{"));
-    match (sheet.has_header(), has_objects) {
-        (false, _) => format!("the columns are numbered from 1 to {}", sheet.names.len()),
-        (true, false) => format!("the columns are {}", shown.join(", ")),
-        (true, true) => format!(
-            "the columns are {}, and a path such as NAME.KEY goes inside one",
-            shown.join(", ")
-        ),
+    let names = &sheet.columns.names;
+    let mut shown: Vec<_> = names.iter().take(SHOWN).map(|it| excerpt(it)).collect();
+    shown.extend((names.len() > SHOWN).then(|| "…".to_owned()));
+    let mut first_cells = sheet.rows.iter().take(1).flat_map(|row| &row.cells);
+    if first_cells.any(|cell| cell.text.starts_with(b"{")) {
+        shown.push("and a path such as NAME.KEY goes inside one".to_owned());
+    }
+    match sheet.has_header {
+        true => format!("the columns are {}", shown.join(", ")),
+        false => format!("the columns are numbered from 1 to {}", names.len()),
     }
 }

@@ -5,7 +5,7 @@
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use inarow::{Game, Limits, Mark, Notation, Parser, Position};
+use inarow::{Game, Limits, Mark, Notation, Parser, Position, Solver};
 
 use super::{DataError, DataSet, Fields, RecordFormat, Run, Source};
 
@@ -69,20 +69,11 @@ pub(crate) fn data_set(bytes: &[u8]) {
     let format = [RecordFormat::Jsonl, RecordFormat::Csv][usize::from(choice >> 7)];
     let column = (choice & 64 != 0).then_some("2");
     let label = |most: usize, shard: &str| {
-        let source = || Source::new(Dribs(Cursor::new(bytes.to_vec()), most), None);
+        let source = || Source::new(Box::new(Dribs(Cursor::new(bytes.to_vec()), most)), None);
         let mut data = DataSet::open(source()?, Path::new("-"), &options, column, false)?;
         data.keep_only(shard.parse().expect("a shard"), bytes.len() as u64, source)?;
-        let (mut run, mut out) = (
-            Run::new(
-                options.game(),
-                Fields::default(),
-                inarow::Solver::default(),
-                format,
-                &limits,
-                None,
-            ),
-            Vec::new(),
-        );
+        let (fields, solver, mut out) = (Fields::default(), Solver::default(), Vec::new());
+        let mut run = Run::new(options.game(), fields, solver, format, &limits, None);
         run.label(data, None, &mut out)?;
         Ok::<_, DataError>((out, run.summary.records))
     };

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
-use memchr::{memchr, memchr2, memmem};
+use memchr::{memchr, memchr_iter, memchr2, memmem};
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -13,9 +13,8 @@ use super::cells::{Cell, Record};
 /// Where the first value or closing bracket lies, if it ends within `text`. A malformed value
 /// ends at the next `}` or line end, so that the ones after it can still be read.
 pub(super) fn first_value(text: &[u8]) -> Option<Range<usize>> {
-    let start = text
-        .iter()
-        .position(|byte| !byte.is_ascii_whitespace() && *byte != b',')?;
+    let is_ink = |byte: &u8| !byte.is_ascii_whitespace() && *byte != b',';
+    let start = text.iter().position(is_ink)?;
     let rest = &text[start..];
     if rest[0] == b']' {
         return Some(start..start + 1);
@@ -29,18 +28,16 @@ pub(super) fn first_value(text: &[u8]) -> Option<Range<usize>> {
                 return Some(start..start + values.byte_offset());
             }
             Err(error) if !error.is_eof() => {
-                let lines = window
-                    .split_inclusive(|&byte| byte == b'\n')
-                    .take(error.line() - 1);
-                let fault = lines.map(<[u8]>::len).sum::<usize>() + error.column().max(1) - 1;
+                let mut line_ends = memchr_iter(b'\n', window).map(|at| at + 1);
+                let line = error.line().checked_sub(2).and_then(|it| line_ends.nth(it));
+                let fault = line.unwrap_or(0) + error.column().max(1) - 1;
                 // The window may have cut a `NaN` in two.
                 if fault + "Infinity".len() < window.len() || window.len() == rest.len() {
-                    let end = if rest[0] == b'{' {
-                        memchr(b'}', &rest[fault..]).map(|at| at + 1)
-                    } else {
-                        memchr2(b'\n', b',', &rest[fault..])
+                    let end = match rest[0] {
+                        b'{' => memchr(b'}', &rest[fault..])? + 1,
+                        _ => memchr2(b'\n', b',', &rest[fault..])?,
                     };
-                    return Some(start..start + (fault + end?).max(1));
+                    return Some(start..start + (fault + end).max(1));
                 }
             }
             _ if window.len() == rest.len() => break,
@@ -67,7 +64,7 @@ pub(super) fn split<'a>(text: &'a [u8], record: &mut Record<'a>) {
                 0 | 1 => format!("this is not JSON: {cause} (character {})", error.column()),
                 line => format!("this is not JSON: {cause} (line {line} of the record)"),
             };
-            record.reject(text, flaw);
+            record.reject(text, &flaw);
         }
     }
 }
@@ -97,17 +94,15 @@ pub(super) fn descend(json: &[u8], path: &[String]) -> Option<Vec<u8>> {
     if json.starts_with(b"[") {
         let finite = with_finite_numbers(json);
         let items: Vec<&RawValue> = serde_json::from_slice(&finite).ok()?;
-        return descend(
-            &cell(items.get(step.parse::<usize>().ok()?)?.get().as_bytes()).text,
-            rest,
-        );
+        let item = items.get(step.parse::<usize>().ok()?)?;
+        return descend(&cell(item.get().as_bytes()).text, rest);
     }
     let mut record = Record::default();
     split(json, &mut record);
     let at = record
         .keys
         .iter()
-        .rposition(|key| **key == *step.as_bytes())?;
+        .rposition(|key| *key == step.as_bytes())?;
     descend(&record.cells[at].text, rest)
 }
 
@@ -132,16 +127,13 @@ pub(super) fn value_in(text: &[u8]) -> &[u8] {
 fn cell(value: &[u8]) -> Cell<'_> {
     match value {
         b"null" => Cell::default(),
-        [b'"', plain @ .., b'"'] if !plain.contains(&b'\\') => Cell::quoted(plain),
-        // Half of a surrogate pair is no character, so such a string keeps its escapes.
-        escaped @ [b'"', ..] => Cell::quoted(
-            serde_json::from_slice::<String>(escaped)
-                .map_or(Cow::Borrowed(escaped), |text| text.into_bytes().into()),
-        ),
-        other => Cell {
-            text: on_one_line(other),
-            is_quoted: false,
+        [b'"', plain @ .., b'"'] if !plain.contains(&b'\\') => Cell::new(plain, true),
+        [b'"', ..] => match serde_json::from_slice::<String>(value) {
+            Ok(text) => Cell::new(text.into_bytes(), true),
+            // Half of a surrogate pair is no character, so such a string keeps its escapes.
+            Err(_) => Cell::new(value, true),
         },
+        other => Cell::new(on_one_line(other), false),
     }
 }
 

@@ -1,27 +1,35 @@
 //! Data sets: reads files of positions, and writes them back with labels.
 //!
-//! A file's name or opening gives its [`container`], whose [`syntax`] cuts the [`stream`] of text
-//! into records and splits those into [`cells`]. The first records make a [`sheet`], in which we
-//! [`find`] the [`place`] of the position: from `--column`, else from the header's [`names`], else
-//! from content that can be nothing else. That [`layout`] holds for the whole file, which a
-//! [`worker`] on each thread labels a chunk at a time.
+//! A file's opening gives its [`container`], whose [`syntax`] cuts the [`stream`] of text into
+//! records and splits those into [`cells`]. Under each likely [`splitting`], the first records and
+//! their [`header`] make a [`sheet`]. There we [`find`] the [`place`] of the position: from
+//! `--column`, else from the header's [`names`], else from the one [`claim`] that the content bears
+//! out. That [`layout`] holds for the whole file, which a [`worker`] on each thread labels a chunk at
+//! a time.
 
 mod cells;
+mod claim;
+mod columns;
 mod container;
 mod data_set;
 mod express;
 mod fields;
 mod find;
+mod format;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzz;
+mod header;
 mod json;
+mod labeller;
 mod layout;
 mod names;
 mod output;
 mod place;
 mod played;
+mod run;
 mod sheet;
 mod source;
+mod splitting;
 mod stream;
 mod syntax;
 mod threads;
@@ -29,9 +37,11 @@ mod worker;
 
 use std::io;
 
-pub(crate) use data_set::{DataSet, Run, Summary};
-pub(crate) use fields::{Fields, Labeller, VERDICTS};
-pub(crate) use output::RecordFormat;
+pub(crate) use data_set::DataSet;
+pub(crate) use fields::Fields;
+pub(crate) use format::RecordFormat;
+pub(crate) use labeller::{Labeller, VERDICTS};
+pub(crate) use run::{Run, Summary};
 pub(crate) use source::Source;
 
 /// Why a whole file could not be labelled. A bad record is not such a reason.
@@ -46,10 +56,16 @@ pub(crate) enum DataError {
     Interrupted,
 }
 
+type Result<T, E = DataError> = std::result::Result<T, E>;
+
 impl DataError {
     fn at(line: u64, cause: impl std::fmt::Display) -> Self {
         Self::Refused(format!("line {line}: {cause}"))
     }
+}
+
+fn refuse<T>(cause: impl Into<String>) -> Result<T> {
+    Err(DataError::Refused(cause.into()))
 }
 
 /// The most bytes in a record.

@@ -1,5 +1,7 @@
 //! What the names in a header say about where the position is.
 
+use std::collections::BTreeMap;
+
 use inarow::{Game, Mark, Parser};
 
 use super::place::Place;
@@ -30,21 +32,15 @@ impl Hint {
             spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some(' '));
             spaced.extend(c.to_lowercase());
         }
-        let has = |words: &str| {
-            spaced
-                .split(|c: char| !c.is_alphabetic())
-                .any(|own| words.split(' ').any(|word| word == own))
-        };
+        let is_in = |list: &str, word: &str| list.split(' ').any(|own| own == word);
+        let mut words = spaced.split(|c: char| !c.is_alphabetic());
         match &*spaced {
             "board" | "boards" | "position" | "positions" => Self::Board,
             "moves" => Self::Moves,
             _ if name.contains([',', ';', '\t', '|']) => Self::None,
-            _ if has(AGAINST) => Self::Against,
-            _ if WORDS.split(' ').any(|word| word == spaced)
-                || STEMS.split(' ').any(|stem| spaced.contains(stem)) =>
-            {
-                Self::Some
-            }
+            _ if words.any(|word| is_in(AGAINST, word)) => Self::Against,
+            _ if is_in(WORDS, &spaced) => Self::Some,
+            _ if STEMS.split(' ').any(|stem| spaced.contains(stem)) => Self::Some,
             _ => Self::None,
         }
     }
@@ -56,21 +52,20 @@ pub(super) type Named<'a> = (usize, &'a str);
 /// The places that some of these columns make by their names alone.
 pub(super) fn places(columns: &[Named<'_>], parser: &Parser) -> Vec<Place> {
     let (game, series) = (parser.game(), series(columns));
-    let is_board = |count: usize| {
-        count == game.cells()
-            || (parser.takes_any_shape() && count >= 9 && count.isqrt().pow(2) == count)
-    };
-    let plane = |stems: &[&str]| {
+    let is_square = |count: usize| count >= 9 && count.isqrt().pow(2) == count;
+    let is_board = |count| count == game.cells() || (parser.takes_any_shape() && is_square(count));
+    let plane = |stem| {
         series
             .iter()
-            .find(|(stem, own)| stems.contains(&&**stem) && is_board(own.len()))
+            .find(|it| it.0 == stem && is_board(it.1.len()))
     };
-    if let (Some((_, x)), Some((_, o))) = (plane(&["x"]), plane(&["o"]))
+    if let (Some((_, x)), Some((_, o))) = (plane("x"), plane("o"))
         && x.len() == o.len()
     {
         return vec![Place::Planes([&x[..], o].concat(), Some(Mark::X))];
     }
-    if let Some(grid) = grid(columns, game) {
+    let namings = [cell_name, row_and_column, compass_name];
+    if let Some(grid) = namings.iter().find_map(|&read| grid(columns, read, game)) {
         return vec![grid];
     }
     let place = |(stem, own): (String, Vec<usize>)| match &*stem {
@@ -85,61 +80,48 @@ pub(super) fn numbered(name: &str) -> Option<(String, usize)> {
     let name = name.trim_end_matches([']', ')']);
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let number = name[stem.len()..].parse().ok()?;
-    Some((
-        stem.trim_end_matches(['_', ' ', '.', '[', '('])
-            .to_lowercase(),
-        number,
-    ))
+    let stem = stem.trim_end_matches(['_', ' ', '.', '[', '(']);
+    Some((stem.to_lowercase(), number))
 }
 
 /// Each stem whose columns are numbered from 0 or 1 with none missing, and those in that order.
 pub(super) fn series(columns: &[Named<'_>]) -> Vec<(String, Vec<usize>)> {
-    let mut all: Vec<_> = columns
-        .iter()
-        .filter_map(|&(column, name)| Some((numbered(name)?, column)))
-        .collect();
-    all.sort_unstable();
-    let groups = all.chunk_by(|one, next| one.0.0 == next.0.0);
-    let whole = groups.filter(|group| {
-        group.len() > 1
-            && group[0].0.1 <= 1
-            && group
-                .iter()
-                .zip(group[0].0.1..)
-                .all(|(own, number)| own.0.1 == number)
-    });
-    let mut series: Vec<(String, Vec<_>)> = whole
-        .map(|group| {
-            (
-                group[0].0.0.clone(),
-                group.iter().map(|own| own.1).collect(),
-            )
-        })
-        .collect();
+    let mut stems = BTreeMap::<_, Vec<_>>::new();
+    for &(column, name) in columns {
+        if let Some((stem, number)) = numbered(name) {
+            stems.entry(stem).or_default().push((number, column));
+        }
+    }
+    let whole = |(stem, mut own): (String, Vec<(usize, usize)>)| {
+        own.sort_unstable();
+        let is_whole = own[0].0 <= 1 && own.iter().zip(own[0].0..).all(|(it, n)| it.0 == n);
+        (is_whole && own.len() > 1).then(|| (stem, own.iter().map(|it| it.1).collect()))
+    };
+    let mut series: Vec<(_, Vec<_>)> = stems.into_iter().filter_map(whole).collect();
     series.sort_by_key(|(_, own)| own[0]);
     series
 }
 
 /// The board whose cells some of these columns name, each exactly once.
-fn grid(columns: &[Named<'_>], game: Game) -> Option<Place> {
-    [cell_name, row_and_column, compass_name]
-        .into_iter()
-        .find_map(|read| {
-            let read = |&(column, name): &Named<'_>| Some((read(&name.to_lowercase())?, column));
-            let mut cells: Vec<([i32; 2], usize)> = columns.iter().filter_map(read).collect();
-            cells.sort_unstable();
-            let ([top, left], _) = *cells.first()?;
-            let cols = cells.iter().take_while(|cell| cell.0[0] == top).count();
-            let in_order = |(at, cell): (usize, &([i32; 2], usize))| {
-                cell.0 == [top + (at / cols) as i32, left + (at % cols) as i32]
-            };
-            let shape = (cells.len() / cols, cols);
-            // `x1`…`x9` only number the columns.
-            let is_board = shape == (game.rows(), game.cols())
-                || (shape.0 > 2 && shape.1 > 2 && cells.len() <= Game::MAX_CELLS);
-            (is_board && cells.len().is_multiple_of(cols) && cells.iter().enumerate().all(in_order))
-                .then(|| Place::Cells(cells.iter().map(|cell| cell.1).collect(), Some(cols)))
-        })
+fn grid(columns: &[Named<'_>], read: fn(&str) -> Option<[i32; 2]>, game: Game) -> Option<Place> {
+    let read = |&(column, name): &Named<'_>| Some((read(&name.to_lowercase())?, column));
+    let mut cells: Vec<_> = columns.iter().filter_map(read).collect();
+    cells.sort_unstable();
+    let ([top, left], _) = *cells.first()?;
+    let cols = cells.iter().take_while(|cell| cell.0[0] == top).count();
+    let rows = cells.len() / cols;
+    let expected = (0..rows * cols).map(|at| [top + (at / cols) as i32, left + (at % cols) as i32]);
+    // `x1`…`x9` only number the columns.
+    let is_board = (rows, cols) == (game.rows(), game.cols())
+        || (rows > 2 && cols > 2 && cells.len() <= Game::MAX_CELLS);
+    (is_board && cells.iter().map(|cell| cell.0).eq(expected))
+        .then(|| Place::Cells(cells.iter().map(|cell| cell.1).collect(), Some(cols)))
+}
+
+/// The runs of characters that are `wanted`.
+pub(super) fn runs(text: &str, wanted: fn(&char) -> bool) -> Vec<&str> {
+    let runs = text.split(|c| !wanted(&c));
+    runs.filter(|run| !run.is_empty()).collect()
 }
 
 // Each of these reads a name in lower case as a row, growing downwards, and a column.
@@ -154,46 +136,27 @@ fn cell_name(name: &str) -> Option<[i32; 2]> {
 
 /// `r0c2`, `cell_1_3` or `board[0][2]`; `col2_row0` where the words say so.
 fn row_and_column(name: &str) -> Option<[i32; 2]> {
-    let numbers = name
-        .split(|c: char| !c.is_ascii_digit())
-        .filter(|part| !part.is_empty());
-    let numbers: Option<Vec<u8>> = numbers.map(|number| number.parse().ok()).collect();
-    let [first, second] = numbers?[..] else {
+    let [first, second] = runs(name, char::is_ascii_digit)[..] else {
         return None;
     };
-    let words: Vec<_> = name
-        .split(|c: char| !c.is_alphabetic())
-        .filter(|w| !w.is_empty())
-        .collect();
-    let is_column_first = matches!(
-        words[..],
-        [.., "c" | "col" | "column", "r" | "row"] | [.., "x", "y"]
-    );
-    Some(
-        if is_column_first {
-            [second, first]
-        } else {
-            [first, second]
-        }
-        .map(i32::from),
-    )
+    let (first, second): (u8, u8) = (first.parse().ok()?, second.parse().ok()?);
+    Some(match runs(name, |c| c.is_alphabetic())[..] {
+        [.., "c" | "col" | "column", "r" | "row"] | [.., "x", "y"] => [second.into(), first.into()],
+        _ => [first.into(), second.into()],
+    })
 }
 
 /// `TL`, `TopLeft` or `top-left-square`.
 fn compass_name(name: &str) -> Option<[i32; 2]> {
-    const ROWS: [&[&str]; 3] = [&["top", "t"], &["middle", "mid", "m"], &["bottom", "b"]];
-    const COLS: [&[&str]; 3] = [
-        &["left", "l"],
-        &["middle", "mid", "centre", "center", "m", "c"],
-        &["right", "r"],
-    ];
+    const ROWS: [&str; 3] = ["top t", "middle mid m", "bottom b"];
+    const COLS: [&str; 3] = ["left l", "middle mid centre center m c", "right r"];
     let letters = name.replace(['-', '_', ' ', '.'], "");
     let letters = letters.strip_suffix("square").unwrap_or(&letters);
     (0..3).find_map(|row| {
         let rest = ROWS[row]
-            .iter()
-            .find_map(|word| letters.strip_prefix(word))?;
-        let col = COLS.iter().position(|words| words.contains(&rest))?;
+            .split(' ')
+            .find_map(|it| letters.strip_prefix(it))?;
+        let col = (0..3).find(|&col| COLS[col].split(' ').any(|word| word == rest))?;
         Some([row as i32, col as i32])
     })
 }

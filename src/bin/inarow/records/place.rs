@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use inarow::{Mark, Parser, Player, Written};
+use inarow::{Game, Mark, Parser, Player, Written};
 
-use super::cells::Cell;
+use super::cells::Record;
+use super::format::unguarded;
 use super::{json, names};
 use crate::show::words::excerpt;
 use crate::text::Charset;
@@ -46,186 +47,133 @@ impl Place {
     #[inline]
     pub(super) fn written<'a>(
         &self,
-        cells: &'a [Cell<'_>],
-        charset: Charset,
-        parser: &Parser,
+        record: &'a Record,
+        game: Game,
     ) -> Result<Written<'a>, String> {
         let text = |&column: &usize| {
-            charset.text(cells.get(column).map_or(&[], |cell| unguarded(&cell.text)))
+            let cell = record.cells.get(column).map(|cell| unguarded(&cell.text));
+            record.charset.text(cell.unwrap_or_default())
         };
-        Ok(match self {
-            Self::Column(column, path) if path.is_empty() => Written::Text(text(column)),
-            Self::Column(column, path) => {
-                let value = json::descend(text(column).as_bytes(), path);
-                let value = value
-                    .ok_or_else(|| format!("the record has no '{}'", excerpt(&path.join("."))))?;
-                Written::Text(Charset::UTF_8.text(&value).into_owned().into())
-            }
-            Self::Cells(columns, cols) => Written::Cells(columns.iter().map(text).collect(), *cols),
-            Self::Planes(columns, mark) => {
-                let first = mark.map_or(Player::A, |mark| parser.game().player(mark));
-                let marks =
-                    [first, first.opponent()].map(|player| parser.game().mark(player).to_string());
-                let (one, other) = columns.split_at(columns.len() / 2);
-                let stone = |(at, (one, other))| match [one, other].map(|column| bit(&text(column)))
-                {
-                    [Some(false), Some(false)] => Ok(Cow::from(".")),
-                    [Some(one), Some(other)] if one != other => {
-                        Ok(marks[usize::from(other)].clone().into())
-                    }
-                    _ => Err(format!(
-                        "cell {} should be 1 in at most one plane, and otherwise 0",
-                        at + 1
-                    )),
-                };
-                Written::Cells(
-                    one.iter()
-                        .zip(other)
-                        .enumerate()
-                        .map(stone)
-                        .collect::<Result<_, _>>()?,
-                    None,
-                )
-            }
-            Self::Moves(columns) => {
-                let moves: Vec<_> = columns.iter().map(text).collect();
-                let count = moves.iter().take_while(|cell| !is_padding(cell)).count();
-                match moves[count..].iter().position(|cell| !is_padding(cell)) {
-                    Some(_) => return Err(format!("move {} is missing", count + 1)),
-                    None if count == 0 => {
-                        return Err("there is no position: the row has no moves".to_owned());
-                    }
-                    None => Written::Text(moves[..count].join(" ").into()),
-                }
-            }
-        })
+        let texts = || self.columns().iter().map(text).collect::<Vec<_>>();
+        match self {
+            Self::Column(column, path) if path.is_empty() => Ok(Written::Text(text(column))),
+            Self::Column(column, path) => match json::descend(text(column).as_bytes(), path) {
+                Some(value) => Ok(Written::Text(
+                    Charset::UTF_8.text(&value).into_owned().into(),
+                )),
+                None => Err(format!("the record has no '{}'", excerpt(&path.join(".")))),
+            },
+            Self::Cells(_, cols) => Ok(Written::Cells(texts(), *cols)),
+            Self::Planes(_, first) => of_planes(&texts(), first.unwrap_or(game.mark(Player::A))),
+            Self::Moves(_) => of_moves(&texts()),
+        }
     }
 
     /// The places that `--column` may mean: names or numbers from 1, between commas, ranges of
     /// them, or a dotted path.
     pub(super) fn chosen(choice: &str, names: &[String], parser: &Parser) -> Option<Vec<Self>> {
-        let by_name = |wanted: &str| {
-            let exact = names.iter().position(|name| name == wanted.trim());
-            exact.or_else(|| {
-                names
-                    .iter()
-                    .position(|name| name.eq_ignore_ascii_case(wanted.trim()))
-            })
-        };
-        let one = |wanted: &str| {
-            by_name(wanted)
-                .or_else(|| wanted.trim().parse::<usize>().ok()?.checked_sub(1))
-                .filter(|&column| column < names.len())
-        };
-        let range = |(first, last): (&str, &str)| {
-            let ends = (one(first)?, one(last)?);
-            // `cell1..cell16` means those numbers, wherever sorting has put them.
-            let numbers = by_name(first)
-                .and(by_name(last))
-                .and(names::numbered(&names[ends.0]).zip(names::numbered(&names[ends.1])));
-            let columns: Vec<_> = match numbers.filter(|(first, last)| first.0 == last.0) {
-                Some((first, last)) => {
-                    let is_within = |name: (String, usize)| first <= name && name <= last;
-                    (0..names.len())
-                        .filter(|&column| names::numbered(&names[column]).is_some_and(is_within))
-                        .collect()
-                }
-                None => (ends.0..=ends.1).collect(),
-            };
-            Some(columns).filter(|columns| !columns.is_empty())
-        };
-        let item = |item: &str| {
-            one(item).map(|column| vec![column]).or_else(|| {
-                ["..", ":", "-"]
-                    .iter()
-                    .find_map(|to| range(item.split_once(to)?))
-            })
-        };
-        let items = || {
-            choice
-                .split(',')
-                .map(item)
-                .collect::<Option<Vec<_>>>()
-                .map(|items| items.concat())
-        };
-        let Some(mut columns) = item(choice).or_else(items) else {
-            let (column, path) = choice
-                .match_indices('.')
-                .find_map(|(dot, _)| Some((by_name(&choice[..dot])?, &choice[dot + 1..])))?;
+        let items: Option<Vec<_>> = choice.split(',').map(|it| item(it, names)).collect();
+        let Some(mut columns) = item(choice, names).or(items.map(|items| items.concat())) else {
+            let cut = |(dot, _)| Some((by_name(&choice[..dot], names)?, &choice[dot + 1..]));
+            let (column, path) = choice.match_indices('.').find_map(cut)?;
             let path: Vec<_> = path.split('.').map(str::to_owned).collect();
-            return path
-                .iter()
-                .all(|step| !step.is_empty())
-                .then(|| vec![Self::Column(column, path)]);
+            return (!path.contains(&String::new())).then(|| vec![Self::Column(column, path)]);
         };
-        let named: Vec<_> = columns
-            .iter()
-            .map(|&column| (column, &*names[column]))
-            .collect();
+        let named: Vec<_> = columns.iter().map(|&at| (at, &*names[at])).collect();
         let mut places = names::places(&named, parser);
         places.retain(|place| place.columns().len() == columns.len());
-        let in_order: Vec<_> = names::series(&named)
-            .into_iter()
-            .flat_map(|series| series.1)
-            .collect();
+        let series = names::series(&named).into_iter();
+        let in_order: Vec<_> = series.flat_map(|series| series.1).collect();
         if in_order.len() == columns.len() {
             columns = in_order;
         }
-        Some(match columns[..] {
-            [column] => vec![Self::column(column)],
-            _ if matches!(places[..], [Self::Planes(..) | Self::Cells(_, Some(_))]) => places,
-            _ => {
-                let planes = columns
-                    .len()
-                    .is_multiple_of(2)
-                    .then(|| Self::Planes(columns.clone(), None));
-                [Self::Cells(columns.clone(), None)]
-                    .into_iter()
-                    .chain(planes)
-                    .chain([Self::Moves(columns)])
-                    .collect()
-            }
-        })
+        if let [column] = columns[..] {
+            places = vec![Self::column(column)];
+        } else if !matches!(places[..], [Self::Planes(..) | Self::Cells(_, Some(_))]) {
+            places = vec![Self::Cells(columns.clone(), None)];
+            places.extend((columns.len() % 2 == 0).then(|| Self::Planes(columns.clone(), None)));
+            places.push(Self::Moves(columns));
+        }
+        Some(places)
     }
 
-    /// The value of `--column` that chooses it, with `name` for each column.
-    pub(super) fn describe(&self, name: impl Fn(usize) -> String) -> String {
-        let columns = self.columns().iter().copied();
-        match (
-            self,
-            columns.clone().min().unwrap_or(0),
-            columns.max().unwrap_or(0),
-        ) {
-            (Self::Column(_, path), column, _) => [&[name(column)], &path[..]].concat().join("."),
-            (_, first, last) => format!("{}..{}", name(first), name(last)),
+    /// The value of `--column` that chooses it.
+    pub(super) fn describe(&self, names: &[String]) -> String {
+        let ends = [self.columns().iter().min(), self.columns().iter().max()];
+        let [first, last] = ends.map(|end| match *end.unwrap_or(&0) {
+            column if names[column].is_empty() => (column + 1).to_string(),
+            column => excerpt(&names[column]),
+        });
+        match self {
+            Self::Column(_, path) => [&[first], &path[..]].concat().join("."),
+            _ => format!("{first}..{last}"),
         }
     }
 }
 
-fn bit(cell: &str) -> Option<bool> {
-    match &*cell.trim().to_ascii_lowercase() {
-        "true" => Some(true),
-        "false" => Some(false),
-        number => [0.0, 1.0]
-            .iter()
-            .position(|&bit| number.parse() == Ok(bit))
-            .map(|bit| bit == 1),
-    }
+fn by_name(wanted: &str, names: &[String]) -> Option<usize> {
+    let is_like = |name: &String| name.eq_ignore_ascii_case(wanted.trim());
+    let exact = names.iter().position(|name| name == wanted.trim());
+    exact.or_else(|| names.iter().position(is_like))
 }
 
-fn is_padding(cell: &str) -> bool {
-    let words = ["", "?", "-", ".", "na", "nan", "none", "null"];
-    words
-        .iter()
-        .any(|word| cell.trim().eq_ignore_ascii_case(word))
-        || cell.trim().parse() == Ok(-1.0)
+/// The columns that a name, a number or a range means.
+fn item(wanted: &str, names: &[String]) -> Option<Vec<usize>> {
+    let by_number = |it: &str| it.trim().parse::<usize>().ok()?.checked_sub(1);
+    let one = |it| by_name(it, names).or(by_number(it).filter(|&column| column < names.len()));
+    let numbered = |column: usize| names::numbered(&names[column]);
+    let range = |(first, last)| {
+        let mut columns: Vec<_> = (one(first)?..=one(last)?).collect();
+        // `cell1..cell16` means those numbers, wherever sorting has put them.
+        if let [Some(first), Some(last)] = [first, last].map(|end| numbered(by_name(end, names)?))
+            && first.0 == last.0
+        {
+            let is_within = |&at: &usize| numbered(at).is_some_and(|it| first <= it && it <= last);
+            columns = (0..names.len()).filter(is_within).collect();
+        }
+        (!columns.is_empty()).then_some(columns)
+    };
+    let mut ends = ["..", ":", "-"]
+        .into_iter()
+        .filter_map(|to| wanted.split_once(to));
+    one(wanted)
+        .map(|it| vec![it])
+        .or_else(|| ends.find_map(range))
 }
 
-/// Takes off the apostrophe that keeps a spreadsheet from reading a cell as a formula.
-#[inline]
-pub(super) fn unguarded(cell: &[u8]) -> &[u8] {
-    match cell {
-        [b'\'', rest @ ..] if super::output::starts_formula(rest) && !rest.contains(&b'\'') => rest,
-        _ => cell,
+fn of_planes(cells: &[Cow<'_, str>], first: Mark) -> Result<Written<'static>, String> {
+    let bit = |cell: &str| match &*cell.trim().to_ascii_lowercase() {
+        "true" => Some(1.0),
+        "false" => Some(0.0),
+        number => number.parse::<f64>().ok(),
+    };
+    let marks = if first == Mark::X {
+        ["X", "O"]
+    } else {
+        ["O", "X"]
+    };
+    let (size, wanted) = (
+        cells.len() / 2,
+        "should be 1 in at most one plane, and otherwise 0",
+    );
+    let stone = |at: usize| match [bit(&cells[at]), bit(&cells[size + at])] {
+        [Some(0.0), Some(0.0)] => Ok(".".into()),
+        [Some(1.0), Some(0.0)] => Ok(marks[0].into()),
+        [Some(0.0), Some(1.0)] => Ok(marks[1].into()),
+        _ => Err(format!("cell {} {wanted}", at + 1)),
+    };
+    let stones: Result<_, _> = (0..size).map(stone).collect();
+    Ok(Written::Cells(stones?, None))
+}
+
+fn of_moves(cells: &[Cow<'_, str>]) -> Result<Written<'static>, String> {
+    const PADDING: [&str; 8] = ["", "?", "-", ".", "na", "nan", "none", "null"];
+    let is_word = |cell: &str| PADDING.iter().any(|word| cell.eq_ignore_ascii_case(word));
+    let is_padding = |cell: &Cow<'_, str>| is_word(cell.trim()) || cell.trim().parse() == Ok(-1.0);
+    let count = cells.iter().position(is_padding).unwrap_or(cells.len());
+    match cells[count..].iter().all(is_padding) {
+        false => Err(format!("move {} is missing", count + 1)),
+        true if count == 0 => Err("there is no position: the row has no moves".to_owned()),
+        true => Ok(Written::Text(cells[..count].join(" ").into())),
     }
 }

@@ -1,280 +1,197 @@
-//! The first records of a file under one syntax, and the header above them.
+//! The first records of a file under one syntax, in their columns.
 
-use std::borrow::Cow;
-use std::ops::Range;
+use inarow::{Mark, Parser, Survey, Written};
 
-use inarow::{Mark, Parser, Written};
-
-use super::cells::{Record, is_name};
-use super::layout::{Column, Columns, POSITION};
-use super::names::{self, Hint};
+use super::cells::{Cell, Record};
+use super::columns::{Columns, POSITION};
+use super::layout::Layout;
 use super::place::Place;
-use super::stream::Stream;
+use super::stream::Chunk;
 use super::syntax::Syntax;
-use super::{MAX_COLUMNS, TOP_ROWS};
-use crate::text::Charset;
-
-pub(super) struct Row<'a> {
-    pub(super) span: Range<usize>,
-    pub(super) record: Record<'a>,
-    /// The mark that starts, if the row says so.
-    first: Option<Mark>,
-}
+use super::{DataError, MAX_COLUMNS, Result, SAMPLE, TOP_ROWS, header};
+use crate::show::words::with_flags;
 
 pub(super) struct Sheet<'a> {
-    pub(super) syntax: Syntax,
+    pub(super) chunk: &'a Chunk,
     pub(super) parser: &'a Parser,
-    charset: Charset,
     /// The records, without what is above them.
-    pub(super) rows: Vec<Row<'a>>,
-    /// Where they start.
-    pub(super) start: usize,
-    /// Those that the file names. Without a header there are none.
+    pub(super) rows: Vec<Record<'a>>,
+    /// Where a header or titles end.
+    pub(super) top: Option<usize>,
+    /// Without a header their names are empty.
     pub(super) columns: Columns,
-    /// For each column. They are empty without a header.
-    pub(super) names: Vec<String>,
+    pub(super) has_header: bool,
 }
 
 impl<'a> Sheet<'a> {
     pub(super) fn new(
-        stream: &'a Stream,
-        (syntax, start, cuts): (Syntax, usize, Vec<Range<usize>>),
-        declared: Option<Columns>,
+        chunk: &'a Chunk,
+        named: Option<Columns>,
         is_csv: bool,
         parser: &'a Parser,
     ) -> Self {
-        let row = |span: Range<usize>| {
-            let mut record = Record::default();
-            record.split(&stream.text()[span.clone()], syntax);
-            (!record.is_blank()).then_some(Row {
-                span,
-                record,
-                first: None,
-            })
+        let mut rows: Vec<_> = chunk.rows().collect();
+        let (above, named) = match chunk.syntax {
+            Syntax::Lines | Syntax::Delimited(_) | Syntax::Spaced => {
+                header::find(&rows, is_csv, parser)
+            }
+            syntax if syntax.is_json() => (0, Some(keys_of(&rows))),
+            _ => (0, named),
         };
-        let mut sheet = Self {
-            rows: cuts.into_iter().filter_map(row).collect(),
-            charset: stream.charset(),
-            columns: Columns::default(),
-            names: Vec::new(),
-            syntax,
+        let (width, mut columns) = (
+            usual(&rows, |row| row.cells.len()),
+            named.unwrap_or_default(),
+        );
+        let is_weighted =
+            |row: &Record| row.raw.contains(&b'{') && row.cells.len() == columns.len() + 1;
+        if matches!(chunk.syntax, Syntax::Arff(_)) && rows.iter().any(is_weighted) {
+            columns.push(b"weight", chunk.charset, true);
+        }
+        let has_header = columns.len() > 0;
+        while !has_header && columns.len() < width.max(1) {
+            columns.push(b"", chunk.charset, false);
+        }
+        let top = rows
+            .drain(..above)
+            .next_back()
+            .map(|it| it.start + it.raw.len());
+        rows.iter_mut().for_each(|row| _ = columns.arrange(row));
+        Self {
+            chunk,
             parser,
-            start,
-        };
-        let width = usual(sheet.rows.iter().map(|row| row.record.cells.len()));
-        match (declared, syntax) {
-            (Some(declared), _) => {
-                sheet.columns = declared;
-                let is_weighted = |row: &Row<'_>| {
-                    stream.text()[row.span.clone()].contains(&b'{')
-                        && row.record.cells.len() == sheet.columns.list().len() + 1
-                };
-                if sheet.rows.iter().any(is_weighted) {
-                    sheet.columns.push(Column {
-                        is_numeric: true,
-                        ..Column::named("weight")
-                    });
-                }
-            }
-            (_, Syntax::Lines | Syntax::Delimited(_) | Syntax::Spaced) => {
-                sheet.take_header(width, is_csv)
-            }
-            _ if syntax.is_json() => sheet.columns = keys_of(&sheet.rows),
-            _ => {}
+            rows,
+            top,
+            columns,
+            has_header,
         }
-        for row in &mut sheet.rows {
-            row.first = sheet.columns.first(&row.record);
-            if syntax.is_json() && row.record.flaw.is_none() {
-                sheet.columns.arrange(&mut row.record);
-            }
-        }
-        let name = |column: &Column| sheet.charset.text(column.name.trim_ascii()).into_owned();
-        sheet.names = match sheet.columns.list() {
-            [] => vec![String::new(); width.max(1)],
-            columns => columns.iter().map(name).collect(),
-        };
-        sheet
     }
 
-    pub(super) fn has_header(&self) -> bool {
-        !self.columns.list().is_empty()
+    pub(super) fn is_table(&self) -> bool {
+        self.columns.len() > 1
     }
 
-    pub(super) fn cell<'r>(&self, row: &'r Row<'_>, column: usize) -> Cow<'r, str> {
-        self.charset.text(
-            row.record
-                .cells
-                .get(column)
-                .map_or(&[], |cell| cell.text.trim_ascii()),
-        )
-    }
-
-    fn cells<'r>(&self, row: &'r Row<'_>) -> Vec<Cow<'r, str>> {
-        (0..row.record.cells.len())
-            .map(|column| self.cell(row, column))
-            .collect()
+    pub(super) fn is_even(&self) -> bool {
+        self.rows
+            .iter()
+            .all(|row| row.cells.len() == self.columns.len())
     }
 
     /// The rows on which places are compared. A sorted file does not show its variety at the top.
-    pub(super) fn tried(&self) -> impl Iterator<Item = &Row<'a>> {
+    pub(super) fn tried(&self) -> impl Iterator<Item = &Record<'a>> {
         let (top, rest) = self.rows.split_at(self.rows.len().min(TOP_ROWS));
-        top.iter()
-            .chain(rest.iter().step_by(rest.len() / TOP_ROWS + 1))
+        let rest = rest.iter().step_by(rest.len() / TOP_ROWS + 1);
+        top.iter().chain(rest)
     }
 
     /// The row's position at `place`, with the mark that starts if the row gives one.
     pub(super) fn written<'r>(
         &self,
-        row: &'r Row<'_>,
+        row: &'r Record,
         place: &Place,
     ) -> (Written<'r>, Option<Mark>) {
-        let is_whole = row.record.flaw.is_none() && place.is_within(row.record.cells.len());
-        let written = place
-            .written(&row.record.cells, self.charset, self.parser)
-            .ok()
-            .filter(|_| is_whole);
-        (written.unwrap_or(Written::Text("".into())), row.first)
+        let is_whole = row.flaw.is_none() && place.is_within(row.cells.len());
+        match place.written(row, self.parser.game()) {
+            Ok(written) if is_whole => (written, row.first),
+            _ => (Written::Text("".into()), row.first),
+        }
     }
 
-    /// Whether a cell is a board, or a game of more than one move.
-    fn is_position(&self, cell: &str) -> bool {
-        let survey = self.parser.survey(&[(Written::Text(cell.into()), None)]);
-        let is_board = survey.read[0] && survey.reader.is_ok_and(|reader| reader.reads_boards());
-        is_board || survey.positions[0].is_some_and(|position| position.ply() > 1)
+    /// Whether the first column numbers the rows, or a column follows padding.
+    pub(super) fn has_more_than_moves(&self) -> bool {
+        let numbers = || self.rows.iter().map(|row| row.text(0).parse().ok());
+        let is_numbered = |from| numbers().eq((from..from + self.rows.len().max(3)).map(Some));
+        let resumes = |pair: &[Cell<'_>]| pair[0].is_blank() && !pair[1].is_blank();
+        let is_padded = |row: &Record<'_>| row.cells[1..].windows(2).any(resumes);
+        (self.is_even() && self.rows.iter().any(is_padded)) || (0..2).any(is_numbered)
     }
 
-    /// How like a header a row is: `Err` if it is surely a record, and `None` if it may be one.
-    fn likeness(&self, at: usize, width: usize, is_csv: bool) -> Result<Option<(usize, Hint)>, ()> {
-        let cells = self.cells(&self.rows[at]);
-        let filled: Vec<_> = cells
-            .iter()
-            .map(|cell| &**cell)
-            .enumerate()
-            .filter(|cell| !cell.1.is_empty())
-            .collect();
-        let hint = filled
-            .iter()
-            .map(|cell| Hint::of(cell.1))
-            .max()
-            .unwrap_or(Hint::None);
-        let is_number = |cell: &str| cell.parse::<f64>().is_ok_and(f64::is_finite);
-        // pandas numbers the columns that have no names.
-        let is_numbering = filled
-            .iter()
-            .zip(0..)
-            .all(|(cell, number)| cell.1 == format!("{number}"));
-        if width == 1 {
-            let is_named = hint > Hint::None && !cells[0].contains(' ');
-            let is_titled = is_csv && (is_name(&cells[0]) || (is_numbering && at == 0));
-            return match self.is_position(&cells[0]) {
-                true => Err(()),
-                false => Ok((cells.len() == 1 && (is_named || is_titled))
-                    .then_some((usize::from(is_named), hint))),
+    /// Whether the lines are a run of digits, a space and an integer: a position and its score.
+    pub(super) fn has_scores(&self) -> bool {
+        let is_scored = |row: &&Record<'_>| {
+            let is_run = row.text(0).bytes().all(|byte| byte.is_ascii_digit());
+            is_run && row.cells.len() == 2 && row.text(1).parse::<i64>().is_ok()
+        };
+        let scored = || self.rows.iter().filter(is_scored);
+        // Among move lists of many lengths, `4 5` is one more.
+        let share = if scored().any(|row| row.text(0).len() > 3) {
+            2
+        } else {
+            1
+        };
+        let is_bare = self.chunk.syntax == Syntax::Spaced && !self.has_header;
+        is_bare && share * scored().count() >= self.rows.len().max(1)
+    }
+
+    /// Settles the notation of the positions at `place`. `tip` follows a refusal.
+    pub(super) fn settle(&self, place: &Place, tip: &str) -> Result<Layout> {
+        let (syntax, rows) = (self.chunk.syntax, self.rows.iter().take(SAMPLE));
+        let sample: Vec<_> = rows.map(|row| self.written(row, place)).collect();
+        let readers = match self.parser.survey(&sample).reader {
+            _ if syntax.is_game_record() => None,
+            Ok(reader) => Some([reader.with_other_first(), reader]),
+            Err((index, error)) => {
+                let Record { start, flaw, .. } = &self.rows[index];
+                let cause = flaw.clone().unwrap_or(format!("{:#}", with_flags(error)));
+                return Err(DataError::at(self.chunk.line_at(*start), cause + tip));
+            }
+        };
+        let cells = readers.as_ref().map_or(0, |both| both[0].game().cells());
+        let has_gaps = sample.iter().any(|(written, _)| match written {
+            Written::Text(text) => !self.is_table() && text.len() == cells && text.contains("  "),
+            Written::Cells(all, _) => all
+                .iter()
+                .any(|it| it.trim().is_empty() != all[0].trim().is_empty()),
+            _ => false,
+        });
+        Ok(Layout {
+            syntax,
+            columns: self.named_columns(place),
+            place: place.clone(),
+            parser: self.parser.clone(),
+            readers,
+            gaps: has_gaps.then_some(cells),
+        })
+    }
+
+    /// The header's columns, or else ours.
+    fn named_columns(&self, place: &Place) -> Columns {
+        if self.has_header {
+            return self.columns.clone();
+        }
+        let (mut columns, has_scores) = (Columns::default(), self.has_scores());
+        for column in 0..self.columns.len() {
+            let (name, is_numeric) = match place {
+                Place::Column(own, _) if *own == column => (POSITION, false),
+                _ if has_scores => ("score", true),
+                _ => (&*format!("column{}", column + 1), false),
             };
+            columns.push(name.as_bytes(), self.chunk.charset, is_numeric);
         }
-        if hint >= Hint::Moves || is_numbering || !names::places(&filled, self.parser).is_empty() {
-            return Ok(Some((filled.len().min(width), hint.max(Hint::Some))));
-        }
-        let values = filled
-            .iter()
-            .filter(|cell| is_number(cell.1) || ["x", "o", "X", "O", "."].contains(&cell.1))
-            .count();
-        if values >= filled.len().min(3)
-            || filled
-                .iter()
-                .take(TOP_ROWS)
-                .any(|cell| self.is_position(cell.1))
-        {
-            return Err(());
-        }
-        let is_words = filled.iter().any(|cell| is_name(cell.1))
-            && !filled.iter().any(|cell| is_number(cell.1));
-        Ok(is_words.then_some((filled.len().min(width), hint)))
+        columns
     }
+}
 
-    /// Takes off the likeliest header above the first record, and the titles above it. Of two alike
-    /// it is the upper, so that a bad record is reported rather than dropped as a title.
-    fn take_header(&mut self, width: usize, is_csv: bool) {
-        let used = usual(self.rows.iter().map(|row| {
-            row.record
-                .cells
-                .iter()
-                .rposition(|cell| !cell.text.is_empty())
-                .map_or(0, |last| last + 1)
-        }));
-        let top = (0..self.rows.len().min(TOP_ROWS))
-            .map_while(|at| Some((at, self.likeness(at, width, is_csv).ok()?)));
-        let is_wide = |at: usize| {
-            let Record { cells, flaw, .. } = &self.rows[at].record;
-            flaw.is_none()
-                && cells.len() + 1 >= used
-                && (cells.len() > 1 || width == 1 || cells[0].is_quoted)
-        };
-        let headers = top
-            .filter(|row| is_wide(row.0))
-            .filter_map(|(at, likeness)| Some((likeness?, std::cmp::Reverse(at))));
-        let above = match headers.max() {
-            Some((_, std::cmp::Reverse(at))) => {
-                let header = self.cells(&self.rows[at]);
-                let is_in_line = |(column, name): (usize, &Cow<'_, str>)| {
-                    Hint::of(name) > Hint::None
-                        && self
-                            .rows
-                            .get(at + 1)
-                            .is_some_and(|row| self.is_position(&self.cell(row, column)))
-                };
-                // R gives the column of row names no name.
-                let has_row_names =
-                    header.len() + 1 == used && !header.iter().enumerate().any(is_in_line);
-                let names = self.rows[at]
-                    .record
-                    .cells
-                    .iter()
-                    .map(|name| Column::named(&name.text));
-                self.columns = has_row_names
-                    .then(Column::default)
-                    .into_iter()
-                    .chain(names)
-                    .collect();
-                at + 1
-            }
-            None => {
-                // Such as `# made by …`, or Excel's `sep=;`.
-                let is_remark = |start: Cow<'_, str>| {
-                    start.starts_with("sep=")
-                        || (start.starts_with(['#', '%']) && is_name(&start[1..]))
-                };
-                self.rows
-                    .iter()
-                    .take(TOP_ROWS)
-                    .take_while(|row| is_remark(self.cell(row, 0)))
-                    .count()
-            }
-        };
-        if let Some(last) = self.rows.drain(..above).next_back() {
-            self.start = last.span.end;
-        }
-    }
+pub(super) fn survey<'a>(parser: &Parser, texts: impl IntoIterator<Item = &'a str>) -> Survey {
+    let written = |text: &'a str| (Written::Text(text.into()), None);
+    parser.survey(&texts.into_iter().map(written).collect::<Vec<_>>())
 }
 
 /// The commonest width, and of those the greatest.
-fn usual(widths: impl Iterator<Item = usize>) -> usize {
-    let mut widths: Vec<_> = widths.collect();
+pub(super) fn usual(rows: &[Record<'_>], width: impl Fn(&Record<'_>) -> usize) -> usize {
+    let mut widths: Vec<_> = rows.iter().map(width).collect();
     widths.sort_unstable();
-    widths
-        .chunk_by(|a, b| a == b)
-        .max_by_key(|run| run.len())
-        .map_or(0, |run| run[0])
+    let runs = widths.chunk_by(|a, b| a == b);
+    runs.max_by_key(|run| run.len()).map_or(0, |run| run[0])
 }
 
 /// The keys of JSON records, in the order in which they first appear.
-fn keys_of(rows: &[Row<'_>]) -> Columns {
+fn keys_of(rows: &[Record<'_>]) -> Columns {
     let mut columns = Columns::default();
-    for Row { record, .. } in rows.iter().filter(|row| row.record.flaw.is_none()) {
-        let unnamed = record.keys.is_empty().then_some(POSITION.as_bytes());
-        for key in record.keys.iter().map(|key| &key[..]).chain(unnamed) {
-            if columns.find(key).is_none() && columns.list().len() < MAX_COLUMNS {
-                columns.push(Column::named(key));
+    for row in rows.iter().filter(|row| row.flaw.is_none()) {
+        let unnamed = row.keys.is_empty().then_some(POSITION.as_bytes());
+        for key in row.keys.iter().map(|key| &key[..]).chain(unnamed) {
+            if !columns.has(key) && columns.len() < MAX_COLUMNS {
+                columns.push(key, row.charset, false);
             }
         }
     }

@@ -5,25 +5,22 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::DataError;
-use crate::text::{self, Charset, Text};
+use super::{DataError, Result, refuse};
+use crate::text::{self, Charset, Input, Text};
 
-/// How other files begin that people keep data sets in, and what to do with each.
-const FOREIGN: [(&[u8], &str); 7] = [
-    (
-        b"PK\x03\x04",
-        "a zip archive or a workbook: unpack it, or save it as CSV",
-    ),
-    (b"\xD0\xCF\x11\xE0", "an Excel workbook: save it as CSV"),
-    (b"PAR1", "a Parquet file: export it as CSV or JSON Lines"),
-    (
-        b"\x28\xB5\x2F\xFD",
-        "compressed with zstd: pipe it through zstd -dc",
-    ),
-    (b"\xFD7zX", "compressed with xz: pipe it through xz -dc"),
-    (b"BZh9", "compressed with bzip2: pipe it through bzip2 -dc"),
-    (b"\xFF\xFE\0\0", "in UTF-32: save it as UTF-8"),
-];
+/// What a file that begins so is, and what to do with it, if it is of another kind.
+fn foreign(start: &[u8]) -> Option<&'static str> {
+    Some(match start {
+        b"PK\x03\x04" => "a zip archive or a workbook: unpack it, or save it as CSV",
+        b"\xD0\xCF\x11\xE0" => "an Excel workbook: save it as CSV",
+        b"PAR1" => "a Parquet file: export it as CSV or JSON Lines",
+        b"\x28\xB5\x2F\xFD" => "compressed with zstd: pipe it through zstd -dc",
+        b"\xFD7zX" => "compressed with xz: pipe it through xz -dc",
+        b"BZh9" => "compressed with bzip2: pipe it through bzip2 -dc",
+        b"\xFF\xFE\0\0" => "in UTF-32: save it as UTF-8",
+        _ => return None,
+    })
+}
 
 pub(crate) struct Source {
     pub(super) text: Text,
@@ -34,18 +31,15 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub(crate) fn new(
-        file: impl Read + Send + 'static,
-        charset: Option<Charset>,
-    ) -> Result<Self, DataError> {
+    pub(crate) fn new(file: Input, charset: Option<Charset>) -> Result<Self> {
         let consumed = Arc::<AtomicU64>::default();
         let (bytes, is_packed) = text::unpack(Box::new(Counted(file, consumed.clone())))?;
         let (start, bytes) = text::peek(bytes)?;
-        if let Some((_, what)) = FOREIGN.iter().find(|kind| start.starts_with(kind.0)) {
-            return Err(DataError::Refused(format!("the file is {what}")));
+        if let Some(what) = foreign(&start) {
+            return refuse(format!("the file is {what}"));
         }
         let text = text::open(bytes, charset)?;
-        let is_plain = !is_packed && text.charset.is_none_or(|charset| charset == Charset::UTF_8);
+        let is_plain = !is_packed && text.charset.unwrap_or_default() == Charset::UTF_8;
         Ok(Self {
             text,
             consumed,
@@ -66,9 +60,9 @@ impl From<io::Error> for DataError {
     }
 }
 
-struct Counted<R>(R, Arc<AtomicU64>);
+struct Counted(Input, Arc<AtomicU64>);
 
-impl<R: Read> Read for Counted<R> {
+impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.0.read(buffer)?;
         self.1.fetch_add(length as u64, Relaxed);

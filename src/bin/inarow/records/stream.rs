@@ -2,12 +2,12 @@
 
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
 
 use memchr::memchr_iter;
 
+use super::cells::{Record, is_remark};
 use super::syntax::Syntax;
-use super::{DataError, MAX_BYTES, Source};
+use super::{DataError, MAX_BYTES, Result, Source, TOP_ROWS, refuse};
 use crate::text::Charset;
 
 const READ_BYTES: usize = 1 << 18;
@@ -18,6 +18,8 @@ const EAGER_BYTES: usize = 1 << 12;
 /// No record that starts later than this helps to settle the layout.
 const MAX_HEAD: usize = 4 * MAX_BYTES;
 
+type Span = Range<usize>;
+
 pub(super) struct Stream {
     pub(super) source: Source,
     /// What has been read is `buffer[..end]`, and `buffer[..start]` is done with.
@@ -26,9 +28,9 @@ pub(super) struct Stream {
     end: usize,
     is_whole: bool,
     /// The writer may be waiting for an answer, so the whole lines at hand stand for the file.
-    pub(super) is_eager: bool,
+    is_eager: bool,
     /// Of `start` in the whole text.
-    pub(super) offset: u64,
+    offset: u64,
     line: u64,
     /// `None` while the text is all ASCII.
     charset: Option<Charset>,
@@ -39,10 +41,9 @@ pub(super) struct Stream {
 /// Whole records.
 pub(super) struct Chunk {
     pub(super) text: Vec<u8>,
-    pub(super) records: Vec<Range<usize>>,
+    pub(super) records: Vec<Span>,
+    pub(super) syntax: Syntax,
     pub(super) charset: Charset,
-    /// The bytes of the file that were read for it.
-    pub(super) weight: u64,
     newline: u8,
     /// An offset, and its line.
     known: std::cell::Cell<(usize, u64)>,
@@ -56,10 +57,20 @@ impl Chunk {
         self.known.set((offset, line));
         line
     }
+
+    /// The records that are not blank.
+    pub(super) fn rows(&self) -> impl Iterator<Item = Record<'_>> {
+        let split = |span| {
+            let mut record = Record::default();
+            record.split(self, span);
+            (!record.is_blank()).then_some(record)
+        };
+        self.records.iter().filter_map(split)
+    }
 }
 
 impl Stream {
-    pub(super) fn new(source: Source) -> Self {
+    pub(super) fn new(source: Source, is_eager: bool) -> Self {
         Self {
             charset: source.text.charset.map(|_| Charset::UTF_8),
             source,
@@ -67,7 +78,7 @@ impl Stream {
             start: 0,
             end: 0,
             is_whole: false,
-            is_eager: false,
+            is_eager,
             offset: 0,
             line: 1,
             newline: None,
@@ -81,8 +92,8 @@ impl Stream {
 
     /// The rest of the file, if all of it has been read and it could be one record.
     pub(super) fn whole(&self) -> Option<&[u8]> {
-        Some(self.text())
-            .filter(|text| (self.is_whole || self.is_resting()) && text.len() <= MAX_BYTES)
+        let is_whole = self.is_whole || self.is_resting();
+        (is_whole && self.text().len() <= MAX_BYTES).then(|| self.text())
     }
 
     fn is_resting(&self) -> bool {
@@ -90,7 +101,7 @@ impl Stream {
     }
 
     /// Waits for more of a text that was taken eagerly, and says whether there may be any.
-    pub(super) fn await_more(&mut self) -> Result<bool, DataError> {
+    pub(super) fn await_more(&mut self) -> Result<bool> {
         let may_grow = self.is_resting() && !self.is_whole;
         if may_grow {
             self.read()?;
@@ -99,22 +110,21 @@ impl Stream {
     }
 
     pub(super) fn charset(&self) -> Charset {
-        self.charset.unwrap_or(Charset::UTF_8)
+        self.charset.unwrap_or_default()
     }
 
     fn newline(&self) -> u8 {
         let count = |byte| memchr_iter(byte, self.text()).count();
-        self.newline.unwrap_or_else(|| {
-            if count(b'\r') > 2 * count(b'\n') {
-                b'\r'
-            } else {
-                b'\n'
-            }
-        })
+        let commoner = || b"\n\r"[usize::from(count(b'\r') > 2 * count(b'\n'))];
+        self.newline.unwrap_or_else(commoner)
     }
 
-    pub(super) fn line_at(&self, offset: usize) -> u64 {
+    fn line_at(&self, offset: usize) -> u64 {
         self.line + memchr_iter(self.newline(), &self.text()[..offset]).count() as u64
+    }
+
+    fn refuse_at<T>(&self, offset: usize, cause: &str) -> Result<T> {
+        Err(DataError::at(self.line_at(offset), cause))
     }
 
     pub(super) fn pass(&mut self, length: usize) {
@@ -124,32 +134,44 @@ impl Stream {
         self.offset += length as u64;
     }
 
+    fn chunk(&self, syntax: Syntax, records: Vec<Span>) -> Chunk {
+        Chunk {
+            text: self.text()[..records.last().map_or(0, |last| last.end)].to_vec(),
+            records,
+            syntax,
+            charset: self.charset(),
+            newline: self.newline(),
+            known: (0, self.line).into(),
+        }
+    }
+
     /// The first `count` records from `at` on that are not blank, without passing them.
-    pub(super) fn peek(
+    pub(super) fn peek(&mut self, syntax: Syntax, at: usize, count: usize) -> Result<Chunk> {
+        let records = self.peek_spans(syntax, at, count)?;
+        Ok(self.chunk(syntax, records))
+    }
+
+    pub(super) fn peek_spans(
         &mut self,
         syntax: Syntax,
         mut at: usize,
         count: usize,
-    ) -> Result<Vec<Range<usize>>, DataError> {
+    ) -> Result<Vec<Span>> {
         let mut records = Vec::new();
         while records.len() < count && at <= MAX_HEAD {
             match self.cut(syntax, at)? {
                 Some((record, _)) if syntax.is_end(&self.text()[record.clone()]) => break,
                 Some((record, next)) => {
+                    let is_blank = self.text()[record.clone()].trim_ascii().is_empty();
+                    records.extend((!is_blank).then_some(record));
                     at = next;
-                    records.extend(
-                        (!self.text()[record.clone()].trim_ascii().is_empty()).then_some(record),
-                    );
                 }
                 None if self.is_whole || (self.is_resting() && !records.is_empty()) => break,
                 None => self.read()?,
             }
         }
         if records.is_empty() && at > MAX_HEAD {
-            return Err(DataError::Refused(format!(
-                "the first {} MiB hold no record",
-                MAX_HEAD >> 20
-            )));
+            return refuse(format!("the first {} MiB hold no record", MAX_HEAD >> 20));
         }
         Ok(records)
     }
@@ -160,7 +182,7 @@ impl Stream {
         syntax: Syntax,
         count: usize,
         until: u64,
-    ) -> Result<Option<Chunk>, DataError> {
+    ) -> Result<Option<Chunk>> {
         let (mut records, mut at) = (Vec::with_capacity(count), 0);
         while records.len() < count && self.offset + (at as u64) < until {
             match self.cut(syntax, at) {
@@ -171,60 +193,42 @@ impl Stream {
                 _ if at > 0 => break,
                 Ok(Some((_, next))) => return self.refuse_more(next).map(|()| None),
                 Ok(None) if !self.is_whole => self.read()?,
-                Ok(None) if syntax == Syntax::JsonArray => {
-                    return Err(DataError::at(self.line, "the JSON array is cut short"));
-                }
-                Ok(None) => break,
+                Ok(None) if syntax != Syntax::JsonArray => break,
+                Ok(None) => return self.refuse_at(0, "the JSON array is cut short"),
                 Err(error) => return Err(error),
             }
         }
-        let chunk = Chunk {
-            text: self.text()[..at].to_vec(),
-            records,
-            charset: self.charset(),
-            weight: self.source.consumed.swap(0, Relaxed),
-            newline: self.newline(),
-            known: (0, self.line).into(),
-        };
+        let chunk = self.chunk(syntax, records);
         self.pass(at);
         Ok((at > 0).then_some(chunk))
     }
 
     /// Only remarks may follow a JSON array, which ends at `at`.
-    fn refuse_more(&mut self, at: usize) -> Result<(), DataError> {
-        let mut lines = self.peek(Syntax::Lines, at, super::TOP_ROWS)?.into_iter();
-        match lines.find(|line| !super::cells::is_remark(self.text()[line.clone()].trim_ascii())) {
-            Some(line) => Err(DataError::at(
-                self.line_at(line.start),
-                "more follows the end of the JSON array",
-            )),
+    fn refuse_more(&mut self, at: usize) -> Result<()> {
+        let mut lines = self.peek_spans(Syntax::Lines, at, TOP_ROWS)?.into_iter();
+        match lines.find(|line| !is_remark(self.text()[line.clone()].trim_ascii())) {
+            Some(line) => self.refuse_at(line.start, "more follows the end of the JSON array"),
             None => Ok(()),
         }
     }
 
     /// The record at `at`, and where the next cut starts.
     #[inline]
-    fn cut(&self, syntax: Syntax, at: usize) -> Result<Option<(Range<usize>, usize)>, DataError> {
+    fn cut(&self, syntax: Syntax, at: usize) -> Result<Option<(Span, usize)>> {
         let text = &self.text()[at..];
-        let is_full = text.len() > MAX_BYTES;
-        match syntax.cut(
-            &text[..text.len().min(MAX_BYTES + 1)],
-            self.is_whole && !is_full,
-        ) {
+        let (is_full, text) = (
+            text.len() > MAX_BYTES,
+            text.get(..=MAX_BYTES).unwrap_or(text),
+        );
+        match syntax.cut(text, self.is_whole && !is_full) {
             Some((record, next)) => Ok(Some((at + record.start..at + record.end, at + next))),
-            None if is_full => Err(DataError::at(
-                self.line_at(at),
-                format_args!(
-                    "the record is too long: the limit is {} MiB",
-                    MAX_BYTES >> 20
-                ),
-            )),
+            None if is_full => self.refuse_at(at, "the record is too long: the limit is 1 MiB"),
             None => Ok(None),
         }
     }
 
     /// Adds what is at hand.
-    fn read(&mut self) -> Result<(), DataError> {
+    fn read(&mut self) -> Result<()> {
         self.buffer.copy_within(self.start..self.end, 0);
         (self.start, self.end) = (0, self.end - self.start);
         let new = self.end;
@@ -234,22 +238,16 @@ impl Stream {
             while self.end < first + CHARSET_SAMPLE && !self.is_whole && !self.is_resting() {
                 self.read_once()?;
             }
-            self.charset = Some(Charset::of(
-                &self.buffer[first..self.end.min(first + CHARSET_SAMPLE)],
-            ));
+            let sample = &self.buffer[first..self.end.min(first + CHARSET_SAMPLE)];
+            self.charset = Some(Charset::of(sample));
         }
         Ok(())
     }
 
-    fn read_once(&mut self) -> Result<(), DataError> {
-        self.buffer
-            .resize(self.buffer.len().max(self.end + READ_BYTES), 0);
-        match self
-            .source
-            .text
-            .bytes
-            .read(&mut self.buffer[self.end..][..READ_BYTES])
-        {
+    fn read_once(&mut self) -> Result<()> {
+        let room = self.end..self.end + READ_BYTES;
+        self.buffer.resize(self.buffer.len().max(room.end), 0);
+        match self.source.text.bytes.read(&mut self.buffer[room]) {
             Ok(length) => (self.end, self.is_whole) = (self.end + length, length == 0),
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => return Err(error.into()),

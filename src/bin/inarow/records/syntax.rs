@@ -50,41 +50,26 @@ impl Syntax {
     #[inline]
     pub(super) fn cut(self, text: &[u8], is_last: bool) -> Option<(Range<usize>, usize)> {
         let line = |end: usize| {
-            (
-                0..end,
-                end + 1 + usize::from(text[end..].starts_with(b"\r\n")),
-            )
+            let is_pair = text[end..].starts_with(b"\r\n");
+            (0..end, end + 1 + usize::from(is_pair))
         };
         let cut = match self {
-            Self::Delimited(delimiter) => match memchr3(b'\n', b'\r', b'"', text) {
-                Some(quote) if text[quote] == b'"' => {
-                    quoted_row_end(text, delimiter, is_last).map(line)
-                }
-                end => end.map(line),
-            },
-            Self::Lines | Self::Spaced | Self::Arff(_) | Self::JsonLines => {
-                memchr2(b'\n', b'\r', text).map(line)
-            }
+            Self::Delimited(delimiter) => row_end(text, delimiter, is_last).map(line),
             Self::JsonStream | Self::JsonArray => {
-                json::first_value(text).map(|value| (value.clone(), value.end))
+                json::first_value(text).map(|it| (it.clone(), it.end))
             }
             Self::Whole => None,
             Self::Sgf => game_tree_end(text).map(|end| trimmed(&text[..end])),
             Self::Pgn => next_game(text, b"[").map(|end| trimmed(&text[..end])),
             Self::Psq => next_game(text, b"Piskvorky").map(|end| trimmed(&text[..end])),
+            _ => memchr2(b'\n', b'\r', text).map(line),
         };
-        cut.or_else(|| {
-            (is_last && !text.is_empty()).then(|| match self {
-                Self::Sgf | Self::Pgn | Self::Psq | Self::JsonStream | Self::JsonArray => {
-                    trimmed(text)
-                }
-                Self::Whole => (
-                    0..text.strip_suffix(b"\n").unwrap_or(text).len(),
-                    text.len(),
-                ),
-                _ => (0..text.len(), text.len()),
-            })
-        })
+        let rest = || match self {
+            Self::Sgf | Self::Pgn | Self::Psq | Self::JsonStream | Self::JsonArray => trimmed(text),
+            Self::Whole if text.ends_with(b"\n") => (0..text.len() - 1, text.len()),
+            _ => (0..text.len(), text.len()),
+        };
+        cut.or_else(|| (is_last && !text.is_empty()).then(rest))
     }
 }
 
@@ -94,11 +79,16 @@ fn trimmed(text: &[u8]) -> (Range<usize>, usize) {
 }
 
 /// A row whose quotes do not pair up ends with its first line, so that it spoils no other.
-fn quoted_row_end(text: &[u8], delimiter: u8, is_last: bool) -> Option<usize> {
+#[inline]
+fn row_end(text: &[u8], delimiter: u8, is_last: bool) -> Option<usize> {
+    let first = memchr3(b'\n', b'\r', b'"', text)?;
+    if text[first] != b'"' {
+        return Some(first);
+    }
     let first_line = memchr2(b'\n', b'\r', text)?;
     match cells::read_row(text, delimiter, |_| {}) {
         None if !is_last && text.len() <= MAX_BYTES => None,
-        end if cells::has_paired_quotes(&text[..end.unwrap_or(text.len())]) => end,
+        end if cells::quotes(&text[..end.unwrap_or(text.len())]).is_multiple_of(2) => end,
         _ => Some(first_line),
     }
 }

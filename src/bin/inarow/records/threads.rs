@@ -14,7 +14,7 @@ use inarow::{Limits, Progress};
 const PATIENCE: Duration = Duration::from_millis(20);
 
 pub(super) struct Threads {
-    limits: Limits,
+    pub(super) limits: Limits,
     /// The chunks being labelled.
     busy: AtomicUsize,
     /// Set once the output is no longer wanted.
@@ -53,16 +53,11 @@ impl Threads {
                 crowded: 0.into(),
                 next: 0.into(),
             });
-            let limits = self
-                .limits
-                .clone()
-                .with_threads(threads)
-                .with_progress(attempt.clone());
-            search(
-                &self.limits.time().into_iter().fold(limits, |limits, time| {
-                    limits.with_time(time.saturating_sub(spent))
-                }),
-            );
+            let mut limits = self.limits.clone().with_threads(threads);
+            if let Some(time) = limits.time() {
+                limits = limits.with_time(time.saturating_sub(spent));
+            }
+            search(&limits.with_progress(attempt.clone()));
             threads = attempt.next.load(Relaxed);
             spent += attempt.started.elapsed();
         }

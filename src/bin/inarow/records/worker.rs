@@ -1,21 +1,21 @@
 //! Labels the records of a chunk: it reads them all, finds their statuses in one batch, and then
 //! writes each, after a search where the fields need one.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use inarow::{Batch, Cell, Limits, Player, Position, Status, Unproved};
+use inarow::{Batch, Cell, Position, Status, Unproved};
 
-use super::Summary;
 use super::cells::Record;
 use super::express::Express;
-use super::fields::{Labeller, Labels, VERDICTS};
+use super::format::Naming;
+use super::labeller::{Labeller, Labels};
 use super::layout::Layout;
-use super::output::{Naming, Output};
+use super::output::Output;
 use super::played::Played;
 use super::stream::Chunk;
 use super::threads::Threads;
+use super::{Summary, VERDICTS};
 use crate::show::words::with_flags;
 
 /// What every thread needs to label one file.
@@ -23,9 +23,8 @@ pub(super) struct Worker<'a> {
     pub(super) layout: &'a Layout,
     pub(super) express: Option<Express<'a>>,
     pub(super) played: Option<&'a Played>,
-    pub(super) output: &'a Output,
+    pub(super) output: Output<'a>,
     pub(super) labeller: &'a Labeller,
-    pub(super) limits: &'a Limits,
     pub(super) threads: &'a Arc<Threads>,
 }
 
@@ -34,167 +33,124 @@ enum Found {
     Position(Duration, Option<Cell>),
     /// A board whose legality a limit left open is no bad record: its fields are all unknown.
     Unproved(Box<Unproved>),
-    Bad(Box<str>),
 }
 
 /// The records of a chunk, up to our fields.
-#[derive(Default)]
 struct Draft {
     text: Vec<u8>,
-    /// Where each record's text ends.
-    records: Vec<(usize, Naming, Found)>,
+    /// Where each record's text ends, and what it holds or why it is a bad one.
+    records: Vec<(usize, Naming, Result<Found, String>)>,
     positions: Vec<Position>,
 }
 
 impl Worker<'_> {
     /// Whole rows, and what became of them. If the run is cancelled, they are only the first ones.
     pub(super) fn label(&self, chunk: &Chunk) -> (Vec<u8>, Summary) {
-        if let Some(rows) = self
-            .express
-            .as_ref()
-            .and_then(|express| express.label(chunk, self.limits))
-        {
-            return (
-                rows,
-                Summary {
-                    records: chunk.records.len() as u64,
-                    ..Summary::default()
-                },
-            );
+        let (labeller, limits, mut summary) =
+            (self.labeller, &self.threads.limits, Summary::default());
+        if let Some(rows) = self.express.as_ref().and_then(|it| it.label(chunk, limits)) {
+            summary.records = chunk.records.len() as u64;
+            return (rows, summary);
         }
-        let draft = self.read(chunk);
-        let statuses = detect(&draft.positions);
-        let (mut out, mut summary) = (
-            Vec::with_capacity(draft.text.len() + 24 * draft.records.len()),
-            Summary::default(),
-        );
-        let (mut positions, mut start) = (draft.positions.iter().enumerate(), 0);
-        for (end, naming, found) in draft.records {
+        let draft = self.draft(chunk);
+        let mut out = Vec::with_capacity(draft.text.len() + 24 * draft.records.len());
+        let mut statuses = detect(&draft.positions).unwrap_or_default().into_iter();
+        let (mut positions, mut start) = (draft.positions.iter(), 0);
+        for (end, naming, found) in &draft.records {
             let row = out.len();
-            out.extend_from_slice(&draft.text[std::mem::replace(&mut start, end)..end]);
-            let is_proved = match found {
-                Found::Position(spent, played) => {
-                    let (at, position) = positions.next().expect("a position was read");
-                    let mut labels = Labels::of(statuses.get(at).copied());
-                    labels.played = played;
-                    if labels.status.is_none() || !self.labeller.needs_only_status() {
-                        self.threads.search(spent, |limits| {
-                            self.labeller.prove(position, &mut labels, limits)
-                        });
+            out.extend_from_slice(&draft.text[std::mem::replace(&mut start, *end)..*end]);
+            let mut pen = self.output.pen(*naming, &mut out);
+            let is_complete = match found {
+                Ok(Found::Position(spent, played)) => {
+                    let position = positions.next().expect("a position was read");
+                    let mut labels = Labels::of(statuses.next(), *played);
+                    if labels.status.is_none() || !labeller.needs_only_status {
+                        let prove = |limits: &_| labeller.prove(position, &mut labels, limits);
+                        self.threads.search(*spent, prove);
                         if self.threads.is_cancelled() {
                             out.truncate(row);
                             break;
                         }
-                        VERDICTS
-                            .iter()
-                            .zip(&mut summary.verdicts)
-                            .for_each(|(&verdict, count)| {
-                                *count += u64::from(labels.verdict == Some(verdict))
-                            });
                     }
-                    self.output.end(
-                        naming,
-                        (position, position.game().mark(Player::A)),
-                        &labels,
-                        &mut out,
-                    )
+                    if let Some(at) = VERDICTS.iter().position(|&it| labels.verdict == Some(it)) {
+                        summary.verdicts[at] += 1;
+                    }
+                    Ok(labeller.write(position, position.game(), &labels, &mut pen))
                 }
-                Found::Unproved(unproved) => self.output.end(
-                    naming,
-                    (&unproved.board, unproved.game.mark(Player::A)),
-                    &Labels::default(),
-                    &mut out,
-                ),
-                Found::Bad(error) => {
-                    self.output.end_with_error(naming, &error, &mut out);
-                    summary.bad += 1;
-                    summary.first_bad.get_or_insert(error.into());
-                    true
+                Ok(Found::Unproved(it)) => {
+                    Ok(labeller.write(&it.board, it.game, &Labels::default(), &mut pen))
+                }
+                Err(error) => {
+                    let file = self.output.file.map(|file| format!(" (in {file})"));
+                    summary
+                        .first_bad
+                        .get_or_insert_with(|| error.clone() + &file.unwrap_or_default());
+                    Err(&**error)
                 }
             };
+            self.output.end(pen, is_complete);
             summary.records += 1;
-            summary.unknown += u64::from(!is_proved);
+            summary.unknown += u64::from(is_complete == Ok(false));
+            summary.bad += u64::from(is_complete.is_err());
         }
         (out, summary)
     }
 
-    fn read(&self, chunk: &Chunk) -> Draft {
-        let Self {
-            layout,
-            output,
-            limits,
-            ..
-        } = self;
-        let (mut draft, mut record) = (Draft::default(), Record::default());
-        draft.text.reserve(chunk.text.len());
-        draft.records.reserve(chunk.records.len());
-        draft.positions.reserve(chunk.records.len());
+    fn draft(&self, chunk: &Chunk) -> Draft {
+        let mut draft = Draft {
+            text: Vec::with_capacity(chunk.text.len()),
+            records: Vec::with_capacity(chunk.records.len()),
+            positions: Vec::with_capacity(chunk.records.len()),
+        };
+        let (is_json, mut record) = (self.output.delimiter.is_none(), Record::default());
         // JSON is UTF-8, so there every cell has to be decoded.
-        let may_garble = output.is_json() && !chunk.charset.fits(&chunk.text);
+        let may_garble = is_json && !chunk.charset.fits(&chunk.text);
         for span in &chunk.records {
-            let raw = &chunk.text[span.clone()];
-            record.split(raw, layout.syntax);
-            if record.is_blank() && !layout.is_empty_board(raw.len()) {
+            record.split(chunk, span);
+            if record.is_blank() && !self.layout.is_empty_board(&record) {
                 continue;
             }
-            let first = layout.columns.first(&record);
-            let misfit = layout.fit(&mut record, output.is_json());
-            let naming = output.start(raw, &record, chunk.charset, &mut draft.text);
-            let garbled = (may_garble && !chunk.charset.fits(raw)).then(|| {
-                format!(
-                    "the text is not {}: name its encoding with --encoding",
-                    chunk.charset.name()
-                )
-            });
-            let started = limits.time().map(|_| Instant::now());
-            let read = match garbled
-                .or(record.flaw.take().map(Cow::into_owned))
-                .or(misfit)
-            {
-                Some(flaw) => Err(flaw),
-                None => layout.read(&record.cells, first, chunk.charset, limits),
-            };
-            let bad = |cause: &dyn std::fmt::Display| {
-                Found::Bad(format!("line {}: {cause}", chunk.line_at(span.start)).into())
-            };
-            let found = match read {
-                Ok(Ok(position)) => match self
-                    .played
-                    .map(|played| played.read(layout, &record.cells, chunk.charset, &position))
-                    .transpose()
-                {
-                    Ok(played) => {
-                        draft.positions.push(position);
-                        Found::Position(
-                            started.map_or(Duration::ZERO, |started| started.elapsed()),
-                            played,
-                        )
-                    }
-                    Err(cause) => bad(&cause),
-                },
-                Ok(Err(error)) => match error.unproved() {
-                    Some(_) if self.threads.is_cancelled() => break,
-                    Some(unproved) => Found::Unproved(Box::new(unproved.clone())),
-                    None => bad(&with_flags(error)),
-                },
-                Err(cause) => bad(&cause),
-            };
-            draft.records.push((draft.text.len(), naming, found));
+            let mut fit = self.layout.fit(&mut record, is_json);
+            if may_garble && !chunk.charset.fits(record.raw) {
+                let name = chunk.charset.name();
+                fit = Err(format!(
+                    "the text is not {name}: name its encoding with --encoding"
+                ));
+            }
+            let found = fit.and_then(|()| self.read(&record, &mut draft.positions));
+            if matches!(found, Ok(Found::Unproved(_))) && self.threads.is_cancelled() {
+                break;
+            }
+            let place = |cause| format!("line {}: {cause}", chunk.line_at(span.start));
+            let naming = self.output.start(&record, &mut draft.text);
+            draft
+                .records
+                .push((draft.text.len(), naming, found.map_err(place)));
         }
         draft
     }
+
+    #[inline]
+    fn read(&self, record: &Record<'_>, positions: &mut Vec<Position>) -> Result<Found, String> {
+        let started = self.threads.limits.time().map(|_| Instant::now());
+        let position = match self.layout.read(record, &self.threads.limits)? {
+            Ok(position) => position,
+            Err(ref error) if let Some(board) = error.unproved() => {
+                return Ok(Found::Unproved(board.clone().into()));
+            }
+            Err(error) => return Err(with_flags(error).to_string()),
+        };
+        let played = self.played.map(|played| played.read(record, &position));
+        let (played, spent) = (played.transpose()?, started.map(|at| at.elapsed()));
+        positions.push(position);
+        Ok(Found::Position(spent.unwrap_or_default(), played))
+    }
 }
 
-/// The statuses; or none, if they are of several games or gravity calls for a search.
-fn detect(positions: &[Position]) -> Vec<Status> {
-    let mut statuses = Vec::new();
-    if let Some(first) = positions.first().filter(|first| !first.game().gravity()) {
-        let mut batch = Batch::new(first.game());
-        let detected = positions
-            .iter()
-            .try_for_each(|position| batch.push(position))
-            .and_then(|()| batch.statuses(&mut statuses));
-        statuses.truncate(detected.map_or(0, |()| usize::MAX));
-    }
-    statuses
+/// The statuses, unless the positions are of several games or gravity calls for a search.
+fn detect(positions: &[Position]) -> Option<Vec<Status>> {
+    let game = positions.first()?.game();
+    let (mut batch, mut statuses) = ((!game.gravity()).then(|| Batch::new(game))?, Vec::new());
+    positions.iter().try_for_each(|it| batch.push(it)).ok()?;
+    batch.statuses(&mut statuses).ok().map(|()| statuses)
 }

@@ -169,8 +169,7 @@ impl Rows {
         };
         let fields = out.len();
         let complete = self.labeller.append(
-            position,
-            Some(status),
+            (position, status),
             format,
             &crate::schedule::rest(&self.limits, self.started),
             out,
