@@ -487,12 +487,22 @@ fn plain_rows_get_what_a_full_reading_gives_them() {
             .collect();
         rows.insert(6000, oddity.to_owned());
         let file = format!("id,board,note\r\n{}\r\n", rows.join("\r\n"));
+        let run = |args| label(file.clone(), &format!("--game 3,4,3 {args}"));
         // Another delimiter is never copied as it stands.
-        let [quick, full] = ["csv", "tsv"]
-            .map(|format| label(file.clone(), &format!("--game 3,4,3 --format {format}")));
+        let [quick, split] = ["--format csv", "--format tsv"].map(run);
         assert_eq!(
             (quick.code, quick.stdout.replace(',', "\t")),
-            (full.code, full.stdout.replace(',', "\t")),
+            (split.code, split.stdout.replace(',', "\t")),
+            "{oddity}"
+        );
+        // Any further field makes each board a position.
+        let [split, full] = ["--format jsonl", "--format jsonl --fields status,can_win"].map(run);
+        let mut expected = records(&full.stdout);
+        expected
+            .iter_mut()
+            .for_each(|record| _ = record.as_object_mut().unwrap().remove("can_win"));
+        assert!(
+            (split.code, records(&split.stdout)) == (full.code, expected),
             "{oddity}"
         );
         for (line, (board, status)) in quick.stdout.lines().skip(1).zip(&boards[..6000]) {

@@ -3,11 +3,13 @@
 
 use std::sync::Arc;
 
+use bytemuck::cast_slice_mut;
+
 use super::board::{Alphabet, Symbol};
 use super::form::Form;
 use super::moves::Style;
 use super::parser::Parser;
-use crate::game::{Bits, Board, Game, Geometry, Player, Position, with_width};
+use crate::game::{Board, Game, Geometry, Player, Position, with_width};
 use crate::runtime::Limits;
 
 /// What a byte means, as one bit: A's stone, B's stone, then a bit for each kind of blank. A board
@@ -105,16 +107,23 @@ fn meanings(alphabet: Alphabet, parser: &Parser) -> [Meaning; 256] {
 
 /// The stones, not yet validated, of a board with or without slashes between its rows.
 fn stones<const N: usize>(text: &[u8], meanings: &[Meaning; 256], game: Game) -> Option<Board<N>> {
-    // Eight cells to a word, and a byte to each.
-    let mut cells = [[0_u64; 8]; N];
-    let bytes = &mut bytemuck::cast_slice_mut(&mut cells)[..game.cells()];
+    // A byte for each cell. The product gathers the low bits of eight bytes in its top byte.
     let gather =
         |word: u64| (word & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    let bits =
-        |player, words: [u64; 8]| words.map(|word| gather(u64::from_le(word) >> player) as u8);
-    spell(text, meanings, game.cols(), bytes).then(|| {
-        Board([0, 1].map(|player| Bits(cells.map(|words| u64::from_le_bytes(bits(player, words))))))
-    })
+    let (mut cells, mut board) = ([[0_u64; 8]; N], Board::<N>::default());
+    let words: &mut [u64] = &mut cells.as_flattened_mut()[..game.cells().div_ceil(8)];
+    let is_board = spell(
+        text,
+        meanings,
+        game.cols(),
+        &mut cast_slice_mut(words)[..game.cells()],
+    );
+    for (at, &word) in words.iter().enumerate() {
+        for (player, stones) in board.0.iter_mut().enumerate() {
+            stones.0[at / 8] |= gather(u64::from_le(word) >> player) << (at % 8 * 8);
+        }
+    }
+    is_board.then_some(board)
 }
 
 /// The position after a run of digits, each a column.

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::board::{self, Grid};
+use arrayvec::ArrayVec;
+
+use super::board::{self, Alphabet, Grid};
 use super::compact::Compact;
 use super::error::ParseError;
 use super::form::{self, Attempt, Form, Task};
@@ -134,12 +136,18 @@ impl Reader {
             Written::Cells(cells, cols)
                 if self.reads_boards() && cols.is_none_or(|cols| cols == self.game().cols()) =>
             {
-                let byte = |cell: &Cow<'_, str>| match cell.trim_ascii().as_bytes() {
-                    // A slash would pass for the end of a row.
-                    &[byte] if byte != b'/' => Some(byte),
-                    _ => None,
-                };
-                compact.read(&cells.iter().map(byte).collect::<Option<Vec<_>>>()?, limits)
+                let mut text = ArrayVec::<u8, { Game::MAX_CELLS }>::new();
+                let is_signed = self.form == Form::Board(Alphabet::Numbers)
+                    && !cells.iter().any(|cell| cell.contains('2'));
+                for cell in cells {
+                    match cell.trim_ascii().as_bytes() {
+                        // A slash would pass for the end of a row.
+                        &[byte] if byte != b'/' => text.try_push(byte).ok()?,
+                        b"-1" if is_signed => text.try_push(b'2').ok()?,
+                        _ => return None,
+                    }
+                }
+                compact.read(&text, limits)
             }
             Written::Cells(..) => None,
         }
@@ -165,7 +173,7 @@ mod tests {
         #[test]
         fn the_compact_reader_agrees_with_the_full_one(
             choice in 0..6_usize,
-            text in "[XO.xob0_e-]{9}|[012]{9}|[RYe.]{9}|([XO..]{3}[//.]){2}[XO.]{3}|[0-9]{1,30}",
+            text in "[XO.xob0_e-]{9}|[012]{9}|[001~~2]{9}|[RYe.]{9}|([XO..]{3}[//.]){2}[XO.]{3}|[0-9]{1,30}",
         ) {
             let (small, wide) = (Parser::new(Game::TICTACTOE), Game::new(6, 10, 4).unwrap().with_gravity(true));
             let parser = [
@@ -176,7 +184,7 @@ mod tests {
                 Parser::new(Game::CONNECT4),
                 Parser::new(wide).with_notation(crate::notation::Notation::Columns0),
             ];
-            let cells = text.chars().map(|c| c.to_string().into()).collect();
+            let cells = text.chars().map(|c| c.to_string().replace('~', "-1").into()).collect();
             for written in [Written::Text(text.as_str().into()), Written::Cells(cells, None)] {
                 if let Ok(reader) = parser[choice].survey(&[(written.clone(), None)]).reader
                     && let Some(quick) = reader.read_compact(&written, &Limits::default())

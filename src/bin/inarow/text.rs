@@ -38,6 +38,7 @@ impl Charset {
         self.0.name()
     }
 
+    #[inline]
     pub(crate) fn text(self, bytes: &[u8]) -> Cow<'_, str> {
         self.0.decode_without_bom_handling(bytes).0
     }

@@ -21,7 +21,7 @@ const OVERLINE: &str = ", with a line longer than k";
 pub(super) type Step<'a> = (&'a str, [i32; 2]);
 
 pub(super) fn play(start: Position, style: Style, steps: &[Step<'_>]) -> Result<Reading, Fault> {
-    let (game, mut position, mut cells) = (start.game(), start, Vec::new());
+    let (game, mut position, mut cells) = (start.game(), start, Vec::with_capacity(steps.len()));
     if style.drops() && !game.gravity() {
         let message = format!("a column is a move only under gravity: add {SLOT}");
         return Err(OtherGame.says(message).about(Setting::Gravity));

@@ -8,7 +8,6 @@ const HUGE: i32 = 1_000_000;
 
 /// Separators, each with its own bit in [`Gap::signs`].
 const SIGNS: &str = ",;:|/->→&_";
-const QUOTES: &str = "\"'`";
 const FILLERS: &str = "and at move moves played player plays then to turn";
 pub(super) const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 
@@ -93,7 +92,7 @@ impl<'a> Lexer<'a> {
     fn step(&mut self, c: char) -> Result<(), Fault> {
         let after_name = self.tokens.last().is_some_and(|it| it.letter.is_some());
         let follows_word = self.follows_word;
-        self.follows_word = c.is_ascii_alphanumeric() || ")]}".contains(c);
+        self.follows_word = c.is_ascii_alphanumeric() || matches!(c, ')' | ']' | '}');
         if after_name && !follows_word && RESULTS.contains(&self.rest) {
             self.take(self.rest.len());
         } else if c.is_ascii_digit() || (c == '-' && !follows_word && digits(&self.rest[1..]) > 0) {
@@ -109,7 +108,6 @@ impl<'a> Lexer<'a> {
     }
 
     fn punctuation(&mut self, c: char, sign: &'a str) -> Result<(), Fault> {
-        let closes_angle = c == '>' && self.open.last() == Some(&'<');
         let follows_move = !self.tokens.is_empty() && self.gap == Gap::default();
         match c {
             '[' | '(' | '{' | '<' if self.open.len() == MAX_NESTING => {
@@ -120,8 +118,9 @@ impl<'a> Lexer<'a> {
                 self.open.push(c);
                 self.gap.bracket = true;
             }
-            _ if closes_angle || "])}".contains(c) => {
-                if self.open.pop().and_then(|open| "[({<".find(open)) != "])}>".find(c) {
+            ']' | ')' | '}' | '>' if c != '>' || self.open.last() == Some(&'<') => {
+                let pair = (self.open.pop().unwrap_or(c), c);
+                if !matches!(pair, ('[', ']') | ('(', ')') | ('{', '}') | ('<', '>')) {
                     return Err(Unreadable.at(sign, format!("this '{c}' closes no bracket")));
                 }
                 self.gap.bracket = true;
@@ -132,9 +131,15 @@ impl<'a> Lexer<'a> {
             }
             '\n' => self.gap.fresh = true,
             _ if c.is_whitespace() => self.gap.space = true,
-            _ if QUOTES.contains(c)
-                || (c == '.' && self.rest.is_empty() && !self.tokens.is_empty()) => {}
-            _ => self.gap.signs |= 1 << SIGNS.find(c).ok_or_else(|| unexpected(sign))?,
+            '"' | '\'' | '`' => {}
+            '.' if self.rest.is_empty() && !self.tokens.is_empty() => {}
+            _ => {
+                self.gap.signs |= 1
+                    << SIGNS
+                        .chars()
+                        .position(|it| it == c)
+                        .ok_or_else(|| unexpected(sign))?
+            }
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use inarow::Mark;
-use memchr::{memchr, memchr_iter};
+use memchr::memchr;
 
 use super::stream::Chunk;
 use super::syntax::Syntax;
@@ -97,10 +97,20 @@ impl<'a> Record<'a> {
 
     #[inline]
     fn split_row(&mut self, row: &'a [u8], delimiter: u8) {
-        if memchr(b'"', row).is_none() {
-            let cells = row.split(|&byte| byte == delimiter);
-            return self.cells.extend(cells.map(|cell| Cell::new(cell, false)));
+        // Most rows have no quotes, or only those that wrap a cell.
+        let has_quotes = memchr(b'"', row).is_some();
+        let mut plain = row.split(|&byte| byte == delimiter).map(|cell| match cell {
+            _ if !has_quotes || !cell.contains(&b'"') => Some(Cell::new(cell, false)),
+            [b'"', inner @ .., b'"'] if !inner.contains(&b'"') => Some(Cell::new(inner, true)),
+            _ => None,
+        });
+        if plain
+            .try_for_each(|cell| cell.map(|cell| self.cells.push(cell)))
+            .is_some()
+        {
+            return;
         }
+        self.cells.clear();
         read_row(row, delimiter, |(written, value)| {
             let cell = match written {
                 [b'"', inner @ .., b'"'] if inner == value => Cell::new(inner, true),
@@ -227,7 +237,7 @@ pub(super) fn read_row<'a>(
 }
 
 pub(super) fn quotes(text: &[u8]) -> usize {
-    memchr_iter(b'"', text).count()
+    text.iter().filter(|&&byte| byte == b'"').count()
 }
 
 /// Whether a line is a Markdown fence, or a comment in words after `#` or `//`.

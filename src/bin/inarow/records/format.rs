@@ -93,10 +93,10 @@ impl Pen<'_> {
     }
 
     /// Text of ours that needs no escapes.
-    pub(super) fn word(&mut self, word: &str) {
+    pub(super) fn word(&mut self, word: impl AsRef<[u8]>) {
         let quote = self.delimiter.is_none().then_some(b'"');
         self.out.extend(quote);
-        self.out.extend_from_slice(word.as_bytes());
+        self.out.extend_from_slice(word.as_ref());
         self.out.extend(quote);
     }
 

@@ -105,9 +105,9 @@ impl Run {
         let output = Output::new(layout, self.format, &self.labeller.fields, file);
         let worker = Worker {
             layout,
-            express: Express::new(layout, &output),
+            express: Express::new(layout, &output, &self.labeller),
             played: data.played.as_ref(),
-            output,
+            output: &output,
             labeller: &self.labeller,
             threads: &self.threads,
         };

@@ -1,6 +1,6 @@
 //! Which ways of splitting a file into columns are worth a look.
 
-use super::cells::{Record, TOO_WIDE};
+use super::cells::TOO_WIDE;
 use super::names::Hint;
 use super::sheet::Sheet;
 use super::syntax::Syntax::{Delimited, Lines, Spaced};
@@ -14,13 +14,14 @@ pub(super) fn plausible(mut sheets: Vec<Sheet<'_>>, is_csv: bool) -> Result<Vec<
         return Err(DataError::at(sheets[0].chunk.line_at(row.start), TOO_WIDE));
     }
     // `"1";"XO"` has quotes, but not those of one cell.
-    let quoting = |row: &Record<'_>| match row.flaw {
-        None if row.is_irregular => -1,
-        None => i32::from(row.cells[0].is_quoted),
-        Some(_) => 0,
+    let is_quoted = |sheet: &Sheet<'_>| {
+        let rows = sheet.rows.iter().filter(|row| row.flaw.is_none());
+        let quoted = rows.filter(|row| row.cells[0].is_quoted);
+        let regular = quoted.clone().filter(|row| !row.is_irregular).count();
+        2 * regular >= quoted.count().max(1)
     };
     sheets.retain(|sheet| match sheet.chunk.syntax {
-        Delimited(b',') if sheet.rows.iter().map(quoting).sum::<i32>() > 0 => true,
+        Delimited(b',') if is_quoted(sheet) => true,
         Delimited(_) | Spaced => sheet.is_table(),
         _ => true,
     });

@@ -86,6 +86,9 @@ fn row_end(text: &[u8], delimiter: u8, is_last: bool) -> Option<usize> {
         return Some(first);
     }
     let first_line = memchr2(b'\n', b'\r', text)?;
+    if cells::quotes(&text[..first_line]).is_multiple_of(2) {
+        return Some(first_line);
+    }
     match cells::read_row(text, delimiter, |_| {}) {
         None if !is_last && text.len() <= MAX_BYTES => None,
         end if cells::quotes(&text[..end.unwrap_or(text.len())]).is_multiple_of(2) => end,

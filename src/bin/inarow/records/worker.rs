@@ -23,7 +23,7 @@ pub(super) struct Worker<'a> {
     pub(super) layout: &'a Layout,
     pub(super) express: Option<Express<'a>>,
     pub(super) played: Option<&'a Played>,
-    pub(super) output: Output<'a>,
+    pub(super) output: &'a Output<'a>,
     pub(super) labeller: &'a Labeller,
     pub(super) threads: &'a Arc<Threads>,
 }
