@@ -3,9 +3,11 @@
 #![allow(unsafe_code)]
 
 use std::array;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+use std::ops::Not;
 
 use bitvec::prelude::{BitSlice, Lsb0};
+
+use crate::game::wordwise;
 
 /// `64 * W` bits. By default that is one cache line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,33 +53,7 @@ impl<const W: usize> Lanes<W> {
     }
 }
 
-macro_rules! lanewise {
-    ($($op:ident $method:ident $assign_op:ident $assign:ident),*) => {$(
-        impl<const W: usize> $op for Lanes<W> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(mut self, other: Self) -> Self {
-                self.$assign(other);
-                self
-            }
-        }
-
-        impl<const W: usize> $assign_op for Lanes<W> {
-            #[inline(always)]
-            fn $assign(&mut self, other: Self) {
-                for word in 0..W {
-                    self.0[word].$assign(other.0[word]);
-                }
-            }
-        }
-    )*};
-}
-lanewise!(
-    BitAnd bitand BitAndAssign bitand_assign,
-    BitOr bitor BitOrAssign bitor_assign,
-    BitXor bitxor BitXorAssign bitxor_assign
-);
+wordwise!(Lanes);
 
 impl<const W: usize> Not for Lanes<W> {
     type Output = Self;

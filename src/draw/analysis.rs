@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use crate::analysis::explanation::shown_lines;
 use crate::analysis::{Analysis, Fate, Line, MoveValue};
 use crate::draw::svg;
-use crate::game::{Cell, Game, Mark, Player, Status};
+use crate::game::{Cell, Game, Mark, Outcome, Player, Status};
 use crate::notation::Reading;
 
 const MARGIN: f64 = 44.0;
@@ -20,26 +20,16 @@ const SAMPLE: f64 = 44.0;
 /// `reading`.
 pub fn analysis(out: &mut impl Write, analysis: &Analysis, reading: &Reading) -> io::Result<()> {
     let game = analysis.board.game();
-    let board = Board {
-        game,
-        size: (480.0 / game.rows().max(game.cols()) as f64)
-            .clamp(44.0, 150.0)
-            .floor(),
-    };
-    let shown = shown_lines(analysis).1;
-    let panel = panel(analysis, reading, shown);
+    let size = 480.0 / game.rows().max(game.cols()) as f64;
+    let size = size.clamp(44.0, 150.0).floor();
+    let (board, shown) = (Board { game, size }, shown_lines(analysis).1);
+    let status = analysis.status.map_or("unknown", Status::as_str);
+    let panel = panel(analysis, status, reading, shown);
 
-    let left = MARGIN + board.size * game.cols() as f64 + 36.0;
-    let panel_height: f64 = panel
-        .iter()
-        .map(|row| row.space + row.size * LINE_SPACING)
-        .sum();
-    let height = 2.0 * MARGIN + panel_height.max(board.size * game.rows() as f64);
-    let title = format!(
-        "{}: {}",
-        analysis.board,
-        analysis.status.map_or("unknown", Status::as_str)
-    );
+    let left = MARGIN + size * game.cols() as f64 + 36.0;
+    let heights = panel.iter().map(|row| row.space + row.size * LINE_SPACING);
+    let height = 2.0 * MARGIN + heights.sum::<f64>().max(size * game.rows() as f64);
+    let title = format!("{}: {status}", analysis.board);
     svg::open(out, [left + PANEL_WIDTH, height], &title)?;
     board.write(out, analysis, shown)?;
     svg::margins(out, [MARGIN; 2], board.size, game, reading)?;
@@ -48,21 +38,11 @@ pub fn analysis(out: &mut impl Write, analysis: &Analysis, reading: &Reading) ->
         y += row.space + row.size * LINE_SPACING;
         if let Some(line) = row.sample {
             let middle = y - 0.33 * row.size;
-            stroke(
-                out,
-                game,
-                &line,
-                [[left + 3.0, middle], [left + SAMPLE - 12.0, middle]],
-                4.0,
-            )?;
+            let ends = [[left + 3.0, middle], [left + SAMPLE - 12.0, middle]];
+            stroke(out, game, &line, ends, 4.0)?;
         }
-        svg::text(
-            out,
-            [left + row.indent, y],
-            row.size,
-            row.attributes,
-            &row.text,
-        )?;
+        let start = [left + row.indent, y];
+        svg::text(out, start, row.size, row.attributes, &row.text)?;
     }
     svg::close(out)
 }
@@ -77,15 +57,13 @@ struct Row {
     sample: Option<Line>,
 }
 
-fn panel(analysis: &Analysis, reading: &Reading, shown: &[Line]) -> Vec<Row> {
+fn panel(analysis: &Analysis, status: &str, reading: &Reading, shown: &[Line]) -> Vec<Row> {
     let (game, words) = (analysis.board.game(), analysis.explain(reading));
     let mut rows = Vec::new();
     let mut add = |text: &str, size: f64, attributes, space, line: Option<Line>| {
         let indent = if line.is_some() { SAMPLE } else { 0.0 };
-        for (at, text) in svg::wrap(text, size, PANEL_WIDTH - indent)
-            .into_iter()
-            .enumerate()
-        {
+        let lines = svg::wrap(text, size, PANEL_WIDTH - indent);
+        for (at, text) in lines.into_iter().enumerate() {
             let (space, sample) = if at == 0 { (space, line) } else { (0.0, None) };
             rows.push(Row {
                 text,
@@ -97,49 +75,23 @@ fn panel(analysis: &Analysis, reading: &Reading, shown: &[Line]) -> Vec<Row> {
             });
         }
     };
-    add(
-        &format!(
-            "Status: {}",
-            analysis.status.map_or("unknown", Status::as_str)
-        ),
-        26.0,
-        svg::BOLD,
-        0.0,
-        None,
-    );
+    add(&format!("Status: {status}"), 26.0, svg::BOLD, 0.0, None);
     add(&words.status, 18.0, "", 2.0, None);
     if let (Some(mover), Some(meaning)) = (analysis.to_move, words.value) {
-        add(
-            &format!(
-                "Value: {}",
-                analysis.value.map_or("unknown".to_owned(), |value| value
-                    .winner()
-                    .map_or(value.to_string(), |winner| game.player_name(winner)))
-            ),
-            26.0,
-            svg::BOLD,
-            14.0,
-            None,
-        );
-        add(&meaning, 18.0, "", 2.0, None);
-        words
-            .why
-            .iter()
-            .for_each(|why| add(why, 18.0, "", 2.0, None));
-        let key = format!(
-            "{} to move. Each cell shows how that move ends with perfect play, and after how many moves.{}{}",
-            game.player_name(mover),
-            if analysis.best.is_some() {
-                " The best are framed."
-            } else {
-                ""
-            },
-            if analysis.moves.iter().any(|option| option.plies.is_none()) {
-                " The rest is unknown."
-            } else {
-                ""
-            },
-        );
+        let value = match analysis.value.and_then(Outcome::winner) {
+            Some(winner) => &game.player_name(winner),
+            None => analysis.value.map_or("unknown", Outcome::as_str),
+        };
+        add(&format!("Value: {value}"), 26.0, svg::BOLD, 14.0, None);
+        for sentence in [&meaning].into_iter().chain(&words.why) {
+            add(sentence, 18.0, "", 2.0, None);
+        }
+        let mut key = game.player_name(mover) + " to move. ";
+        key += "Each cell shows how that move ends with perfect play, and after how many moves.";
+        key.extend(analysis.best.as_ref().map(|_| " The best are framed."));
+        if analysis.moves.iter().any(|option| option.plies.is_none()) {
+            key += " The rest is unknown.";
+        }
         add(&key, 16.0, "", 14.0, None);
     }
     if !words.heading.is_empty() {
@@ -148,13 +100,8 @@ fn panel(analysis: &Analysis, reading: &Reading, shown: &[Line]) -> Vec<Row> {
     for (line, story) in shown.iter().zip(&words.lines) {
         add(story, 16.0, "", 2.0, Some(*line));
     }
-    add(
-        &format!("{}.", game.describe()),
-        14.0,
-        r##"fill="#57606a""##,
-        14.0,
-        None,
-    );
+    let rules = game.describe() + ".";
+    add(&rules, 14.0, r##"fill="#57606a""##, 14.0, None);
     rows
 }
 
@@ -166,16 +113,11 @@ fn stroke(
     [[x1, y1], [x2, y2]]: [[f64; 2]; 2],
     width: f64,
 ) -> io::Result<()> {
+    let (own, dash) = (svg::mark_colour(game.mark(line.player)), 2.2 * width);
     let (colour, dashes) = match line.fate {
         Fate::Made => (svg::INK, "none".to_owned()),
-        Fate::Fillable | Fate::Unknown => (
-            svg::mark_colour(game.mark(line.player)),
-            format!("{:.1} {:.1}", 2.2 * width, 2.2 * width),
-        ),
-        Fate::TooFewMoves(_) | Fate::WrongTurns => (
-            svg::mark_colour(game.mark(line.player)),
-            format!("0.1 {:.1}", 2.0 * width),
-        ),
+        Fate::Fillable | Fate::Unknown => (own, format!("{dash:.1} {dash:.1}")),
+        Fate::TooFewMoves(_) | Fate::WrongTurns => (own, format!("0.1 {:.1}", 2.0 * width)),
     };
     writeln!(
         out,
@@ -197,12 +139,8 @@ impl Board {
     fn write(&self, out: &mut impl Write, analysis: &Analysis, lines: &[Line]) -> io::Result<()> {
         let (game, mover) = (self.game, analysis.board.mover());
         for option in &analysis.moves {
-            self.square(
-                out,
-                option.cell,
-                1.0,
-                &format!(r#"fill="{}""#, svg::result_ground(mover, option.value)),
-            )?;
+            let ground = svg::result_ground(mover, option.value);
+            self.square(out, option.cell, 1.0, &format!(r#"fill="{ground}""#))?;
         }
         svg::grid(out, [MARGIN; 2], [game.rows(), game.cols()], self.size)?;
 
@@ -214,20 +152,11 @@ impl Board {
                 (_, Mark::O) => 0.035 * self.size,
             };
             let is_level = line.ends[0].row() == line.ends[1].row();
-            let ends = line.ends.map(|cell| self.centre(cell)).map(|[x, y]| {
-                if is_level {
-                    [x, y + aside]
-                } else {
-                    [x + aside, y]
-                }
-            });
-            stroke(
-                out,
-                game,
-                line,
-                ends,
-                (self.size * if line.fate == Fate::Made { 0.08 } else { 0.03 }).max(2.5),
-            )?;
+            let mut ends = line.ends.map(|cell| self.centre(cell));
+            ends.iter_mut()
+                .for_each(|end| end[usize::from(is_level)] += aside);
+            let width = self.size * if line.fate == Fate::Made { 0.08 } else { 0.03 };
+            stroke(out, game, line, ends, width.max(2.5))?;
         }
         for cell in (0..game.cells()).map(|index| game.cell(index)) {
             if let Some(player) = analysis.board.stone(cell) {
@@ -237,29 +166,20 @@ impl Board {
         for option in &analysis.moves {
             self.write_move(out, mover, option)?;
             if analysis.is_best(option.cell) {
-                let pen = format!(
-                    r#"fill="none" stroke="{}" stroke-width="{:.1}""#,
-                    svg::INK,
-                    (0.022 * self.size).max(2.0)
-                );
+                let (ink, width) = (svg::INK, (0.022 * self.size).max(2.0));
+                let pen = format!(r#"fill="none" stroke="{ink}" stroke-width="{width:.1}""#);
                 self.square(out, option.cell, 0.88, &pen)?;
             }
         }
         Ok(())
     }
 
-    fn square(
-        &self,
-        out: &mut impl Write,
-        cell: Cell,
-        scale: f64,
-        attributes: &str,
-    ) -> io::Result<()> {
+    fn square(&self, out: &mut impl Write, cell: Cell, scale: f64, pen: &str) -> io::Result<()> {
         let side = scale * self.size;
         let [x, y] = self.centre(cell).map(|middle| middle - side / 2.0);
         writeln!(
             out,
-            r#"<rect x="{x:.1}" y="{y:.1}" width="{side:.1}" height="{side:.1}" {attributes}/>"#
+            r#"<rect x="{x:.1}" y="{y:.1}" width="{side:.1}" height="{side:.1}" {pen}/>"#
         )
     }
 
@@ -274,13 +194,8 @@ impl Board {
         if option.value.is_none() && self.game.cells() > 64 {
             return Ok(());
         } else if option.value.is_none() {
-            return svg::text(
-                out,
-                [x, y + 0.35 * font],
-                font,
-                &format!(r#"{} fill="{}""#, svg::CENTRED, svg::GREY),
-                "?",
-            );
+            let pen = format!(r#"{} fill="{}""#, svg::CENTRED, svg::GREY);
+            return svg::text(out, [x, y + 0.35 * font], font, &pen, "?");
         }
         // Keeps the words clear of any line that passes under them.
         writeln!(
@@ -289,13 +204,8 @@ impl Board {
             1.55 * font,
             1.35 * font
         )?;
-        svg::text(
-            out,
-            [x, y - 0.05 * font],
-            font,
-            svg::CENTRED_BOLD,
-            option.verdict(mover),
-        )?;
+        let verdict = option.verdict(mover);
+        svg::text(out, [x, y - 0.05 * font], font, svg::CENTRED_BOLD, verdict)?;
         let plies = option
             .plies
             .map_or("in ?".to_owned(), |plies| format!("in {plies}"));

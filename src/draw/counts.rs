@@ -33,11 +33,9 @@ fn colour(column: &str) -> &'static str {
 pub fn counts(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let top_of = |panel: usize| TITLE_HEIGHT + PANEL_HEIGHT * panel as f64;
     let mut title = report.game().describe();
-    title.extend(
-        report
-            .value()
-            .map(|value| format!(". Perfect play: {value}")),
-    );
+    if let Some(value) = report.value() {
+        title += &format!(". Perfect play: {value}");
+    }
     svg::open(out, [WIDTH, top_of(report.subjects().count())], &title)?;
     svg::text(out, [16.0, 28.0], 18.0, "", &title)?;
     for (panel, subject) in report.subjects().enumerate() {
@@ -73,22 +71,12 @@ impl Axes {
             )?;
         }
         for ply in (0..=self.last_ply).step_by(self.last_ply / 21 + 1) {
-            svg::text(
-                out,
-                [self.x(ply), BOTTOM + 20.0],
-                12.0,
-                CENTRED,
-                &ply.to_string(),
-            )?;
+            let place = [self.x(ply), BOTTOM + 20.0];
+            svg::text(out, place, 12.0, CENTRED, &ply.to_string())?;
         }
         let name = "Moves played (counts of zero are not drawn)";
-        svg::text(
-            out,
-            [LEFT.midpoint(RIGHT), BOTTOM + 38.0],
-            12.0,
-            CENTRED,
-            name,
-        )
+        let place = [LEFT.midpoint(RIGHT), BOTTOM + 38.0];
+        svg::text(out, place, 12.0, CENTRED, name)
     }
 }
 
@@ -99,14 +87,10 @@ fn write_panel(out: &mut impl Write, report: &Report, subject: Subject) -> io::R
     let Some(totals) = report.row(subject, None) else {
         return svg::text(out, [LEFT, TOP + 12.0], 12.0, "", "unknown");
     };
-    let highest = figures
-        .iter()
-        .flatten()
-        .filter_map(log10)
-        .fold(1.0, f64::max);
+    let powers = figures.iter().flatten().filter_map(log10);
     let axes = Axes {
         last_ply: figures.len() - 1,
-        decades: highest.ceil() as usize,
+        decades: powers.fold(1.0, f64::max).ceil() as usize,
     };
     axes.write(out)?;
     for (number, column) in subject.columns().iter().enumerate() {
@@ -155,20 +139,9 @@ fn write_key(
         len => format!("{}.{}…e{}", &digits[..1], &digits[1..5], len - 1),
     };
     writeln!(out, r#"<circle cx="{}" cy="{y}" r="5"/>"#, x - 12.0)?;
-    svg::text(
-        out,
-        [x, y + 4.0],
-        12.0,
-        &format!(r#"fill="{INK}""#),
-        &format!("{name}: {total}"),
-    )?;
-    svg::text(
-        out,
-        [x, y + 18.0],
-        11.0,
-        &format!(r#"fill="{GREY}""#),
-        meaning,
-    )
+    let [dark, grey] = [INK, GREY].map(|colour| format!(r#"fill="{colour}""#));
+    svg::text(out, [x, y + 4.0], 12.0, &dark, &format!("{name}: {total}"))?;
+    svg::text(out, [x, y + 18.0], 11.0, &grey, meaning)
 }
 
 /// `None` for zero. It goes by the digits, since a count of games may be past the range of `f64`.

@@ -9,7 +9,7 @@
 //! ```
 
 use std::array;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Shl, Shr};
+use std::ops::{Not, Shl, Shr};
 
 /// Words enough for the largest board.
 pub(crate) const MAX_WORDS: usize = 7;
@@ -132,19 +132,25 @@ impl<const N: usize> Default for Bits<N> {
     }
 }
 
+/// Gives `&`, `|` and `^` to a wrapper of `N` words.
 macro_rules! wordwise {
-    ($($op:ident $method:ident $assign_op:ident $assign:ident),*) => {$(
-        impl<const N: usize> $op for Bits<N> {
+    ($words:ident) => {
+        wordwise!($words: BitAnd bitand BitAndAssign bitand_assign);
+        wordwise!($words: BitOr bitor BitOrAssign bitor_assign);
+        wordwise!($words: BitXor bitxor BitXorAssign bitxor_assign);
+    };
+    ($words:ident: $op:ident $method:ident $assign_op:ident $assign:ident) => {
+        impl<const N: usize> std::ops::$op for $words<N> {
             type Output = Self;
 
             #[inline(always)]
             fn $method(mut self, other: Self) -> Self {
-                self.$assign(other);
+                std::ops::$assign_op::$assign(&mut self, other);
                 self
             }
         }
 
-        impl<const N: usize> $assign_op for Bits<N> {
+        impl<const N: usize> std::ops::$assign_op for $words<N> {
             #[inline(always)]
             fn $assign(&mut self, other: Self) {
                 for word in 0..N {
@@ -152,13 +158,10 @@ macro_rules! wordwise {
                 }
             }
         }
-    )*};
+    };
 }
-wordwise!(
-    BitAnd bitand BitAndAssign bitand_assign,
-    BitOr bitor BitOrAssign bitor_assign,
-    BitXor bitxor BitXorAssign bitxor_assign
-);
+pub(crate) use wordwise;
+wordwise!(Bits);
 
 /// Also sets the bits past the board: mask the result.
 impl<const N: usize> Not for Bits<N> {

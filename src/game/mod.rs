@@ -9,7 +9,7 @@ mod rules;
 mod variant;
 mod words;
 
-pub(crate) use bits::{Bits, MAX_WORDS, WideBits, with_width};
+pub(crate) use bits::{Bits, MAX_WORDS, WideBits, with_width, wordwise};
 pub(crate) use geometry::{Direction, Geometry, Symmetry, off_centre};
 pub(crate) use position::{Board, drop_order, exact_order};
 pub use position::{BoardError, MoveError, MoveFault, Position};

@@ -67,7 +67,6 @@ impl Failure {
         )
     }
 
-    /// A failure to write to a named file, which may be a pipe that its reader has closed.
     pub(crate) fn in_data(path: &Path, error: DataError) -> Self {
         let name = crate::input::name(path);
         match error {
@@ -83,6 +82,7 @@ impl Failure {
         }
     }
 
+    /// A failure to write to a named file, which may be a pipe that its reader has closed.
     pub(crate) fn unwritten(path: &Path, error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => error.into(),

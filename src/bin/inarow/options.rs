@@ -39,15 +39,14 @@ pub(crate) struct GameArgs {
 impl GameArgs {
     /// The game that the options name, where no board gives a shape.
     pub(crate) fn game(&self) -> Result<Game, Failure> {
-        let game = match (
-            self.game.as_deref().map(Game::from_str).transpose()?,
-            self.k,
-        ) {
+        let named = self.game.as_deref().map(Game::from_str).transpose()?;
+        let game = match (named, self.k) {
             (Some(game), Some(k)) if k != game.k() => {
-                return Err(Failure::usage(format_args!(
+                let message = format!(
                     "-k {k} contradicts --game, whose line length is {}",
                     game.k()
-                )));
+                );
+                return Err(Failure::usage(message));
             }
             (Some(game), _) => game,
             (None, k) => Game::new(3, 3, k.unwrap_or(3))?,
@@ -173,17 +172,15 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 fn parse_size(text: &str) -> Result<u64, &'static str> {
     const HELP: &str = "give a size such as 512M or 8G";
     let text = text.to_ascii_uppercase();
-    let (number, unit) = text.split_at(
-        text.find(|c: char| c.is_ascii_alphabetic())
-            .unwrap_or(text.len()),
-    );
-    let unit = unit
+    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = &text[number.len()..];
+    let prefix = unit
         .strip_suffix("IB")
         .or(unit.strip_suffix('B'))
         .unwrap_or(unit);
     let power = ["", "K", "M", "G", "T"]
         .iter()
-        .position(|known| *known == unit)
+        .position(|&it| it == prefix)
         .ok_or(HELP)?;
     match number.trim().parse::<f64>() {
         Ok(number) if number > 0.0 => Ok((number * (1_u64 << (10 * power)) as f64) as u64),
@@ -226,15 +223,10 @@ impl ColourArgs {
 pub(crate) fn one_of<T: Copy + Send + Sync>(
     choices: &'static [(&str, T, &str)],
 ) -> impl TypedValueParser<Value = T> {
-    let names = choices
-        .iter()
-        .map(|&(name, _, help)| PossibleValue::new(name).help(help));
-    PossibleValuesParser::new(names).try_map(|typed| {
-        let choice = choices
-            .iter()
-            .find(|choice| choice.0.eq_ignore_ascii_case(&typed));
-        choice
-            .map(|choice| choice.1)
-            .ok_or("there is no such choice")
+    let name =
+        |&(name, _, help): &(&'static str, T, &'static str)| PossibleValue::new(name).help(help);
+    PossibleValuesParser::new(choices.iter().map(name)).try_map(|typed| {
+        let choice = choices.iter().find(|it| it.0.eq_ignore_ascii_case(&typed));
+        choice.map(|it| it.1).ok_or("there is no such choice")
     })
 }

@@ -2,13 +2,15 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use same_file::Handle;
 use tempfile::TempPath;
 
 use super::exit::Failure;
-use super::progress;
+use super::{output, progress};
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -16,21 +18,24 @@ const MAX_LINKS: usize = 40;
 /// A file that takes its name only on [`Self::commit`]. Dropped before then, it leaves whatever
 /// had that name as it was.
 pub(crate) struct OutputFile {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     out: BufWriter<File>,
     /// The draft and the file that it will replace. A device, a pipe or a file that was
     /// named by its descriptor is written directly.
     draft: Option<(TempPath, PathBuf)>,
 }
 
-/// Runs `write` on a buffered draft, which becomes `path` if all goes well.
-pub(crate) fn write_whole<T>(
-    path: &Path,
-    write: impl FnOnce(&mut OutputFile) -> io::Result<T>,
-) -> Result<T, Failure> {
+/// Runs `write` on a buffered draft, which becomes `path` if all goes well; or on standard output.
+pub(crate) fn write_whole(
+    path: Option<&Path>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    let Some(path) = path else {
+        return Ok(output::print(|out| write(out))?);
+    };
     let mut file = OutputFile::create(path)?;
-    let written = write(&mut file).map_err(|error| Failure::unwritten(path, error))?;
-    file.commit().map(|()| written)
+    write(&mut file.out).map_err(|error| Failure::unwritten(path, error))?;
+    file.commit()
 }
 
 impl OutputFile {
@@ -45,33 +50,32 @@ impl OutputFile {
         })
     }
 
+    /// Has `write` write the whole file, gzipped if its name ends in `.gz`, and puts it in place.
+    pub(crate) fn fill(
+        mut self,
+        write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        if self.path.extension().is_some_and(|ending| ending == "gz") {
+            let mut packed = BufWriter::new(GzEncoder::new(&mut self.out, Compression::fast()));
+            write(&mut packed)?;
+            let finished = packed.flush().and_then(|()| packed.get_mut().try_finish());
+            finished.map_err(|error| Failure::unwritten(&self.path, error))?;
+        } else {
+            write(&mut self.out)?;
+        }
+        self.commit()
+    }
+
     /// Puts the file in place, unless the user has interrupted the command.
-    pub(crate) fn commit(mut self) -> Result<(), Failure> {
+    fn commit(mut self) -> Result<(), Failure> {
+        let unwritten = |error| Failure::unwritten(&self.path, error);
         if progress::interrupted() {
-            let path = self.path.display();
-            return Err(Failure::limit(format_args!(
-                "interrupted: {path} was not written"
-            )));
+            let message = format!("interrupted: {} was not written", self.path.display());
+            return Err(Failure::limit(message));
         }
-        self.out
-            .flush()
-            .map_err(|error| Failure::unwritten(&self.path, error))?;
-        match self.draft.take() {
-            Some((draft, target)) => draft
-                .persist(target)
-                .map_err(|failed| Failure::unwritten(&self.path, failed.error)),
-            None => Ok(()),
-        }
-    }
-}
-
-impl Write for OutputFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+        self.out.flush().map_err(unwritten)?;
+        let persisted = self.draft.map_or(Ok(()), |(draft, to)| draft.persist(to));
+        persisted.map_err(|failed| unwritten(failed.error))
     }
 }
 
@@ -90,9 +94,8 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
     let folder = target.parent().unwrap_or(Path::new(""));
     let mut builder = tempfile::Builder::new();
     builder.prefix(".inarow-").suffix(".part");
-    let (file, draft) = builder
-        .make_in(folder, |draft| File::create_new(draft))?
-        .into_parts();
+    let made = builder.make_in(folder, |draft| File::create_new(draft))?;
+    let (file, draft) = made.into_parts();
     if let Some(existing) = existing {
         file.set_permissions(existing.permissions())?;
     }
@@ -107,21 +110,15 @@ fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// Whether `path` is such as `/dev/fd/1`, where `/dev/stdout` leads.
 fn is_descriptor(path: &Path) -> bool {
-    let folder = std::path::absolute(path)
-        .ok()
-        .and_then(|path| path.parent()?.canonicalize().ok());
-    folder.is_some_and(|folder| {
-        folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"))
-    })
+    let folder = |path: PathBuf| path.parent()?.canonicalize().ok();
+    let folder = absolute(path).ok().and_then(folder).unwrap_or_default();
+    folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"))
 }
 
 /// Our own output or error stream, if that is `file`. Writing through it keeps its place in the file.
 fn standard_stream(file: &File) -> Option<File> {
     let wanted = Handle::from_file(file.try_clone().ok()?).ok()?;
     let mut streams = [Handle::stdout(), Handle::stderr()].into_iter().flatten();
-    streams
-        .find(|stream| *stream == wanted)?
-        .as_file()
-        .try_clone()
-        .ok()
+    let stream = streams.find(|stream| *stream == wanted)?;
+    stream.as_file().try_clone().ok()
 }

@@ -18,9 +18,8 @@ use filter::{Filter, Filtered};
 use games::GameTree;
 pub use iterators::{Entries, Games, Positions};
 use positions::PositionTree;
-use random_play::RandomPlay;
 pub use sample::SampleError;
-use sample::{Sample, Urn};
+use sample::{Draws, Urn};
 use walk::{Cursor, Walk};
 
 use crate::game::{Cell, Position, Status, with_width};
@@ -193,12 +192,10 @@ impl List {
     fn start(&self, limits: &Limits) -> Result<Box<dyn Cursor>, SampleError> {
         Ok(match self.sample {
             Some((size, seed)) if self.is_distinct => distinct::draw(self, size, seed, limits)?,
-            Some((size, seed)) if self.is_played => Box::new(RandomPlay::new(
-                self,
-                seed,
-                self.shard.span(size),
-                &limits.start(),
-            )?),
+            Some((size, seed)) if self.is_played => {
+                let attempts = random_play::attempts(self.clone(), &limits.start())?;
+                Draws::cursor(attempts, seed, self.shard.span(size))
+            }
             _ => with_width!(self.from.game(), N => match self.of_games {
                 false => self.cursor(PositionTree::<N>::new(self), limits)?,
                 true => self.cursor(GameTree::<N>::new(self), limits)?,
@@ -215,15 +212,9 @@ impl List {
         let Some((size, seed)) = self.sample else {
             return Ok(Box::new(Walk::new(Arc::new(tree), self.shard)));
         };
-        let (cells, draws) = (self.from.game().cells(), self.shard.span(size));
-        Ok(Box::new(Sample::new(
-            tree,
-            cells,
-            self.filter.is_some(),
-            seed,
-            draws,
-            &limits.start(),
-        )?))
+        let (cells, is_costly) = (self.from.game().cells(), self.filter.is_some());
+        let attempts = sample::uniform(tree, cells, is_costly, &limits.start())?;
+        Ok(Draws::cursor(attempts, seed, self.shard.span(size)))
     }
 
     #[inline]

@@ -59,35 +59,56 @@ enum Method<T: Tree> {
     Pick(Vec<T::Node>),
 }
 
+/// Cells that a draw may use as it likes, and the attempts made so far.
+type Scratch = (Vec<u16>, u64);
+
+/// One attempt at a draw, which fills the entry and returns `true` if it finds a match.
+pub(super) type Attempt =
+    dyn Fn(&mut Rng, &mut Entry, &mut Scratch, &Budget<'_>) -> Result<bool, Stopped> + Send + Sync;
+
 /// A run of a seed's draws. Each has a generator of its own, so any thread or shard can make it.
-pub(super) struct Sample<T: Tree> {
-    tree: Arc<T>,
-    method: Arc<Method<T>>,
+pub(super) struct Draws {
+    attempt: Arc<Attempt>,
     seed: u64,
     draws: Range<u64>,
-    attempts: u64,
-    scratch: Vec<u16>,
+    scratch: Scratch,
 }
 
-impl<T: Urn> Sample<T> {
-    pub(super) fn new(
-        tree: T,
-        cells: usize,
-        is_costly: bool,
-        seed: u64,
-        draws: Range<u64>,
-        budget: &Budget<'_>,
-    ) -> Result<Self, SampleError> {
-        let tree = Arc::new(tree);
-        Ok(Self {
-            method: Arc::new(race(&tree, cells, is_costly, budget)?),
-            tree,
+impl Draws {
+    pub(super) fn cursor(attempt: Arc<Attempt>, seed: u64, draws: Range<u64>) -> Box<dyn Cursor> {
+        Box::new(Self {
+            attempt,
             seed,
             draws,
-            attempts: 0,
-            scratch: Vec::new(),
+            scratch: Scratch::default(),
         })
     }
+}
+
+/// Attempts in which every match among the tree's leaves is equally likely.
+pub(super) fn uniform(
+    tree: impl Urn,
+    cells: usize,
+    is_costly: bool,
+    budget: &Budget<'_>,
+) -> Result<Arc<Attempt>, SampleError> {
+    let tree = Arc::new(tree);
+    let method = race(&tree, cells, is_costly, budget)?;
+    Ok(Arc::new(move |rng, entry, (cells, attempts), budget| {
+        budget.tick(attempts)?;
+        let leaf = match &method {
+            Method::Reject(shapes) => tree.draw(shapes, rng, cells),
+            Method::Pick(matches) => Some(matches[rng.u64(..matches.len() as u64) as usize]),
+        };
+        if let Some(leaf) = &leaf
+            && let Some(status) = tree.status(leaf, budget)?
+        {
+            entry.status = status;
+            tree.fill(leaf, entry);
+            return Ok(true);
+        }
+        Ok(false)
+    }))
 }
 
 /// If a leaf `is_costly` to test, that is all that a draw or a step costs.
@@ -145,41 +166,20 @@ pub(super) fn generator(seed: u64, draw: u64) -> Rng {
     Rng::with_seed(mix(mix(seed).wrapping_add(draw)))
 }
 
-impl<T: Urn> Cursor for Sample<T> {
+impl Cursor for Draws {
     fn next(&mut self, entry: &mut Entry, budget: &Budget<'_>) -> Result<bool, Stopped> {
-        let Some(draw) = self.draws.next() else {
+        let Some(mut rng) = self.draws.next().map(|draw| generator(self.seed, draw)) else {
             return Ok(false);
         };
-        let mut rng = generator(self.seed, draw);
-        loop {
-            budget.tick(&mut self.attempts)?;
-            let leaf = match &*self.method {
-                Method::Reject(shapes) => self.tree.draw(shapes, &mut rng, &mut self.scratch),
-                Method::Pick(matches) => Some(matches[rng.u64(..matches.len() as u64) as usize]),
-            };
-            if let Some(leaf) = &leaf
-                && let Some(status) = self.tree.status(leaf, budget)?
-            {
-                entry.status = status;
-                self.tree.fill(leaf, entry);
-                return Ok(true);
-            }
-        }
+        while !(self.attempt)(&mut rng, entry, &mut self.scratch, budget)? {}
+        Ok(true)
     }
 
     fn split(&mut self, size: usize) -> Option<Box<dyn Cursor>> {
         let Range { start, end } = self.draws;
         self.draws.start = end.min(start.saturating_add(size as u64));
-        (start < end).then(|| {
-            Box::new(Self {
-                tree: self.tree.clone(),
-                method: self.method.clone(),
-                seed: self.seed,
-                draws: start..self.draws.start,
-                attempts: 0,
-                scratch: Vec::new(),
-            }) as Box<dyn Cursor>
-        })
+        let front = start..self.draws.start;
+        (start < end).then(|| Self::cursor(self.attempt.clone(), self.seed, front))
     }
 
     fn left(&self) -> f64 {

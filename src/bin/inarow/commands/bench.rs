@@ -73,12 +73,8 @@ impl Args {
 
         output::print(|out| match self.format {
             Format::Json => {
-                let times = |timings: &[Timing]| {
-                    timings
-                        .iter()
-                        .map(|row| (row.name, Some(row.nanoseconds)))
-                        .collect()
-                };
+                let time = |row: &Timing| (row.name, Some(row.nanoseconds));
+                let times = |timings: &[Timing]| timings.iter().map(time).collect();
                 let mut report = Report {
                     cpu_path: CpuPath::best(),
                     positions: workload.len(),
@@ -91,21 +87,16 @@ impl Args {
                 json::write_answer(out, game, true, &report)
             }
             Format::Text => {
-                let source = if workload.is_three_by_three() {
-                    "every node of the game tree"
-                } else {
-                    "seeded random games"
+                let source = match workload.is_three_by_three() {
+                    true => "every node of the game tree",
+                    false => "seeded random games",
                 };
+                let (size, path) = (words::grouped(workload.len()), CpuPath::best());
                 writeln!(out, "Rules: {}", game.describe())?;
+                writeln!(out, "Workload: {size} positions, {source}")?;
                 writeln!(
                     out,
-                    "Workload: {} positions, {source}",
-                    words::grouped(workload.len())
-                )?;
-                writeln!(
-                    out,
-                    "CPU path: {}, one thread; every answer was checked",
-                    CpuPath::best()
+                    "CPU path: {path}, one thread; every answer was checked"
                 )?;
                 write_table(out, "detector", "ns/position", &detectors)?;
                 write_table(out, "common", "ns/word", &counters)?;
@@ -138,32 +129,22 @@ fn write_table(out: &mut impl Write, title: &str, unit: &str, rows: &[Timing]) -
     if !rows.is_empty() {
         writeln!(out, "\n{title:<15}  {unit:>12}  starts from")?;
     }
-    for row in rows {
+    for &Timing {
+        name,
+        input,
+        nanoseconds,
+    } in rows
+    {
         let compare = |&(_, baseline): &(&str, &str)| {
-            let ratio = rows
-                .iter()
-                .find(|other| other.name == baseline)?
-                .nanoseconds
-                / row.nanoseconds;
-            Some(match baseline {
-                "memory" | "copy" | "version" => {
-                    format!("{:.2}× the time of {baseline}", 1.0 / ratio)
-                }
-                _ => format!("{ratio:.1}× faster than {baseline}"),
+            let ratio = rows.iter().find(|row| row.name == baseline)?.nanoseconds / nanoseconds;
+            Some(match ["memory", "copy", "version"].contains(&baseline) {
+                true => format!("{:.2}× the time of {baseline}", 1.0 / ratio),
+                false => format!("{ratio:.1}× faster than {baseline}"),
             })
         };
-        let ratios: Vec<_> = RATIOS
-            .iter()
-            .filter(|(name, _)| *name == row.name)
-            .filter_map(compare)
-            .collect();
-        let line = format!(
-            "{:<15}  {:>12.3}  {:<16}  {}",
-            row.name,
-            row.nanoseconds,
-            row.input,
-            ratios.join(", ")
-        );
+        let own = RATIOS.iter().filter(|ratio| ratio.0 == name);
+        let ratios = own.filter_map(compare).collect::<Vec<_>>().join(", ");
+        let line = format!("{name:<15}  {nanoseconds:>12.3}  {input:<16}  {ratios}");
         writeln!(out, "{}", line.trim_end())?;
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! `inarow book`.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use inarow::{Book, Mark, Solver};
@@ -47,7 +47,7 @@ impl Args {
             )));
         }
         let write = |book: &Book| {
-            output_file::write_whole(&self.output, |out| out.write_all(&book.to_bytes()))
+            output_file::write_whole(Some(&self.output), |out| out.write_all(&book.to_bytes()))
         };
         let mut written = Ok(write(&book)?);
         progress::finish_on_interrupt();

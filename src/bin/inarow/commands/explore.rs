@@ -7,8 +7,8 @@ use inarow::{Atlas, draw};
 use crate::exit::{Exit, Failure};
 use crate::input::FromArgs;
 use crate::options::{GameArgs, LimitArgs};
+use crate::output_file::write_whole;
 use crate::show::words::grouped;
-use crate::{output, output_file};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -44,12 +44,9 @@ impl Args {
             };
             Failure::limit(format_args!("more than {} positions follow from this one, which is the most that {why}", grouped(most)))
         })?;
-        match &self.output {
-            Some(path) => {
-                output_file::write_whole(path, |out| draw::page(out, &atlas, !self.hide_values))?
-            }
-            None => output::print(|out| draw::page(out, &atlas, !self.hide_values))?,
-        }
+        write_whole(self.output.as_deref(), |mut out| {
+            draw::page(&mut out, &atlas, !self.hide_values)
+        })?;
         Ok(Exit::Answered)
     }
 }

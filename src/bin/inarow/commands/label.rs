@@ -5,8 +5,6 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use inarow::{Limits, Notation, Parser, Progress, Shard};
 use same_file::Handle;
 
@@ -121,7 +119,8 @@ impl Args {
             // Ctrl-C then leaves only whole rows. A pipe could keep us waiting, so there it exits.
             progress::finish_on_interrupt();
         }
-        self.write(|out, unwritten| {
+        let unwritten = |error| self.failure(Path::new(STDIN), DataError::Write(error));
+        let write = |out: &mut (dyn Write + Send)| {
             if self.shard().number() == 1 {
                 let mark = if has_mark { "\u{FEFF}" } else { "" };
                 out.write_all(&[mark.as_bytes(), &header].concat())
@@ -146,7 +145,11 @@ impl Args {
             out.write_all(run.footer())
                 .and_then(|()| out.flush())
                 .map_err(unwritten)
-        })?;
+        };
+        match self.output() {
+            Some(path) => OutputFile::create(path)?.fill(write)?,
+            None => write(&mut io::stdout())?,
+        }
         progress::clear();
         Ok(report(&run.summary, &how))
     }
@@ -212,29 +215,6 @@ impl Args {
         }
     }
 
-    /// Hands `label` the output, and what a failure to write to it means.
-    fn write(
-        &self,
-        label: impl FnOnce(
-            &mut (dyn Write + Send),
-            &dyn Fn(io::Error) -> Failure,
-        ) -> Result<(), Failure>,
-    ) -> Result<(), Failure> {
-        let unwritten = |error| self.failure(Path::new(STDIN), DataError::Write(error));
-        let Some(path) = self.output() else {
-            return label(&mut io::stdout(), &unwritten);
-        };
-        let mut file = OutputFile::create(path)?;
-        if path.extension().is_some_and(|ending| ending == "gz") {
-            let mut packed = GzEncoder::new(&mut file, Compression::fast());
-            label(&mut packed, &unwritten)?;
-            packed.try_finish().map_err(unwritten)?;
-        } else {
-            label(&mut file, &unwritten)?;
-        }
-        file.commit()
-    }
-
     fn failure(&self, path: &Path, error: DataError) -> Failure {
         match (error, self.output()) {
             (DataError::Write(error), Some(output)) => Failure::unwritten(output, error),
@@ -281,57 +261,41 @@ impl Progress for WithoutBar {
 
 /// Prints the summary.
 fn report(summary: &Summary, how: &str) -> Exit {
-    let Summary {
-        records,
-        unknown,
-        bad,
-        first_bad,
-        guessed,
-        verdicts,
-    } = summary;
-    let plural = |count: u64| if count == 1 { "" } else { "s" };
-    let mut text = format!("{records} record{}", plural(*records));
-    if *records > 0 {
+    let counted = |count: u64, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let Summary { unknown, bad, .. } = *summary;
+    let mut text = counted(summary.records, "record");
+    if summary.records > 0 {
         text += &format!("; read {how}");
     }
-    let judged: u64 = verdicts.iter().sum();
-    if judged > 0 {
-        let rate = |count: u64| format!("{count} ({:.1}%)", 100.0 * count as f64 / judged as f64);
-        let rates: Vec<_> = VERDICTS
+    if let judged @ 1.. = summary.verdicts.iter().sum() {
+        let rates = VERDICTS
             .iter()
-            .zip(verdicts)
-            .map(|(verdict, &count)| format!("{} {}", verdict.as_str(), rate(count)))
-            .collect();
+            .zip(summary.verdicts)
+            .map(|(verdict, count)| {
+                let share = 100.0 * count as f64 / judged as f64;
+                format!("{} {count} ({share:.1}%)", verdict.as_str())
+            });
+        let rates = rates.collect::<Vec<_>>().join(", ");
+        text += &format!("\nof {}: {rates}", counted(judged, "played move"));
+    }
+    if let Some(name) = summary.guessed.map(|charset| charset.name()) {
+        text += &format!("\nthe text was taken to be {name}: --encoding names another");
+    }
+    if unknown > 0 {
         text += &format!(
-            "\nof {judged} played move{}: {}",
-            plural(judged),
-            rates.join(", ")
+            "\na limit left fields unknown in {}",
+            counted(unknown, "record")
         );
     }
-    if let Some(charset) = guessed {
-        text += &format!(
-            "\nthe text was taken to be {}: --encoding names another",
-            charset.name()
-        );
-    }
-    if *unknown > 0 {
-        text += &format!(
-            "\na limit left fields unknown in {unknown} record{}",
-            plural(*unknown)
-        );
-    }
-    if let Some(error) = first_bad {
-        let which = if *bad == 1 { "" } else { " the first" };
-        text += &format!(
-            "\nerror: {bad} bad record{},{which} on {error}",
-            plural(*bad)
-        );
+    if let Some(error) = &summary.first_bad {
+        let which = if bad == 1 { "" } else { " the first" };
+        text += &format!("\nerror: {},{which} on {error}", counted(bad, "bad record"));
     }
     // There is nowhere left to report a failure to write to standard error.
     let _ = writeln!(io::stderr(), "{text}");
-    if *bad > 0 {
+    if bad > 0 {
         Exit::Refused
     } else {
-        Exit::answered(*unknown == 0)
+        Exit::answered(unknown == 0)
     }
 }

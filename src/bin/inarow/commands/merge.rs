@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use inarow::{MergeError, Merged, ShardFile, Solver};
 
 use super::count::{CountFormat, ViewArgs};
-use super::solve::{self, ProofFile};
+use super::solve;
 use crate::exit::{Exit, Failure};
 use crate::options::{Format, LimitArgs};
+use crate::output_file::OutputFile;
 use crate::{input, text};
 
 #[derive(clap::Args)]
@@ -41,7 +42,8 @@ impl Args {
             && !matches!(&merged, Merged::Solve(solution, _) if solution.value.is_none())
         {
             let solver = Solver::new(LimitArgs::default().limits(None));
-            ProofFile::create(path)?.write(|out| solver.join_proof(&files, out))?;
+            let file = OutputFile::create(path)?;
+            solve::write_proof(file, |out| solver.join_proof(&files, out))?;
         }
         match (merged, self.view.format, self.view.by_ply) {
             (Merged::Count(report), ..) => self.view.print(&report),

@@ -57,15 +57,10 @@ impl Args {
         let limits = self.limits.limits(Some(TIME_PER_MOVE));
         let reading = self.from.read(&self.rules, &limits)?;
         let (position, game) = (reading.position, reading.position.game());
-        let user = self
-            .side
-            .map_or(position.to_move().unwrap_or(Player::A), |side| {
-                side.player(game)
-            });
-        let solver = self.book.solver(&limits)?;
-        let seed = self
-            .seed
-            .or_else(|| io::stdin().is_terminal().then(|| fastrand::u64(..)));
+        let user = self.side.map(|side| side.player(game));
+        let user = user.or(position.to_move()).unwrap_or(Player::A);
+        let (solver, is_typed) = (self.book.solver(&limits)?, io::stdin().is_terminal());
+        let seed = self.seed.or_else(|| is_typed.then(|| fastrand::u64(..)));
         let (out, palette) = (io::stdout().lock(), self.colour.palette());
         Match {
             out,
@@ -105,36 +100,25 @@ struct Match<W> {
 impl<W: Write> Match<W> {
     fn play(mut self) -> Result<(), Failure> {
         let game = self.position.game();
-        writeln!(
-            self.out,
-            "{}. You are {}.",
-            game.describe(),
-            game.player_name(self.user)
-        )?;
+        let (you, is_typed) = (game.player_name(self.user), io::stdin().is_terminal());
+        writeln!(self.out, "{}. You are {you}.", game.describe())?;
         if let Some(&cell) = self.position.legal_moves().last() {
-            writeln!(
-                self.out,
-                "Type a move, such as {}, or {COMMANDS}.",
-                self.reading.name(cell)
-            )?;
+            let example = self.reading.name(cell);
+            writeln!(self.out, "Type a move, such as {example}, or {COMMANDS}.")?;
         }
         self.carry_on()?;
-        // A lost game can still be taken back, and at a keyboard any game.
-        while self.position.outcome().is_none()
-            || (io::stdin().is_terminal()
-                || self.position.outcome() == Some(self.user.opponent().into()))
-                && !self.earlier.is_empty()
-        {
-            let prompt = if self.position.outcome().is_none() {
-                "Your move"
-            } else {
-                "Undo or quit"
-            };
-            write!(self.out, "{prompt}: ")?;
+        loop {
+            // A lost game can still be taken back, and at a keyboard any game.
+            let may_undo = |end| is_typed || end == self.user.opponent().into();
+            match self.position.outcome() {
+                None => write!(self.out, "Your move: ")?,
+                Some(end) if !may_undo(end) || self.earlier.is_empty() => break,
+                Some(_) => write!(self.out, "Undo or quit: ")?,
+            }
             self.out.flush()?;
-            let typed = read_line()
-                .map_err(|error| Failure::file("read", Path::new("standard input"), &error))?;
-            if typed.is_none() || !io::stdin().is_terminal() {
+            let unread = |error| Failure::file("read", Path::new("standard input"), &error);
+            let typed = read_line().map_err(unread)?;
+            if typed.is_none() || !is_typed {
                 writeln!(self.out)?;
             }
             match typed.as_deref().map(str::trim) {
@@ -142,7 +126,7 @@ impl<W: Write> Match<W> {
                 Some("" | "help") => writeln!(self.out, "Type a move, or {COMMANDS}.")?,
                 Some("hint" | "h" | "?") => self.hint()?,
                 Some("undo" | "u") => self.undo()?,
-                Some(_) if self.position.outcome().is_some() && !io::stdin().is_terminal() => break,
+                Some(_) if self.position.outcome().is_some() && !is_typed => break,
                 Some(text) => self.try_move(text)?,
             }
         }
@@ -150,11 +134,8 @@ impl<W: Write> Match<W> {
     }
 
     fn try_move(&mut self, text: &str) -> io::Result<()> {
-        let read = self
-            .reading
-            .read_move(&self.position, text)
-            .map_err(|error| error.to_string());
-        match read.and_then(|cell| self.position.play(cell).map_err(|error| error.to_string())) {
+        let read = self.reading.read_move(&self.position, text);
+        match read.map(|cell| self.position.play(cell).expect("a legal move was read")) {
             Ok(next) => {
                 self.earlier.push(self.position);
                 self.position = next;
@@ -173,17 +154,13 @@ impl<W: Write> Match<W> {
     }
 
     fn hint(&mut self) -> io::Result<()> {
-        match self.solver.choose(&self.position) {
-            Some(choice) => writeln!(
-                self.out,
-                "Hint: {}{}. {}",
-                self.reading.name(choice.cell),
-                self.position
-                    .reason(choice.cell)
-                    .map_or(String::new(), |reason| format!(", which {reason}")),
-                self.outlook(&choice, 0)
-            ),
-            None => writeln!(self.out, "The game is over."),
+        let Some(choice) = self.solver.choose(&self.position) else {
+            return writeln!(self.out, "The game is over.");
+        };
+        let (cell, outlook) = (self.reading.name(choice.cell), self.outlook(&choice, 0));
+        match self.position.reason(choice.cell) {
+            Some(reason) => writeln!(self.out, "Hint: {cell}, which {reason}. {outlook}"),
+            None => writeln!(self.out, "Hint: {cell}. {outlook}"),
         }
     }
 
@@ -194,55 +171,44 @@ impl<W: Write> Match<W> {
             && let Some(choice) = self.reply()
             && let Ok(next) = self.position.play(choice.cell)
         {
-            let outlook = if next.outcome().is_none() && self.level == Level::Perfect {
-                format!(" {}", self.outlook(&choice, 1))
-            } else {
-                String::new()
-            };
-            writeln!(
-                self.out,
-                "I play {}.{outlook}",
-                self.reading.name(choice.cell)
-            )?;
+            write!(self.out, "I play {}.", self.reading.name(choice.cell))?;
+            if next.outcome().is_none() && self.level == Level::Perfect {
+                write!(self.out, " {}", self.outlook(&choice, 1))?;
+            }
+            writeln!(self.out)?;
             self.position = next;
             self.announce_dead_draw()?;
         }
 
         let (position, legal) = (&self.position, self.position.legal_moves());
         writeln!(self.out)?;
-        grid::write(
-            &mut self.out,
-            position,
-            &self.reading,
-            self.palette,
-            |cell| match grid::is_roomy(position) && legal.contains(&cell) {
-                true => Entry {
-                    text: self.reading.name(cell),
-                    style: palette::FAINT,
-                    ..Entry::default()
-                },
-                false => Entry::stone(position, cell),
+        let entry = |cell| match grid::is_roomy(position) && legal.contains(&cell) {
+            true => Entry {
+                text: self.reading.name(cell),
+                style: palette::FAINT,
+                ..Entry::default()
             },
-        )?;
+            false => Entry::stone(position, cell),
+        };
+        grid::write(&mut self.out, position, &self.reading, self.palette, entry)?;
         match position.outcome().map(|outcome| outcome.winner()) {
             None => writeln!(self.out),
             Some(None) => writeln!(self.out, "\nResult: Draw."),
-            Some(Some(winner)) => writeln!(
-                self.out,
-                "\nResult: {winner}. {} win.",
-                if winner == self.user { "You" } else { "I" }
-            ),
+            Some(Some(winner)) => {
+                writeln!(self.out, "\nResult: {winner}. {} win.", self.who(winner))
+            }
         }
     }
 
+    fn who(&self, player: Player) -> &'static str {
+        if player == self.user { "You" } else { "I" }
+    }
+
     fn reply(&self) -> Option<Choice> {
+        let seed = self.seed.unwrap_or(0).rotate_left(16) ^ self.position.ply() as u64;
         match (self.level, self.seed) {
             (Level::Perfect, None) => self.solver.choose(&self.position),
-            (level, seed) => self.solver.choose_at(
-                &self.position,
-                level,
-                seed.unwrap_or(0).rotate_left(16) ^ self.position.ply() as u64,
-            ),
+            (level, _) => self.solver.choose_at(&self.position, level, seed),
         }
     }
 
@@ -265,10 +231,7 @@ impl<W: Write> Match<W> {
         match choice.proved.value.map(|value| value.winner()) {
             None => "I am not certain: I could not solve this position in time.".to_owned(),
             Some(None) => "Perfect play draws.".to_owned(),
-            Some(Some(winner)) => format!(
-                "{} can force a win{length}.",
-                if winner == self.user { "You" } else { "I" }
-            ),
+            Some(Some(winner)) => format!("{} can force a win{length}.", self.who(winner)),
         }
     }
 }

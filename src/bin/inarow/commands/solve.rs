@@ -1,10 +1,9 @@
 //! `inarow solve`.
+
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use inarow::{Cell, Mark, NextRun, Player, ProofError, Shard, Solution, Solver};
 use serde::Serialize;
 
@@ -55,19 +54,14 @@ impl Args {
         let solver = ManuallyDrop::new(Solver::new(limits));
         let is_printed = self.shard.is_some() && self.proof.as_deref() == Some(Path::new("-"));
         // A file that cannot be written should not come to light only after the search.
-        let file = self
-            .proof
-            .as_deref()
-            .filter(|_| !is_printed)
-            .map(ProofFile::create)
-            .transpose()?;
+        let path = self.proof.as_deref().filter(|_| !is_printed);
+        let file = path.map(OutputFile::create).transpose()?;
         let Some(shard) = self.shard else {
+            let no_game = || Failure::usage("--maker-breaker does not go with gravity or exact k");
             let solution = match self.maker_breaker {
                 true => solver
                     .solve_maker_breaker(&from.position)
-                    .ok_or(Failure::usage(
-                        "--maker-breaker does not go with gravity or exact k",
-                    ))?,
+                    .ok_or_else(no_game)?,
                 false => solver.solve(&from.position),
             };
             let answer = Answer {
@@ -75,9 +69,8 @@ impl Args {
                 read_as: Some(from.how()),
                 next: None,
             };
-            let proved = file
-                .filter(|_| answer.solution.value.is_some())
-                .map(|file| file.write(|out| solver.write_proof(&answer.solution, out)));
+            let write = |file| write_proof(file, |out| solver.write_proof(&answer.solution, out));
+            let proved = answer.solution.value.and(file).map(write);
             let exit = answer.print(self.format, |cell| from.name(cell))?;
             return proved.transpose().map(|_| exit);
         };
@@ -88,7 +81,7 @@ impl Args {
         };
         let mut part = solve(&solver, &from.position, shard, self.ask).map_err(Failure::usage)?;
         if let Some(file) = file {
-            file.write(|mut out| Ok(json::write_line(&mut out, &part)?))?;
+            write_proof(file, |mut out| Ok(json::write_line(&mut out, &part)?))?;
             part = part.without_proofs();
         }
         output::print(|out| json::write_line(out, &part))?;
@@ -96,38 +89,17 @@ impl Args {
     }
 }
 
-pub(super) struct ProofFile<'a>(&'a Path, OutputFile);
-
-impl<'a> ProofFile<'a> {
-    pub(super) fn create(path: &'a Path) -> Result<Self, Failure> {
-        Ok(Self(path, OutputFile::create(path)?))
-    }
-
-    pub(super) fn write(
-        self,
-        write: impl FnOnce(&mut dyn Write) -> Result<(), ProofError>,
-    ) -> Result<(), Failure> {
-        let Self(path, mut file) = self;
-        let written = if path.extension().is_some_and(|ending| ending == "gz") {
-            let mut packed = io::BufWriter::new(GzEncoder::new(&mut file, Compression::fast()));
-            write(&mut packed).and_then(|()| {
-                Ok(packed
-                    .flush()
-                    .and_then(|()| packed.get_mut().try_finish())?)
-            })
-        } else {
-            write(&mut file)
-        };
-        match written {
-            Ok(()) => file.commit(),
-            Err(ProofError::Write(error)) => Err(Failure::unwritten(path, error)),
-            Err(ProofError::Shards(error)) => Err(error.into()),
-            Err(error) => Err(Failure::limit(format_args!(
-                "{error}: {} was not written",
-                path.display()
-            ))),
-        }
-    }
+pub(super) fn write_proof(
+    file: OutputFile,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), ProofError>,
+) -> Result<(), Failure> {
+    let path = file.path.clone();
+    let failure = |error| match error {
+        ProofError::Write(error) => Failure::unwritten(&path, error),
+        ProofError::Shards(error) => error.into(),
+        _ => Failure::limit(format_args!("{error}: {} was not written", path.display())),
+    };
+    file.fill(|out| write(out).map_err(failure))
 }
 
 /// Prints what the shards of a proof come to.
@@ -136,42 +108,25 @@ pub(super) fn print_merged(
     next: &[NextRun],
     format: Format,
 ) -> Result<Exit, Failure> {
-    let (game, next) = (
-        solution.board.game(),
-        Some(next.iter().flat_map(commands).collect()),
-    );
-    Answer {
+    let game = solution.board.game();
+    let answer = Answer {
         solution,
         read_as: None,
-        next,
-    }
-    .print(format, |cell| game.cell_name(cell))
+        next: Some(next.iter().flat_map(commands).collect()),
+    };
+    answer.print(format, |cell| game.cell_name(cell))
 }
 
 fn commands(run: &NextRun) -> impl Iterator<Item = String> {
     let game = run.from.game();
-    let mut command = format!(
-        "inarow solve --game {},{},{}",
-        game.rows(),
-        game.cols(),
-        game.k()
-    );
-    let switches = [
-        (game.gravity(), " --gravity"),
-        (game.misere(), " --misere"),
-        (game.exact(), " --exact"),
-        (game.mark(Player::A) == Mark::O, " --first o"),
-    ];
-    command.extend(
-        switches
-            .into_iter()
-            .filter_map(|(is_on, flag)| is_on.then_some(flag)),
-    );
+    let (rows, cols, k) = (game.rows(), game.cols(), game.k());
+    let mut command = format!("inarow solve --game {rows},{cols},{k}");
+    command.extend(game.gravity().then_some(" --gravity"));
+    command.extend(game.misere().then_some(" --misere"));
+    command.extend(game.exact().then_some(" --exact"));
+    command.extend((game.mark(Player::A) == Mark::O).then_some(" --first o"));
     command += &format!(" --notation board --from {} --ask {}", run.from, run.ask);
-    command.extend(
-        run.time_limit
-            .map(|seconds| format!(" --time-limit {seconds}")),
-    );
+    command.extend(run.time_limit.map(|time| format!(" --time-limit {time}")));
     command.extend(run.threads.map(|threads| format!(" --threads {threads}")));
     command.extend(run.memory.map(|bytes| match bytes % (1 << 20) {
         0 => format!(" --memory {}M", bytes >> 20),
@@ -185,7 +140,6 @@ fn commands(run: &NextRun) -> impl Iterator<Item = String> {
 struct Answer {
     #[serde(flatten)]
     solution: Solution,
-
     #[serde(skip_serializing_if = "Option::is_none")]
     read_as: Option<String>,
     /// From `merge`, the commands of the next round.
@@ -204,52 +158,34 @@ impl Answer {
     }
 
     fn write_text(&self, out: &mut impl Write, name: impl Fn(Cell) -> String) -> io::Result<()> {
-        let game = self.solution.board.game();
-        let twist = if self.solution.maker_breaker {
-            "; Maker-Breaker, so B wins by stopping A"
-        } else {
-            ""
-        };
-        writeln!(out, "Rules: {}{twist}", game.describe())?;
-        if self.solution.board.ply() > 0 {
-            writeln!(out, "Board: {}", self.solution.board)?;
+        let Self { solution, next, .. } = self;
+        let (board, game) = (solution.board, solution.board.game());
+        let twist = solution
+            .maker_breaker
+            .then_some("; Maker-Breaker, so B wins by stopping A");
+        writeln!(out, "Rules: {}{}", game.describe(), twist.unwrap_or(""))?;
+        if board.ply() > 0 {
+            writeln!(out, "Board: {board}")?;
         }
-        writeln!(out, "Value: {}", words::or_unknown(self.solution.value))?;
-        match (self.solution.board.to_move(), self.solution.cell) {
+        writeln!(out, "Value: {}", words::or_unknown(solution.value))?;
+        let player = |player| game.player_name(player);
+        match (board.to_move(), solution.cell) {
             (None, _) => writeln!(out, "Move:  none, the game is over")?,
-            (Some(mover), Some(cell)) => {
-                writeln!(out, "Move:  {} for {}", name(cell), game.player_name(mover))?
-            }
+            (Some(by), Some(cell)) => writeln!(out, "Move:  {} for {}", name(cell), player(by))?,
             (Some(_), None) => writeln!(out, "Move:  unknown")?,
         }
-        for outcome in self
-            .solution
-            .ruled_out
-            .iter()
-            .filter(|_| self.solution.value.is_none())
-        {
+        for outcome in &solution.ruled_out {
             match outcome.winner() {
-                Some(player) => writeln!(
-                    out,
-                    "Known: {} cannot force a win",
-                    game.player_name(player)
-                )?,
+                _ if solution.value.is_some() => {}
+                Some(winner) => writeln!(out, "Known: {} cannot force a win", player(winner))?,
                 None => writeln!(out, "Known: it is not a draw")?,
             }
         }
-        writeln!(
-            out,
-            "Work:  {} nodes in {:.3} s",
-            words::grouped(self.solution.nodes),
-            self.solution.seconds
-        )?;
-        if let Some(next @ [_, ..]) = self.next.as_deref() {
-            writeln!(
-                out,
-                "\nRun these next, then merge their output together with these files:"
-            )?;
-            next.iter()
-                .try_for_each(|command| writeln!(out, "{command}"))?;
+        let nodes = words::grouped(solution.nodes);
+        writeln!(out, "Work:  {nodes} nodes in {:.3} s", solution.seconds)?;
+        if let Some(next @ [_, ..]) = next.as_deref() {
+            let advice = "Run these next, then merge their output together with these files";
+            writeln!(out, "\n{advice}:\n{}", next.join("\n"))?;
         }
         Ok(())
     }

@@ -1,6 +1,5 @@
 //! `inarow tree`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
@@ -9,8 +8,8 @@ use inarow::{Graph, GraphError, GraphOptions, draw};
 use crate::exit::{Exit, Failure};
 use crate::input::FromArgs;
 use crate::options::{BookArgs, GameArgs, LimitArgs, Side};
+use crate::output_file::write_whole;
 use crate::show::words::grouped;
-use crate::{output, output_file};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -61,31 +60,20 @@ impl Args {
         let reading = self.from.read(&self.rules, &limits)?;
         let mut options = GraphOptions::default();
         let root = reading.position;
-        options.strategy = self
-            .strategy
-            .and_then(|side| side.map(|side| side.player(root.game())).or(root.to_move()));
-        options.depth = self.depth.unwrap_or(if self.strategy.is_some() {
-            usize::MAX
-        } else {
-            options.depth
-        });
+        if let Some(side) = self.strategy {
+            options.strategy = side.map(|side| side.player(root.game())).or(root.to_move());
+            options.depth = usize::MAX;
+        }
+        options.depth = self.depth.unwrap_or(options.depth);
         options.unique = self.unique || self.strategy.is_some();
         (options.merged, options.max_nodes) = (!self.unmerged, self.max_nodes as usize);
         limits.progress().stage("nodes searched:", None);
-        let graph = self
-            .book
-            .solver(&limits)?
-            .graph(&reading.position, options)
-            .map_err(|refusal| self.refuse(&refusal))?;
-
-        let draw = |mut out: &mut dyn Write| match format {
+        let graph = self.book.solver(&limits)?.graph(&root, options);
+        let graph = graph.map_err(|refusal| self.refuse(&refusal))?;
+        write_whole(self.output.as_deref(), |mut out| match format {
             Format::Svg => draw::graph(&mut out, &graph, |cell| reading.name(cell)),
             Format::Dot => draw::graph_dot(&mut out, &graph, |cell| reading.name(cell)),
-        };
-        match &self.output {
-            Some(path) => output_file::write_whole(path, |out| draw(out))?,
-            None => output::print(|out| draw(out))?,
-        }
+        })?;
         Ok(Exit::answered(graph.is_complete()))
     }
 
@@ -93,12 +81,8 @@ impl Args {
         const PICTURES: [&str; 11] = [
             "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "pdf", "ps", "eps",
         ];
-        let ending = self
-            .output
-            .as_ref()
-            .and_then(|path| path.extension())
-            .unwrap_or_default();
-        match &*ending.to_string_lossy().to_lowercase() {
+        let ending = self.output.as_ref().and_then(|path| path.extension());
+        match &*ending.unwrap_or_default().to_string_lossy().to_lowercase() {
             ending if PICTURES.contains(&ending) => Err(Failure::usage(format_args!(
                 "tree writes SVG or DOT, not .{ending}: name the file .svg, or pipe --format dot into 'dot -T{ending}'"
             ))),

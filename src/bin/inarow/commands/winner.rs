@@ -3,13 +3,14 @@
 use std::io::Write;
 use std::time::Instant;
 
-use inarow::{Outcome, Player, Status};
+use inarow::{Outcome, Player, Reading, Status};
 use serde::Serialize;
 
 use crate::exit::{Exit, Failure};
 use crate::input::PositionArgs;
 use crate::options::{Format, GameArgs, LimitArgs};
 use crate::output;
+use crate::schedule::rest;
 use crate::show::{json, words};
 
 #[derive(clap::Args)]
@@ -43,36 +44,29 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let limits = self.limits.limits(LimitArgs::INTERACTIVE);
         let started = Instant::now();
-        let (game, answer) = match self.position.read_or_unproved(&self.rules, &limits)? {
-            Ok(reading) => {
-                let position = reading.position;
-                let status = if self.plain {
-                    Some(position.outcome().map_or("Pending", Outcome::as_str))
-                } else {
-                    position
-                        .status(&crate::schedule::rest(&limits, started))
-                        .map(Status::as_str)
-                };
-                (
-                    position.game(),
-                    Answer {
-                        board: position.to_string(),
-                        to_move: position.to_move(),
+        let (game, board, to_move, status) =
+            match self.position.read_or_unproved(&self.rules, &limits)? {
+                Ok(Reading { position, .. }) => {
+                    let status = match self.plain {
+                        true => Some(position.outcome().map_or("Pending", Outcome::as_str)),
+                        false => position.status(&rest(&limits, started)).map(Status::as_str),
+                    };
+                    (
+                        position.game(),
+                        position.to_string(),
+                        position.to_move(),
                         status,
-                    },
-                )
-            }
-            Err(unproved) => {
-                limits.progress().note(words::LEGALITY_UNKNOWN);
-                (
-                    unproved.game,
-                    Answer {
-                        board: unproved.board,
-                        to_move: None,
-                        status: None,
-                    },
-                )
-            }
+                    )
+                }
+                Err(unproved) => {
+                    limits.progress().note(words::LEGALITY_UNKNOWN);
+                    (unproved.game, unproved.board, None, None)
+                }
+            };
+        let answer = Answer {
+            board,
+            to_move,
+            status,
         };
         let complete = answer.status.is_some();
         output::print(|out| match self.format {

@@ -9,9 +9,9 @@ use inarow::{Analysis, List, Status, draw};
 use crate::exit::{Exit, Failure};
 use crate::input::FromArgs;
 use crate::options::{BookArgs, GameArgs, LimitArgs, parse_range};
+use crate::output_file::write_whole;
 use crate::show::words::plural;
 use crate::wanted::{Value, Wanted};
-use crate::{output, output_file};
 
 /// A position that takes longer is passed over.
 const TIME_PER_POSITION: Duration = Duration::from_secs(2);
@@ -82,12 +82,9 @@ impl Args {
                 plural(puzzles.len(), "puzzle")
             )));
         }
-        match &self.output {
-            Some(path) => {
-                output_file::write_whole(path, |out| draw::worksheet(out, &puzzles, &from))?
-            }
-            None => output::print(|out| draw::worksheet(out, &puzzles, &from))?,
-        }
+        write_whole(self.output.as_deref(), |mut out| {
+            draw::worksheet(&mut out, &puzzles, &from)
+        })?;
         Ok(Exit::answered(puzzles.iter().all(Analysis::is_complete)))
     }
 }

@@ -6,7 +6,7 @@ use inarow::{Evaluation, Outcome, Reading, Review, ReviewedMove, Verdict};
 
 use super::grid::{self, Entry};
 use super::palette::{self, Palette};
-use super::words::{or_unknown, plural};
+use super::words::{self, or_unknown, plural};
 
 pub(crate) fn write(
     out: &mut impl Write,
@@ -15,12 +15,7 @@ pub(crate) fn write(
     palette: Palette,
 ) -> io::Result<()> {
     let (board, game) = (&review.board, review.board.game());
-    writeln!(
-        out,
-        "Rules: {}.\nRead as {}.\n",
-        game.describe(),
-        reading.how()
-    )?;
+    writeln!(out, "{}", words::heading(reading))?;
     grid::write(out, board, reading, palette, |cell| {
         Entry::stone(board, cell)
     })?;
@@ -37,76 +32,39 @@ pub(crate) fn write(
         }
         let (player, cell) = (game.player_name(played.player), reading.name(played.cell));
         let (before, after) = (value(played.before), value(played.after));
-        let row = format!(
-            "{:>4}  {player:<6}  {cell:<7}  {before:<9}  {after:<9}  {}",
-            played.number,
-            remarks.join("; ")
-        );
+        let (number, remarks) = (played.number, remarks.join("; "));
+        let row =
+            format!("{number:>4}  {player:<6}  {cell:<7}  {before:<9}  {after:<9}  {remarks}");
         writeln!(out, "{}", row.trim_end())?;
     }
 
-    writeln!(
-        out,
-        "\nStatus: {}.",
-        palette.paint(palette::STRONG, or_unknown(review.status))
-    )?;
-    let unknown = review
-        .moves
-        .iter()
-        .filter(|played| played.before.value.and(played.after.value).is_none())
-        .count();
-    match review
-        .mistakes
-        .last()
-        .map(|&number| &review.moves[number - 1])
-    {
-        Some(last) => {
-            let which = if review.mistakes.len() > 1 {
-                " was the last that"
-            } else {
-                ""
-            };
-            let player = game.player_name(last.player);
-            writeln!(
-                out,
-                "Move {}, {} by {player},{which} gave the result away.",
-                last.number,
-                reading.name(last.cell)
-            )?;
-        }
-        None if unknown == 0 => writeln!(out, "No move gave the result away.")?,
-        None => {}
+    let status = palette.paint(palette::STRONG, or_unknown(review.status));
+    writeln!(out, "\nStatus: {status}.")?;
+    let is_unknown = |it: &&ReviewedMove| it.before.value.and(it.after.value).is_none();
+    let unknown = review.moves.iter().filter(is_unknown).count();
+    let named = |number: usize| {
+        let ReviewedMove { cell, player, .. } = review.moves[number - 1];
+        let (cell, player) = (reading.name(cell), game.player_name(player));
+        format!("Move {number}, {cell} by {player},")
+    };
+    let gave = "gave the result away.";
+    match review.mistakes[..] {
+        [] if unknown > 0 => {}
+        [] => writeln!(out, "No move {gave}")?,
+        [only] => writeln!(out, "{} {gave}", named(only))?,
+        [.., last] => writeln!(out, "{} was the last that {gave}", named(last))?,
     }
-    for played in review
-        .moves
-        .iter()
-        .filter(|played| played.verdict == Some(Verdict::Mistake))
-    {
-        if let Some(line) = &played.line {
-            let result = if played.before.value == Some(Outcome::Draw) {
-                "drawn"
-            } else {
-                "won"
-            };
-            let names: Vec<_> = line.iter().map(|&cell| reading.name(cell)).collect();
-            writeln!(
-                out,
-                "At move {}, this would have {result}: {}",
-                played.number,
-                names.join(" ")
-            )?;
+    for played in &review.moves {
+        if let (Some(Verdict::Mistake), Some(line)) = (played.verdict, &played.line) {
+            let result = if was_drawn(played) { "drawn" } else { "won" };
+            let (number, line) = (played.number, words::moves(reading, line));
+            writeln!(out, "At move {number}, this would have {result}: {line}")?;
         }
     }
     // Where earlier values are unknown, the game may have been lost sooner.
-    let first = review.first_losing.map(|number| &review.moves[number - 1]);
-    if let Some(first) = first.filter(|played| played.before.value.is_none()) {
-        let player = game.player_name(first.player);
-        writeln!(
-            out,
-            "Move {}, {} by {player}, is the first that is proved to lose.",
-            first.number,
-            reading.name(first.cell)
-        )?;
+    let follows_unknown = |&number: &usize| review.moves[number - 1].before.value.is_none();
+    if let Some(first) = review.first_losing.filter(follows_unknown) {
+        writeln!(out, "{} is the first that is proved to lose.", named(first))?;
     }
     if unknown > 0 {
         writeln!(out, "A limit left {} unjudged.", plural(unknown, "move"))?;
@@ -116,6 +74,10 @@ pub(crate) fn write(
         Some(number) => writeln!(out, "The game became a dead draw on move {number}."),
         None => Ok(()),
     }
+}
+
+fn was_drawn(played: &ReviewedMove) -> bool {
+    played.before.value == Some(Outcome::Draw)
 }
 
 fn value(evaluation: Evaluation) -> String {
@@ -133,23 +95,13 @@ fn remark(reading: &Reading, played: &ReviewedMove, palette: Palette) -> Option<
         Verdict::SlowerWin => "a slower win".to_owned(),
         Verdict::FasterLoss => "a faster loss".to_owned(),
         Verdict::Mistake => {
-            let lost = if played.before.value == Some(Outcome::Draw) {
-                "draw"
-            } else {
-                "win"
-            };
+            let lost = if was_drawn(played) { "draw" } else { "win" };
             palette.paint(palette::STRONG, format_args!("gives away the {lost}"))
         }
         _ => return None,
     };
     Some(match &played.instead {
-        Some(best) => format!(
-            "{remark}; best: {}",
-            best.iter()
-                .map(|&cell| reading.name(cell))
-                .collect::<Vec<_>>()
-                .join(" ")
-        ),
+        Some(best) => format!("{remark}; best: {}", words::moves(reading, best)),
         None => remark,
     })
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use inarow::{ParseError, Setting};
+use inarow::{Cell, ParseError, Reading, Setting};
 use thousands::Separable;
 
 pub(crate) const LEGALITY_UNKNOWN: &str =
@@ -21,11 +21,19 @@ pub(crate) fn excerpt(text: &str) -> String {
 
 /// `1 move`, `2 moves`.
 pub(crate) fn plural(count: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(count),
-        if count == 1 { "" } else { "s" }
-    )
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", grouped(count))
+}
+
+/// The moves as the user would write them.
+pub(crate) fn moves(reading: &Reading, cells: &[Cell]) -> String {
+    let names: Vec<_> = cells.iter().map(|&cell| reading.name(cell)).collect();
+    names.join(" ")
+}
+
+pub(crate) fn heading(reading: &Reading) -> String {
+    let rules = reading.position.game().describe();
+    format!("Rules: {rules}.\nRead as {}.\n", reading.how())
 }
 
 pub(crate) fn or_unknown(proved: Option<impl Display>) -> String {

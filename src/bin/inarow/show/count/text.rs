@@ -1,5 +1,7 @@
 //! A count for people to read, each figure with its definition.
+
 use std::io::{self, Write};
+use std::iter::once;
 
 use inarow::{BigUint, Column, Report, Subject};
 
@@ -53,20 +55,9 @@ fn write_plies(
 ) -> io::Result<()> {
     let columns = subject.columns();
     let ply_name = if is_games(subject) { "Length" } else { "Ply" };
-    let names = columns.iter().map(|column| column.name);
-    let mut rows = vec![
-        [ply_name]
-            .into_iter()
-            .chain(names)
-            .map(str::to_owned)
-            .collect(),
-    ];
-    let row = |name: String, figures: &[BigUint]| {
-        [name]
-            .into_iter()
-            .chain(figures.iter().map(grouped))
-            .collect()
-    };
+    let names = columns.iter().map(|column| column.name.to_owned());
+    let mut rows = vec![once(ply_name.to_owned()).chain(names).collect()];
+    let row = |name, figures: &[BigUint]| once(name).chain(figures.iter().map(grouped)).collect();
     let plies: Vec<_> = (0..report.plies())
         .filter_map(|ply| report.row(subject, Some(ply)))
         .collect();
