@@ -15,7 +15,8 @@ const AHEAD: u64 = 8;
 const JOB_TIME: Duration = Duration::from_millis(10);
 
 struct Sink<T, E, F> {
-    take: F,
+    /// A thread borrows it, so that the others need not wait while it writes.
+    take: Option<F>,
     /// The number of the job whose turn it is.
     turn: u64,
     early: BTreeMap<u64, Result<T, E>>,
@@ -34,7 +35,7 @@ pub(crate) fn in_order<J, T: Send, E: Send>(
 ) -> Result<(), E> {
     let source = Mutex::new((Some(next), 0));
     let sink = Mutex::new(Sink {
-        take,
+        take: Some(take),
         turn: 0,
         early: BTreeMap::new(),
         failure: None,
@@ -45,14 +46,12 @@ pub(crate) fn in_order<J, T: Send, E: Send>(
         let is_far_ahead = |sink: &mut Sink<T, E, _>| {
             *number >= sink.turn + AHEAD * threads as u64 && sink.failure.is_none()
         };
-        if turned
+        let has_failed = turned
             .wait_while(lock(&sink), is_far_ahead)
             .ok()?
             .failure
-            .is_some()
-        {
-            return None;
-        }
+            .is_some();
+        next.take_if(|_| has_failed);
         let job = next.as_mut()?(size.load(Relaxed)).transpose();
         next.take_if(|_| !matches!(job, Some(Ok(_))));
         *number += 1;
@@ -62,34 +61,36 @@ pub(crate) fn in_order<J, T: Send, E: Send>(
         while let Some((number, job)) = begin() {
             let (started, was) = (Instant::now(), size.load(Relaxed));
             let result = job.and_then(&work);
-            size.store(
-                if started.elapsed() < JOB_TIME {
-                    largest.min(2 * was)
-                } else {
-                    was.div_ceil(4)
-                },
-                Relaxed,
-            );
-            let sink = &mut *lock(&sink);
-            sink.early.insert(number, result);
-            while sink.failure.is_none()
-                && let Some(result) = sink.early.remove(&sink.turn)
-            {
-                sink.failure = result.and_then(&mut sink.take).err();
-                sink.turn += 1;
+            match started.elapsed() < JOB_TIME {
+                true => size.store(largest.min(2 * was), Relaxed),
+                false => size.store(was.div_ceil(4), Relaxed),
             }
-            turned.notify_all();
+            let mut held = lock(&sink);
+            held.early.insert(number, result);
+            while let Sink {
+                take: lent @ Some(_),
+                failure: None,
+                early,
+                turn,
+            } = &mut *held
+                && let Some((result, mut take)) =
+                    early.remove(turn).and_then(|it| Some((it, lent.take()?)))
+            {
+                drop(held);
+                let failure = result.and_then(&mut take).err();
+                held = lock(&sink);
+                (held.take, held.failure, held.turn) = (Some(take), failure, held.turn + 1);
+                turned.notify_all();
+            }
         }
     };
     thread::scope(|scope| {
         // If the system refuses a thread, the others do its work.
-        (1..threads).for_each(|_| {
-            drop(
-                thread::Builder::new()
-                    .stack_size(8 << 20)
-                    .spawn_scoped(scope, run),
-            )
-        });
+        for _ in 1..threads {
+            let _ = thread::Builder::new()
+                .stack_size(8 << 20)
+                .spawn_scoped(scope, run);
+        }
         run();
     });
     lock(&sink).failure.take().map_or(Ok(()), Err)
