@@ -15,6 +15,8 @@ const PATIENCE: Duration = Duration::from_millis(20);
 
 pub(super) struct Threads {
     pub(super) limits: Limits,
+    /// For what takes next to no search, and so is not worth a look at the clock.
+    pub(super) hurried: Limits,
     /// The chunks being labelled.
     busy: AtomicUsize,
     /// Set once the output is no longer wanted.
@@ -25,6 +27,7 @@ impl Threads {
     pub(super) fn new(limits: &Limits) -> Arc<Self> {
         Arc::new(Self {
             limits: limits.clone(),
+            hurried: limits.clone().with_progress(Arc::new(Cancelled)),
             busy: 0.into(),
             is_dismissed: false.into(),
         })
@@ -61,6 +64,14 @@ impl Threads {
             threads = attempt.next.load(Relaxed);
             spent += attempt.started.elapsed();
         }
+    }
+}
+
+struct Cancelled;
+
+impl Progress for Cancelled {
+    fn cancelled(&self) -> bool {
+        true
     }
 }
 

@@ -63,7 +63,10 @@ impl Worker<'_> {
             let is_complete = match found {
                 Ok(Found::Position(spent, played)) => {
                     let position = positions.next().expect("a position was read");
-                    let mut labels = Labels::of(statuses.next(), *played);
+                    let status = statuses
+                        .next()
+                        .or_else(|| position.status(&self.threads.hurried));
+                    let mut labels = Labels::of(status, *played);
                     if labels.status.is_none() || !labeller.needs_only_status {
                         let prove = |limits: &_| labeller.prove(position, &mut labels, limits);
                         self.threads.search(*spent, prove);
