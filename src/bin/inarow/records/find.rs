@@ -33,9 +33,12 @@ pub(super) fn layout(
     let heads: Vec<_> = syntaxes.iter().map(peek).collect::<Result<_>>()?;
     let is_csv = ["csv", "tsv"].contains(&extension);
     let sheet = |head| Sheet::new(head, named.clone(), is_csv, parser);
-    let sheets = plausible(heads.iter().map(sheet).collect(), is_csv)?;
+    let mut sheets = plausible(heads.iter().map(sheet).collect(), is_csv)?;
     let claim = match column {
-        Some(choice) => chosen(&sheets, choice)?,
+        Some(choice) => {
+            sheets.iter_mut().for_each(|sheet| sheet.widen_for(choice));
+            chosen(&sheets, choice)?
+        }
         None => unasked(&sheets)?,
     };
     let Claim { sheet, place, .. } = &claim;
@@ -59,7 +62,8 @@ fn chosen<'a>(sheets: &'a [Sheet<'a>], choice: &str) -> Result<Claim<'a>> {
             claims.push(claim);
         }
     }
-    let (choice, columns) = (excerpt(choice), columns_of(&sheets[0]));
+    let table = sheets.iter().find(|sheet| sheet.is_table());
+    let (choice, columns) = (excerpt(choice), columns_of(table.unwrap_or(&sheets[0])));
     let missing = DataError::NoSuchColumn(format!("there is no column '{choice}': {columns}"));
     unrivalled(claims)?.ok_or(missing)
 }
@@ -75,14 +79,14 @@ fn unasked<'a>(sheets: &'a [Sheet<'a>]) -> Result<Claim<'a>> {
     }
     let claims = sheets.iter().flat_map(claim::suggested);
     let (sound, others) = claims.partition(Claim::holds);
-    let Some(claim) = unrivalled(sound)? else {
-        return meant(sheets, others);
+    let claim = unrivalled(sound)?.map_or_else(|| meant(sheets, others), Ok)?;
+    let Some(sign) = sheets.iter().find_map(|table| claim.holds_more(table)) else {
+        return Ok(claim);
     };
-    if claim.is_line_of_numbers() && tables(sheets).any(Sheet::has_more_than_moves) {
-        let doubt = "the rows are numbered, or go on after empty cells".to_owned();
-        return refuse(doubt + ": give the columns of the moves, as in --column 2..10");
-    }
-    Ok(claim)
+    let flag = "give the position's columns, the same in every row, as in --column 2..10";
+    refuse(format!(
+        "the rows {sign}, so not every number may be a move: {flag}"
+    ))
 }
 
 /// Where no claim holds, what the header names, or else the whole line, gives the truest complaint.

@@ -8,6 +8,7 @@ use super::TOP_ROWS;
 use super::cells::{Record, is_name};
 use super::columns::Columns;
 use super::names::{self, Hint};
+use super::place::Place;
 use super::sheet::{survey, usual};
 
 enum Row {
@@ -87,7 +88,14 @@ fn of_table(row: &Record<'_>, parser: &Parser, is_position: impl Fn(usize) -> bo
     // Blank cells may be a board's, unless they only pad a title.
     let may_be_board = cells.len() - count + values >= parser.game().cells().max(9)
         && (values > 0 || cells[0].is_empty());
-    if hint >= Hint::Moves || is_numbering || !names::places(&named, parser).is_empty() {
+    // A game that fills the board has each cell's number once, as a header may.
+    let is_game = |place: &Place| {
+        let own = named.iter().filter(|it| place.columns().contains(&it.0));
+        let moves: Vec<_> = own.map(|it| it.1).take_while(|it| is_number(it)).collect();
+        !moves.is_empty() && survey(parser, [&*moves.join(" ")]).positions[0].is_some()
+    };
+    let names_cells = !names::places(&named, parser).iter().all(is_game);
+    if hint >= Hint::Moves || is_numbering || names_cells {
         Row::Header(count, hint.max(Hint::Some))
     } else if values >= count.min(3) || named.iter().take(TOP_ROWS).any(|it| is_position(it.0)) {
         Row::Record

@@ -2,7 +2,7 @@
 
 use inarow::{Mark, Parser, Survey, Written};
 
-use super::cells::{Cell, Record};
+use super::cells::Record;
 use super::columns::{Columns, POSITION};
 use super::layout::Layout;
 use super::place::Place;
@@ -96,13 +96,14 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// Whether the first column numbers the rows, or a column follows padding.
-    pub(super) fn has_more_than_moves(&self) -> bool {
-        let numbers = || self.rows.iter().map(|row| row.text(0).parse().ok());
-        let is_numbered = |from| numbers().eq((from..from + self.rows.len().max(3)).map(Some));
-        let resumes = |pair: &[Cell<'_>]| pair[0].is_blank() && !pair[1].is_blank();
-        let is_padded = |row: &Record<'_>| row.cells[1..].windows(2).any(resumes);
-        (self.is_even() && self.rows.iter().any(is_padded)) || (0..2).any(is_numbered)
+    /// Lets a range such as `2..10` reach past most of the rows, as it must when games differ in length.
+    pub(super) fn widen_for(&mut self, choice: &str) {
+        let end = choice.split_once("..").and_then(|it| it.1.parse().ok());
+        if self.is_table() && !self.has_header && !self.is_even() {
+            for _ in self.columns.len()..end.filter(|&end| end <= MAX_COLUMNS).unwrap_or(0) {
+                self.columns.push(b"", self.chunk.charset, false);
+            }
+        }
     }
 
     /// Whether the lines are a run of digits, a space and an integer: a position and its score.
