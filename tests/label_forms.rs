@@ -503,6 +503,43 @@ fn a_game_that_fills_the_board_is_no_numbered_header() {
             "--column 1..9",
             expected,
         ),
+        ("5 1 9 3 2 8 7 4 6\n", "", &expected[..1]),
+        (
+            "0,3,1,4,2,5,6,7,8\n0,4,-1,-1,-1,-1,-1,-1,-1\n",
+            "--column 1..9",
+            &["!", BOARDS[1]],
+        ),
+        (
+            "1,2,3,4,5,6,7,8,9\n0,4,-1,-1,-1,-1,-1,-1,-1\n",
+            "--column 1..9",
+            &BOARDS[1..2],
+        ),
         ("8,7,6,5,4,3,2,1,0\nb,b,b,b,o,b,b,b,x\n", "", &BOARDS[1..2]),
+    ]);
+}
+
+#[test]
+fn zeros_are_padding_only_where_they_cannot_be_moves() {
+    let named = |rows| format!("move1,move2,move3,move4,move5,move6\n{rows}");
+    let (padded, gravity) = (
+        "1,4,2,5,3,0\n1,5,0,0,0,0\n1,3,4,6,8,9\n",
+        "--game 2,4,4 --gravity",
+    );
+    let from_0 = &format!("{gravity} --notation columns0");
+    check([
+        (named(padded), "", &BOARDS[..]),
+        (padded.replace('0', "0.0"), "--column 1..6", &BOARDS),
+        (
+            named("1,1,4,0,0,0\n2,2,3,3,4,0\n"),
+            gravity,
+            &["O.../X..X", ".OO./.XXX"],
+        ),
+        (named("1,1,2,2,0,0\n"), from_0, &["OOO./XXX."]),
+        (
+            "1,0,0,0,0,0,0,0,0\n1,2,0,0,0,0,0,0,0\n".into(),
+            "--column 1..9",
+            &["X../.../...", "XO./.../..."],
+        ),
+        (named("0,4,0,0,0,0\n0,2,3,5,7,8\n"), "", &["!", BOARDS[2]]),
     ]);
 }

@@ -82,6 +82,12 @@ impl<'a> Record<'a> {
         self.charset.text(cell.unwrap_or_default())
     }
 
+    /// Whether one of `columns` holds a number that no board's cell does.
+    pub(super) fn has_numbered_move(&self, columns: &[usize]) -> bool {
+        let is_move = |&at: &usize| self.text(at).parse::<f64>().is_ok_and(|it| it > 2.0);
+        columns.iter().any(is_move)
+    }
+
     /// Makes it a bad record that has its whole text as its one cell.
     pub(super) fn reject(&mut self, text: &'a [u8], flaw: &str) {
         self.keys.clear();

@@ -25,7 +25,10 @@ pub(super) struct Claim<'a> {
 }
 
 impl<'a> Claim<'a> {
-    pub(super) fn new(sheet: &'a Sheet<'a>, place: Place, hint: Hint) -> Self {
+    pub(super) fn new(sheet: &'a Sheet<'a>, mut place: Place, hint: Hint) -> Self {
+        if let Place::Moves(columns, pads_with_0) = &mut place {
+            *pads_with_0 = sheet.pads_with_0(columns);
+        }
         let sample: Vec<_> = sheet.tried().map(|it| sheet.written(it, &place)).collect();
         let survey = sheet.parser.survey(&sample);
         let read = sheet.tried().zip(&survey.read).filter(|row| *row.1);
@@ -76,7 +79,7 @@ impl<'a> Claim<'a> {
             0 | 1 => return None,
             _ if all(&|row| row.iter().all(|it| [0.0, 1.0].contains(it))) => "may be planes",
             _ if all(&|row| row.len() == rows[0].len()) && rows.iter().any(is_padded) => {
-                "are padded"
+                "may be padded"
             }
             _ if all(&|row| is_result(row[row.len() - 1])) => "may end with a result",
             _ if all(&|row| row[0] == rows[0][0]) || all(&|row| row[0] > 0.0) => return None,
@@ -157,7 +160,7 @@ pub(super) fn suggested<'a>(sheet: &'a Sheet<'a>) -> Vec<Claim<'a>> {
         .collect();
     for place in names::places(&columns, parser) {
         columns.retain(|column| !place.columns().contains(&column.0));
-        let hint = if matches!(place, Place::Moves(_)) {
+        let hint = if matches!(place, Place::Moves(..)) {
             Hint::Moves
         } else {
             Hint::Cells

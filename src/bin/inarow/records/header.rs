@@ -32,7 +32,7 @@ pub(super) fn find(rows: &[Record], is_csv: bool, parser: &Parser) -> (usize, Op
         let kind = match width {
             1 if is_position(0) => Row::Record,
             1 => of_one_column(row, is_csv, at == 0),
-            _ => of_table(row, parser, is_position),
+            _ => of_table(&rows[at..], parser, is_position),
         };
         match kind {
             Row::Record => break,
@@ -75,8 +75,11 @@ fn of_one_column(row: &Record<'_>, is_csv: bool, is_top: bool) -> Row {
     }
 }
 
-fn of_table(row: &Record<'_>, parser: &Parser, is_position: impl Fn(usize) -> bool) -> Row {
-    let cells: Vec<_> = (0..row.cells.len()).map(|at| row.text(at)).collect();
+/// What the first of `rows` is.
+fn of_table(rows: &[Record<'_>], parser: &Parser, is_position: impl Fn(usize) -> bool) -> Row {
+    let cells: Vec<_> = (0..rows[0].cells.len())
+        .map(|at| rows[0].text(at))
+        .collect();
     let mut named: Vec<_> = cells.iter().map(|cell| &**cell).enumerate().collect();
     named.retain(|cell| !cell.1.is_empty());
     let (filled, count) = (|| named.iter().map(|cell| cell.1), named.len());
@@ -88,11 +91,16 @@ fn of_table(row: &Record<'_>, parser: &Parser, is_position: impl Fn(usize) -> bo
     // Blank cells may be a board's, unless they only pad a title.
     let may_be_board = cells.len() - count + values >= parser.game().cells().max(9)
         && (values > 0 || cells[0].is_empty());
-    // A game that fills the board has each cell's number once, as a header may.
+    // A game that fills the board has each cell's number once, as a header may. A header is no legal
+    // game, and is in order or above cells.
     let is_game = |place: &Place| {
-        let own = named.iter().filter(|it| place.columns().contains(&it.0));
-        let moves: Vec<_> = own.map(|it| it.1).take_while(|it| is_number(it)).collect();
-        !moves.is_empty() && survey(parser, [&*moves.join(" ")]).positions[0].is_some()
+        let (own, below) = (place.columns(), rows.get(1));
+        let moves = named.iter().filter(|it| own.contains(&it.0)).map(|it| it.1);
+        let moves: Vec<_> = moves.take_while(|it| is_number(it)).collect();
+        let are_cells = |row: &Record<'_>| !row.has_numbered_move(own);
+        let is_like_header = own.is_sorted() || moves.is_sorted() || below.is_some_and(are_cells);
+        let is_legal = || survey(parser, [&*moves.join(" ")]).positions[0].is_some();
+        !moves.is_empty() && (!is_like_header || is_legal())
     };
     let names_cells = !names::places(&named, parser).iter().all(is_game);
     if hint >= Hint::Moves || is_numbering || names_cells {

@@ -53,7 +53,7 @@ impl Layout {
         let is_missing =
             |&&at: &&usize| *record.cells[at].text == *b"?" && !record.cells[at].is_quoted;
         if matches!(self.syntax, Syntax::Arff(_))
-            && !matches!(self.place, Place::Moves(_))
+            && !matches!(self.place, Place::Moves(..))
             && let Some(&column) = self.place.columns().iter().find(is_missing)
         {
             let name = excerpt(&self.columns.names[column]);

@@ -69,7 +69,7 @@ pub(super) fn places(columns: &[Named<'_>], parser: &Parser) -> Vec<Place> {
         return vec![grid];
     }
     let place = |(stem, own): (String, Vec<usize>)| match &*stem {
-        "move" | "moves" | "ply" | "turn" | "action" => Some(Place::Moves(own)),
+        "move" | "moves" | "ply" | "turn" | "action" => Some(Place::Moves(own, false)),
         _ => is_board(own.len()).then_some(Place::Cells(own, None)),
     };
     series.into_iter().filter_map(place).collect()

@@ -18,8 +18,8 @@ pub(super) enum Place {
     Cells(Vec<usize>, Option<usize>),
     /// A 0 or a 1 for each cell for one player, then for the other. The first is A, or this mark.
     Planes(Vec<usize>, Option<Mark>),
-    /// A column for each move, padded at the end.
-    Moves(Vec<usize>),
+    /// A column for each move, padded at the end, and whether 0 is padding.
+    Moves(Vec<usize>, bool),
 }
 
 impl Place {
@@ -31,14 +31,14 @@ impl Place {
     pub(super) fn columns(&self) -> &[usize] {
         match self {
             Self::Column(column, _) => std::slice::from_ref(column),
-            Self::Cells(columns, _) | Self::Planes(columns, _) | Self::Moves(columns) => columns,
+            Self::Cells(columns, _) | Self::Planes(columns, _) | Self::Moves(columns, _) => columns,
         }
     }
 
     /// Whether a record with this many cells has all of the position.
     pub(super) fn is_within(&self, cells: usize) -> bool {
         match self {
-            Self::Moves(columns) => columns[0] < cells,
+            Self::Moves(columns, _) => columns[0] < cells,
             _ => self.columns().iter().all(|&column| column < cells),
         }
     }
@@ -65,7 +65,7 @@ impl Place {
             },
             Self::Cells(_, cols) => Ok(Written::Cells(texts(), *cols)),
             Self::Planes(_, first) => of_planes(&texts(), first.unwrap_or(game.mark(Player::A))),
-            Self::Moves(_) => of_moves(&texts()),
+            Self::Moves(_, pads_with_0) => of_moves(&texts(), *pads_with_0),
         }
     }
 
@@ -92,7 +92,7 @@ impl Place {
         } else if !matches!(places[..], [Self::Planes(..) | Self::Cells(_, Some(_))]) {
             places = vec![Self::Cells(columns.clone(), None)];
             places.extend((columns.len() % 2 == 0).then(|| Self::Planes(columns.clone(), None)));
-            places.push(Self::Moves(columns));
+            places.push(Self::Moves(columns, false));
         }
         Some(places)
     }
@@ -166,10 +166,12 @@ fn of_planes(cells: &[Cow<'_, str>], first: Mark) -> Result<Written<'static>, St
     Ok(Written::Cells(stones?, None))
 }
 
-fn of_moves(cells: &[Cow<'_, str>]) -> Result<Written<'static>, String> {
+fn of_moves(cells: &[Cow<'_, str>], pads_with_0: bool) -> Result<Written<'static>, String> {
     const PADDING: [&str; 8] = ["", "?", "-", ".", "na", "nan", "none", "null"];
     let is_word = |cell: &str| PADDING.iter().any(|word| cell.eq_ignore_ascii_case(word));
-    let is_padding = |cell: &Cow<'_, str>| is_word(cell.trim()) || cell.trim().parse() == Ok(-1.0);
+    let is_filler = |number: f64| number == -1.0 || (pads_with_0 && number == 0.0);
+    let is_padding =
+        |cell: &Cow<'_, str>| is_word(cell.trim()) || cell.trim().parse().is_ok_and(is_filler);
     let count = cells.iter().position(is_padding).unwrap_or(cells.len());
     match cells[count..].iter().all(is_padding) {
         false => Err(format!("move {} is missing", count + 1)),

@@ -96,6 +96,21 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    /// Whether in `columns` no move follows a 0, and some row has more of them than can be played.
+    pub(super) fn pads_with_0(&self, columns: &[usize]) -> bool {
+        let game = self.parser.game();
+        let most = if game.gravity() { game.rows() } else { 1 };
+        let zeros = |row: &Record<'_>| {
+            let is_0 = columns.iter().map(|&at| row.text(at).parse() == Ok(0.0));
+            is_0.clone()
+                .is_sorted()
+                .then(|| is_0.filter(|&is| is).count())
+        };
+        let counts: Option<Vec<_>> = self.rows.iter().map(zeros).collect();
+        let has_moves = self.rows.iter().any(|row| row.has_numbered_move(columns));
+        has_moves && counts.is_some_and(|all| all.iter().any(|&it| it > most))
+    }
+
     /// Lets a range such as `2..10` reach past most of the rows, as it must when games differ in length.
     pub(super) fn widen_for(&mut self, choice: &str) {
         let end = choice.split_once("..").and_then(|it| it.1.parse().ok());
