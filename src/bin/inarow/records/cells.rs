@@ -66,6 +66,8 @@ impl<'a> Record<'a> {
             Syntax::Delimited(delimiter) if is_remark(text) && !text.contains(&delimiter) => {}
             Syntax::Delimited(delimiter) => self.split_row(text, delimiter),
             _ if is_remark(text) && syntax != Syntax::Whole => {}
+            // A spreadsheet's empty row.
+            Syntax::Lines if text.iter().all(|byte| b",;".contains(byte)) => {}
             Syntax::Spaced => self.split_words(text, b" \t", None),
             Syntax::Arff(attributes) => self.split_instance(text, attributes),
             _ if syntax.is_json() => json::split(text, self),

@@ -66,12 +66,16 @@ impl<'a> Claim<'a> {
         let rows: Vec<Vec<f64>> = table.rows.iter().filter_map(numbers).collect();
         let all = |test: &dyn Fn(&[f64]) -> bool| rows.iter().all(|row| test(row));
         let resumes = |pair: &[Cell<'_>]| pair[0].is_blank() && !pair[1].is_blank();
-        let has_hole = |row: &Record<'_>| row.cells[1..].windows(2).any(resumes);
+        let indent = |row: &Record<'_>| row.cells.iter().take_while(|it| it.is_blank()).count();
+        let margin = table.rows.iter().map(indent).min().unwrap_or(0);
+        let has_hole = |row: &Record<'_>| row.cells[margin..].windows(2).any(resumes);
+        // Tabs may only line up what was typed.
+        let is_typed = table.chunk.syntax == Syntax::Delimited(b'\t') && !table.is_even();
         let counts = |from| (from..).zip(&rows).all(|(n, row)| row[0] == f64::from(n));
         let is_result = |number| (-1.0..=2.0).contains(&number);
         let is_padded = |row: &Vec<f64>| row.ends_with(&[-1.0]) || row.ends_with(&[0.0; 2]);
         Some(match self.survey.read.len() - self.legal {
-            _ if table.is_even() && table.rows.iter().any(has_hole) => "go on after empty cells",
+            _ if !is_typed && table.rows.iter().any(has_hole) => "go on after empty cells",
             _ if rows.len() < 3.max(table.rows.len() / 2) => return None,
             0 if table.chunk.syntax == Syntax::Spaced => return None,
             _ if counts(0) || counts(1) => "are numbered",
