@@ -547,3 +547,44 @@ fn zeros_are_padding_only_where_they_cannot_be_moves() {
         (named("0,4,0,0,0,0\n0,2,3,5,7,8\n"), "", &["!", BOARDS[2]]),
     ]);
 }
+
+#[test]
+fn a_game_that_goes_0_1_2_is_not_pandas_header() {
+    let (short, long) = ("XOX/.../...", "XOX/OX./...");
+    let row = |first: &str| format!("{first}\n0,3,1,4,2\n0,3,1,4,2\n");
+    let before = |first| [first, BOARDS[0], BOARDS[0]];
+    check([
+        (row("0,1,2,,"), "--column 1..5", &before(short)[..]),
+        (row("0,,,,"), "--column 1..5", &before("X../.../...")),
+        (row("0,1"), "--column 1..5", &before("XO./.../...")),
+        (row("0,1,2,3"), "--column 1..5", &before("XOX/O../...")),
+        (
+            "0,1,2,3,4\n0,4\n".into(),
+            "--column 1..5",
+            &[long, BOARDS[1]],
+        ),
+        (
+            "0,1,2,3,4\n0,3,1,4,2\n0,4,,,\n".into(),
+            "--column 0..4",
+            &BOARDS[..2],
+        ),
+    ]);
+}
+
+#[test]
+fn column_numbers_are_names_only_if_all_of_them_are() {
+    let cells = ",0,1,2,3,4,5,6,7,8\n0,1,1,1,2,2,0,0,0,0\n1,1,0,0,0,2,0,0,0,0\n";
+    let moves = "0,1,2,3,4\n0,3,1,4,2\n0,4,,,\n";
+    check(
+        [
+            (cells, "--column 2..10"),
+            (cells, "--column 0..8"),
+            (cells, "--column 0..10"),
+            (cells, "--column 2,3,4,5,6,7,8,9,10"),
+            (cells, "--column 2-4,5-10"),
+            (moves, "--column 1..5"),
+            (moves, "--column 1:5"),
+        ]
+        .map(|(file, args)| (file, args, &BOARDS[..2])),
+    );
+}

@@ -87,7 +87,14 @@ fn of_table(rows: &[Record<'_>], parser: &Parser, is_position: impl Fn(usize) ->
     let is_number = |cell: &str| cell.parse::<f64>().is_ok_and(f64::is_finite);
     let is_value = |cell: &&str| is_number(cell) || ["x", "o", "X", "O", "."].contains(cell);
     let values = filled().filter(is_value).count();
-    let is_numbering = filled().eq((0..count).map(|number| number.to_string()));
+    // A game may go 0, 1, 2 as well. But pandas numbers every column, and fills out every row.
+    let end = named.last().map_or(0, |last| last.0 + 1);
+    let ends_elsewhere = |row: &Record<'_>| {
+        let is_game = (0..row.cells.len().min(end)).all(|at| is_number(&row.text(at)));
+        is_game && (row.cells.len() < end || is_number(&row.text(end)))
+    };
+    let is_numbering = filled().eq((0..count).map(|number| number.to_string()))
+        && !rows.iter().any(ends_elsewhere);
     // Blank cells may be a board's, unless they only pad a title.
     let may_be_board = cells.len() - count + values >= parser.game().cells().max(9)
         && (values > 0 || cells[0].is_empty());

@@ -1,6 +1,7 @@
 //! Which columns hold the position, and how it is put together from them.
 
 use std::borrow::Cow;
+use std::num::NonZeroUsize;
 
 use inarow::{Game, Mark, Parser, Player, Written};
 
@@ -72,8 +73,16 @@ impl Place {
     /// The places that `--column` may mean: names or numbers from 1, between commas, ranges of
     /// them, or a dotted path.
     pub(super) fn chosen(choice: &str, names: &[String], parser: &Parser) -> Option<Vec<Self>> {
-        let items: Option<Vec<_>> = choice.split(',').map(|it| item(it, names)).collect();
-        let Some(mut columns) = item(choice, names).or(items.map(|items| items.concat())) else {
+        // Under pandas' header 0…8, `1..9` counts at both ends: numbers are names only if all are.
+        let is_count = |it: &str| it.trim().parse::<NonZeroUsize>().is_ok();
+        let mut parts = choice.split([',', '.', ':', '-']);
+        let mut known = names.to_vec();
+        if parts.any(|it| is_count(it) && by_name(it, names).is_none()) {
+            let numbers = known.iter_mut().filter(|name| is_count(name));
+            numbers.for_each(String::clear);
+        }
+        let items: Option<Vec<_>> = choice.split(',').map(|it| item(it, &known)).collect();
+        let Some(mut columns) = item(choice, &known).or(items.map(|items| items.concat())) else {
             let cut = |(dot, _)| Some((by_name(&choice[..dot], names)?, &choice[dot + 1..]));
             let (column, path) = choice.match_indices('.').find_map(cut)?;
             let path: Vec<_> = path.split('.').map(str::to_owned).collect();
