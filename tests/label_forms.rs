@@ -588,3 +588,33 @@ fn column_numbers_are_names_only_if_all_of_them_are() {
         .map(|(file, args)| (file, args, &BOARDS[..2])),
     );
 }
+
+#[test]
+fn a_refusal_names_its_true_cause() {
+    let (header, object) = ("a header of numbers", "one JSON object is one record");
+    for (file, cause) in [
+        ("0,1,2,3,4\n0,3,1,4,2\n0,4,,,\n", header),
+        (",0,1,2\n0,4,1,8\n1,0,4,\n", header),
+        ("0,1,2,3,4,5,6,7\n4,0,8,2,1,7,6,3\n", header),
+        (
+            "id,board,board\n1,XX./OO./...,X........\n",
+            "--column '2' or --column '3'",
+        ),
+        (r#"{"board":{"0":"X........","1":"XO......."}}"#, object),
+        (
+            r#"{"0":{"board":"X........"},"1":{"board":"XO......."}}"#,
+            object,
+        ),
+        (
+            r#"{"columns":["board"],"data":[["X........"],["XO......."]]}"#,
+            object,
+        ),
+        (r#"{"games":[{"moves":[4,0,8]},{"moves":[0,1]}]}"#, object),
+    ] {
+        let run = label(file, "");
+        assert!(run.stderr.contains(cause), "{file}\n{}", run.stderr);
+        assert_eq!((run.code, &*run.stdout), (1, ""), "{file}");
+    }
+    let sorted = ["XOX/.../...", "XO./X../..."];
+    check([("0,1,2\n0,1,3\n", "", &sorted[..])]);
+}

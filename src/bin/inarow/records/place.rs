@@ -108,9 +108,10 @@ impl Place {
 
     /// The value of `--column` that chooses it.
     pub(super) fn describe(&self, names: &[String]) -> String {
+        let is_shared = |at: usize| names.iter().filter(|&it| *it == names[at]).count() > 1;
         let ends = [self.columns().iter().min(), self.columns().iter().max()];
         let [first, last] = ends.map(|end| match *end.unwrap_or(&0) {
-            column if names[column].is_empty() => (column + 1).to_string(),
+            column if names[column].is_empty() || is_shared(column) => (column + 1).to_string(),
             column => excerpt(&names[column]),
         });
         match self {

@@ -76,6 +76,14 @@ impl<'a> Sheet<'a> {
             .all(|row| row.cells.len() == self.columns.len())
     }
 
+    /// Whether the file is one JSON object, with others or with lists of text inside.
+    pub(super) fn may_wrap_records(&self) -> bool {
+        let nests =
+            |text: &[u8]| text.contains(&b'"') && text.starts_with(b"[") || text.starts_with(b"{");
+        let is_object = matches!(self.chunk.syntax, Syntax::JsonLines | Syntax::JsonStream);
+        is_object && matches!(&self.rows[..], [row] if row.cells.iter().any(|it| nests(&it.text)))
+    }
+
     /// The rows on which places are compared. A sorted file does not show its variety at the top.
     pub(super) fn tried(&self) -> impl Iterator<Item = &Record<'a>> {
         let (top, rest) = self.rows.split_at(self.rows.len().min(TOP_ROWS));
