@@ -616,5 +616,9 @@ fn a_refusal_names_its_true_cause() {
         assert_eq!((run.code, &*run.stdout), (1, ""), "{file}");
     }
     let sorted = ["XOX/.../...", "XO./X../..."];
-    check([("0,1,2\n0,1,3\n", "", &sorted[..])]);
+    let orders = "0 1 2 3 4 5 6 7 8\n0 1 2 3 4 5 6 8 7\n0 1 2 4 3 5 7 6 8\n";
+    check([
+        ("0,1,2\n0,1,3\n", "", &sorted[..]),
+        (orders, "", &["!", "!", "XOX/XOO/OXX"]),
+    ]);
 }

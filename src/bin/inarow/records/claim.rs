@@ -75,13 +75,13 @@ impl<'a> Claim<'a> {
         let is_result = |number| (-1.0..=2.0).contains(&number);
         let is_padded = |row: &Vec<f64>| row.ends_with(&[-1.0]) || row.ends_with(&[0.0; 2]);
         // A first row 0, 1, 2… is pandas' header, unless it and the rest look like games.
-        let names = &table.columns.names;
+        let (names, illegal) = (&table.columns.names, self.survey.read.len() - self.legal);
         let is_numbered = names.ends_with(&[(names.len() - 1).to_string()]);
         let is_short = |row: &Record<'_>| row.text(names.len() - 1).is_empty();
         let is_headed = names.starts_with(&[String::new(), "0".into()])
-            || (is_numbered && !matches!(self.survey.positions[..], [Some(_), ..]))
+            || (is_numbered && illegal == 1 && self.survey.positions[0].is_none())
             || (is_numbered && table.rows.iter().any(is_short));
-        Some(match self.survey.read.len() - self.legal {
+        Some(match illegal {
             _ if is_headed => "stand under a header of numbers",
             _ if !is_typed && table.rows.iter().any(has_hole) => "go on after empty cells",
             _ if rows.len() < 3.max(table.rows.len() / 2) => return None,
