@@ -4,11 +4,10 @@ use std::borrow::Cow;
 
 use inarow::Survey;
 
-use super::cells::{Cell, Record};
 use super::names::{self, Hint, runs};
 use super::place::Place;
 use super::sheet::Sheet;
-use super::syntax::Syntax;
+use super::surplus;
 
 /// The most columns beside a board's that may also look like cells.
 const MAX_SURPLUS: usize = 8;
@@ -54,50 +53,9 @@ impl<'a> Claim<'a> {
     }
 
     /// Where whole lines of numbers are read as moves, what shows in `table` that they hold more.
-    /// Games may start or end alike by chance, so a weaker sign needs more illegal games beside it.
     pub(super) fn holds_more(&self, table: &Sheet<'_>) -> Option<&'static str> {
-        if self.sheet.is_table() || !table.is_table() || !self.is_numeric() || self.reads_boards() {
-            return None;
-        }
-        let numbers = |row: &Record<'_>| {
-            let filled = (0..row.cells.len()).filter(|&at| !row.cells[at].is_blank());
-            filled.map(|at| row.text(at).parse().ok()).collect()
-        };
-        let rows: Vec<Vec<f64>> = table.rows.iter().filter_map(numbers).collect();
-        let all = |test: &dyn Fn(&[f64]) -> bool| rows.iter().all(|row| test(row));
-        let resumes = |pair: &[Cell<'_>]| pair[0].is_blank() && !pair[1].is_blank();
-        let indent = |row: &Record<'_>| row.cells.iter().take_while(|it| it.is_blank()).count();
-        let margin = table.rows.iter().map(indent).min().unwrap_or(0);
-        let has_hole = |row: &Record<'_>| row.cells[margin..].windows(2).any(resumes);
-        // Tabs may only line up what was typed.
-        let is_typed = table.chunk.syntax == Syntax::Delimited(b'\t') && !table.is_even();
-        let counts = |from| (from..).zip(&rows).all(|(n, row)| row[0] == f64::from(n));
-        let is_result = |number| (-1.0..=2.0).contains(&number);
-        let is_padded = |row: &Vec<f64>| row.ends_with(&[-1.0]) || row.ends_with(&[0.0; 2]);
-        // A first row 0, 1, 2… is pandas' header, unless it and the rest look like games.
-        let (names, illegal) = (&table.columns.names, self.survey.read.len() - self.legal);
-        let is_numbered = names.ends_with(&[(names.len() - 1).to_string()]);
-        let is_short = |row: &Record<'_>| row.text(names.len() - 1).is_empty();
-        let is_headed = names.starts_with(&[String::new(), "0".into()])
-            || (is_numbered && illegal == 1 && self.survey.positions[0].is_none())
-            || (is_numbered && table.rows.iter().any(is_short));
-        Some(match illegal {
-            _ if is_headed => "stand under a header of numbers",
-            _ if !is_typed && table.rows.iter().any(has_hole) => "go on after empty cells",
-            _ if rows.len() < 3.max(table.rows.len() / 2) => return None,
-            0 if table.chunk.syntax == Syntax::Spaced => return None,
-            _ if counts(0) || counts(1) => "are numbered",
-            1.. if all(&|row| row[0] + 1.0 == row.len() as f64) => "start with their length",
-            0 | 1 => return None,
-            _ if all(&|row| row.iter().all(|it| [0.0, 1.0].contains(it))) => "may be planes",
-            _ if all(&|row| row.len() == rows[0].len()) && rows.iter().any(is_padded) => {
-                "may be padded"
-            }
-            _ if all(&|row| is_result(row[row.len() - 1])) => "may end with a result",
-            _ if all(&|row| row[0] == rows[0][0]) || all(&|row| row[0] > 0.0) => return None,
-            _ if all(&|row| is_result(row[0])) => "may start with a result",
-            _ => return None,
-        })
+        let is_line = !self.sheet.is_table() && self.is_numeric() && !self.reads_boards();
+        (is_line && table.is_table()).then(|| surplus::sign(table, &self.survey.positions))?
     }
 
     pub(super) fn is_mostly_legal(&self) -> bool {

@@ -15,8 +15,9 @@ use super::syntax::Syntax::{self, Delimited, Lines, Spaced};
 use super::{DataError, Result, SAMPLE, TOP_ROWS, container, refuse};
 use crate::show::words::excerpt;
 
-const UNWRAP: &str = "\n  tip: one JSON object is one record. Save many as an array, or one to a line \
+const UNWRAP: &str = "one JSON object is one record. Save many as an array, or one to a line \
     (in pandas, orient=\"records\")";
+const NAME_COLUMN: &str = "in a table, --column says where the position is";
 
 /// `column` is the value of `--column`. With the layout come the offset of the first record, and
 /// whether there is one.
@@ -37,20 +38,19 @@ pub(super) fn layout(
     let is_csv = ["csv", "tsv"].contains(&extension);
     let sheet = |head| Sheet::new(head, named.clone(), is_csv, parser);
     let mut sheets = plausible(heads.iter().map(sheet).collect(), is_csv)?;
-    if let Some(choice) = column {
-        sheets.iter_mut().for_each(|sheet| sheet.widen_for(choice));
-    }
-    let explain = |error| match error {
-        DataError::Refused(why) if sheets[0].may_wrap_records() => DataError::Refused(why + UNWRAP),
-        other => other,
+    let unwrap = sheets[0].may_wrap_records().then_some(UNWRAP);
+    let claim = match column {
+        Some(choice) => {
+            sheets.iter_mut().for_each(|sheet| sheet.widen_for(choice));
+            chosen(&sheets, choice)
+        }
+        None => unasked(&sheets),
     };
-    let claim = column.map_or_else(|| unasked(&sheets), |choice| chosen(&sheets, choice));
-    let claim = claim.map_err(explain)?;
+    let claim = claim.map_err(|error| error.with_tip(unwrap))?;
     let Claim { sheet, place, .. } = &claim;
     let is_lost = claim.read.is_empty() && claim.hint <= Hint::None && sheet.chunk.syntax == Lines;
-    let tip = "\n  tip: in a table, --column says where the position is";
-    let layout = sheet.settle(place, if is_lost { tip } else { "" });
-    let layout = layout.map_err(explain)?;
+    let tip = is_lost.then_some(NAME_COLUMN).or(unwrap);
+    let layout = sheet.settle(place).map_err(|error| error.with_tip(tip))?;
     Ok((layout, sheet.top.unwrap_or(start), !sheet.rows.is_empty()))
 }
 

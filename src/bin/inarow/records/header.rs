@@ -7,7 +7,7 @@ use inarow::Parser;
 use super::TOP_ROWS;
 use super::cells::{Record, is_name};
 use super::columns::Columns;
-use super::names::{self, Hint};
+use super::names::{self, Hint, Named};
 use super::place::Place;
 use super::sheet::{survey, usual};
 
@@ -28,11 +28,10 @@ pub(super) fn find(rows: &[Record], is_csv: bool, parser: &Parser) -> (usize, Op
     for (at, row) in rows.iter().take(TOP_ROWS).enumerate() {
         let is_split = row.cells.len() > 1 || width == 1 || row.cells[0].is_quoted;
         let is_wide = is_split && row.flaw.is_none() && row.cells.len() + 1 >= used;
-        let is_position = |column| is_position(&rows[at..], column, parser);
         let kind = match width {
-            1 if is_position(0) => Row::Record,
+            1 if is_position(&rows[at..], 0, parser) => Row::Record,
             1 => of_one_column(row, is_csv, at == 0),
-            _ => of_table(&rows[at..], parser, is_position),
+            _ => of_table(&rows[at..], parser),
         };
         match kind {
             Row::Record => break,
@@ -76,7 +75,7 @@ fn of_one_column(row: &Record<'_>, is_csv: bool, is_top: bool) -> Row {
 }
 
 /// What the first of `rows` is.
-fn of_table(rows: &[Record<'_>], parser: &Parser, is_position: impl Fn(usize) -> bool) -> Row {
+fn of_table(rows: &[Record<'_>], parser: &Parser) -> Row {
     let cells: Vec<_> = (0..rows[0].cells.len())
         .map(|at| rows[0].text(at))
         .collect();
@@ -84,41 +83,56 @@ fn of_table(rows: &[Record<'_>], parser: &Parser, is_position: impl Fn(usize) ->
     named.retain(|cell| !cell.1.is_empty());
     let (filled, count) = (|| named.iter().map(|cell| cell.1), named.len());
     let hint = filled().map(Hint::of).max().unwrap_or(Hint::None);
-    let is_number = |cell: &str| cell.parse::<f64>().is_ok_and(f64::is_finite);
     let is_value = |cell: &&str| is_number(cell) || ["x", "o", "X", "O", "."].contains(cell);
     let values = filled().filter(is_value).count();
-    // A game may go 0, 1, 2 as well. But pandas numbers every column, and fills out every row.
-    let end = named.last().map_or(0, |last| last.0 + 1);
-    let ends_elsewhere = |row: &Record<'_>| {
-        let is_game = (0..row.cells.len().min(end)).all(|at| is_number(&row.text(at)));
-        is_game && (row.cells.len() < end || is_number(&row.text(end)))
-    };
-    let is_numbering = filled().eq((0..count).map(|number| number.to_string()))
-        && !rows.iter().any(ends_elsewhere);
     // Blank cells may be a board's, unless they only pad a title.
     let may_be_board = cells.len() - count + values >= parser.game().cells().max(9)
         && (values > 0 || cells[0].is_empty());
-    // A game that fills the board has each cell's number once, as a header may. A header is no legal
-    // game, and is in order or above cells.
-    let is_game = |place: &Place| {
-        let (own, below) = (place.columns(), rows.get(1));
-        let moves = named.iter().filter(|it| own.contains(&it.0)).map(|it| it.1);
-        let moves: Vec<_> = moves.take_while(|it| is_number(it)).collect();
-        let are_cells = |row: &Record<'_>| !row.has_numbered_move(own);
-        let is_like_header = own.is_sorted() || moves.is_sorted() || below.is_some_and(are_cells);
-        let is_legal = || survey(parser, [&*moves.join(" ")]).positions[0].is_some();
-        !moves.is_empty() && (!is_like_header || is_legal())
-    };
-    let names_cells = !names::places(&named, parser).iter().all(is_game);
-    if hint >= Hint::Moves || is_numbering || names_cells {
+    let places = names::places(&named, parser);
+    let names_cells = places
+        .iter()
+        .any(|it| !is_game(&named, it, rows.get(1), parser));
+    let holds_position = |cell: &Named<'_>| is_position(rows, cell.0, parser);
+    if hint >= Hint::Moves || is_numbering(&named, rows) || names_cells {
         Row::Header(count, hint.max(Hint::Some))
-    } else if values >= count.min(3) || named.iter().take(TOP_ROWS).any(|it| is_position(it.0)) {
+    } else if values >= count.min(3) || named.iter().take(TOP_ROWS).any(holds_position) {
         Row::Record
     } else if filled().any(is_name) && !filled().any(is_number) && !may_be_board {
         Row::Header(count, hint)
     } else {
         Row::Other
     }
+}
+
+fn is_number(cell: &str) -> bool {
+    cell.parse::<f64>().is_ok_and(f64::is_finite)
+}
+
+/// Whether the first row's `filled` cells are pandas' header. A game may go 0, 1, 2 as well, but
+/// pandas numbers every column, and fills out every row.
+fn is_numbering(filled: &[Named<'_>], rows: &[Record<'_>]) -> bool {
+    let end = filled.last().map_or(0, |last| last.0 + 1);
+    let ends_elsewhere = |row: &Record<'_>| {
+        let is_game = (0..row.cells.len().min(end)).all(|at| is_number(&row.text(at)));
+        is_game && (row.cells.len() < end || is_number(&row.text(end)))
+    };
+    let counts = filled.iter().zip(0..).all(|(it, n)| it.1 == n.to_string());
+    counts && !rows.iter().any(ends_elsewhere)
+}
+
+/// Whether the `filled` cells that seem to name `place` are moves. A game that fills the board has
+/// each cell's number once, as a header may. A header is no legal game, and is in order or above cells.
+fn is_game(filled: &[Named<'_>], place: &Place, below: Option<&Record>, parser: &Parser) -> bool {
+    let own = place.columns();
+    let moves = filled
+        .iter()
+        .filter(|it| own.contains(&it.0))
+        .map(|it| it.1);
+    let moves: Vec<_> = moves.take_while(|it| is_number(it)).collect();
+    let are_cells = |row: &Record<'_>| !row.has_numbered_move(own);
+    let is_like_header = own.is_sorted() || moves.is_sorted() || below.is_some_and(are_cells);
+    let is_legal = || survey(parser, [&*moves.join(" ")]).positions[0].is_some();
+    !moves.is_empty() && (!is_like_header || is_legal())
 }
 
 /// Whether the first row's cell is a board or a game. One move, such as `c1`, may also be a name, so

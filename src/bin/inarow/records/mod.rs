@@ -31,6 +31,7 @@ mod sheet;
 mod source;
 mod splitting;
 mod stream;
+mod surplus;
 mod syntax;
 mod threads;
 mod worker;
@@ -61,6 +62,13 @@ type Result<T, E = DataError> = std::result::Result<T, E>;
 impl DataError {
     fn at(line: u64, cause: impl std::fmt::Display) -> Self {
         Self::Refused(format!("line {line}: {cause}"))
+    }
+
+    fn with_tip(self, tip: Option<&str>) -> Self {
+        match (self, tip) {
+            (Self::Refused(cause), Some(tip)) => Self::Refused(format!("{cause}\n  tip: {tip}")),
+            (error, _) => error,
+        }
     }
 }
 

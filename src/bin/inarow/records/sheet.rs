@@ -146,8 +146,8 @@ impl<'a> Sheet<'a> {
         is_bare && share * scored().count() >= self.rows.len().max(1)
     }
 
-    /// Settles the notation of the positions at `place`. `tip` follows a refusal.
-    pub(super) fn settle(&self, place: &Place, tip: &str) -> Result<Layout> {
+    /// Settles the notation of the positions at `place`.
+    pub(super) fn settle(&self, place: &Place) -> Result<Layout> {
         let (syntax, rows) = (self.chunk.syntax, self.rows.iter().take(SAMPLE));
         let sample: Vec<_> = rows.map(|row| self.written(row, place)).collect();
         let readers = match self.parser.survey(&sample).reader {
@@ -156,7 +156,7 @@ impl<'a> Sheet<'a> {
             Err((index, error)) => {
                 let Record { start, flaw, .. } = &self.rows[index];
                 let cause = flaw.clone().unwrap_or(format!("{:#}", with_flags(error)));
-                return Err(DataError::at(self.chunk.line_at(*start), cause + tip));
+                return Err(DataError::at(self.chunk.line_at(*start), cause));
             }
         };
         let cells = readers.as_ref().map_or(0, |both| both[0].game().cells());
