@@ -31,6 +31,7 @@
 //! | write a proof, and check one | [`Solver::write_proof`], [`verify`] |
 //! | count positions and games | [`Census`] |
 //! | list, filter and sample them | [`List`] |
+//! | stop a long job, and go on later | [`Checkpoint`] |
 //! | split a job among machines | [`Census::shard`], [`Solver::solve_shard`], [`ShardFile::merge`] |
 //! | make a picture or a page | [`draw`] |
 //! | find the characters that words share | [`common_characters`] |
@@ -56,9 +57,10 @@ pub mod train;
 
 pub use advice::{Advice, Chance};
 pub use analysis::{
-    Analysis, Atlas, Book, BookError, Choice, Edge, Explanation, Graph, GraphError, GraphOptions,
-    Level, MergeError, Merged, MoveReason, MoveValue, NextRun, Node, ProofError, Reason, Review,
-    ReviewedMove, ShardFile, Solution, Solver, SplitError, Verdict,
+    Analysis, Atlas, Book, BookError, Checkpoint, CheckpointError, Checkpointed, Choice, Edge,
+    Explanation, Graph, GraphError, GraphOptions, Level, MergeError, Merged, MoveReason, MoveValue,
+    NextRun, Node, ProofError, Reason, Review, ReviewedMove, ShardFile, Solution, Solver,
+    SplitError, Verdict,
 };
 pub use census::{
     Census, Column, CountError, Entries, Entry, List, Perft, Report, SampleError, StopAt, Subject,

@@ -4,6 +4,7 @@ mod advice;
 mod analysis;
 mod answers;
 mod book;
+mod checkpoint;
 mod common;
 mod count;
 mod count_command;

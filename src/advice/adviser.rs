@@ -197,10 +197,13 @@ impl Adviser {
 
 /// Of moves that are images of each other, a new root keeps one, with the priors of them all.
 fn merge_images(root: &mut Node, position: &Position) {
+    if root.visits > 1 || root.decided.is_some() {
+        return;
+    }
     let board = position.board::<MAX_WORDS>();
     let mut symmetries = Symmetry::group(position.game());
     symmetries.retain(|symmetry| board.map(symmetry) == board);
-    if root.visits > 1 || root.decided.is_some() || symmetries.len() <= 1 {
+    if symmetries.len() <= 1 {
         return;
     }
     let after = |edge: &Edge| {

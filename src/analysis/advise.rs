@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use super::judge::Judge;
 use super::promise::by_promise;
+use super::report::implied;
 use super::{MoveValue, Solver};
 use crate::advice::{Advice, Adviser, Chance, Effort, ProvedMove};
 use crate::game::{Cell, Outcome, Player, Position};
 use crate::runtime::Budget;
-use crate::search::{Engine, Evaluation, Search, with_node_limit};
+use crate::search::{Engine, MANY_CELLS, Search, with_node_limit};
 
-/// With more empty cells than this, the provers either finish at once or hardly ever.
-const MANY_CELLS: usize = 64;
 /// With no time limit, the provers get so many nodes and the playing engine so many playouts.
 const UNTIMED_NODES: u64 = 100_000;
 const UNTIMED_PLAYOUTS: u32 = 5_000;
@@ -56,12 +55,7 @@ impl Solver {
         let judge = Judge::with_status(&search, position.status_within(&proving.share(0.1)).ok());
         let share = if is_out_of_reach(position) { 0.2 } else { 0.7 };
         let (whole, keeping_move) = judge.solve(position, &proving.share(share));
-        let known = |cell| Evaluation {
-            value: whole
-                .value
-                .filter(|&value| keeping_move == Some(cell) || loses(position.mover(), value)),
-            plies: None,
-        };
+        let known = |cell| implied(position, whole, None, keeping_move, cell);
         // Where the position could be solved, its moves mostly can be too.
         let share = if whole.plies.is_some() && !is_out_of_reach(position) {
             0.8

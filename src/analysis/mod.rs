@@ -3,6 +3,7 @@
 mod advise;
 pub(crate) mod atlas;
 mod book;
+mod checkpoint;
 mod estimates;
 pub(crate) mod explanation;
 mod graph;
@@ -22,6 +23,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 pub use atlas::Atlas;
 pub use book::{Book, BookError};
+pub use checkpoint::{Checkpoint, CheckpointError, Checkpointed};
 pub use explanation::Explanation;
 pub use graph::{Edge, Graph, GraphError, GraphOptions, Node};
 use judge::Judge;

@@ -11,9 +11,6 @@ use crate::game::{Cell, Outcome, Player, Position, Status};
 use crate::runtime::{Budget, Stopped};
 use crate::search::{Engine, Evaluation, ForcedWin};
 
-/// The most moves in an analysis's advice.
-const CANDIDATES: usize = 5;
-
 /// What [`Solver::analyse`](super::Solver::analyse) found. Whatever a limit left unproved is `None`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -72,6 +69,9 @@ pub struct MoveReason {
 }
 
 impl Analysis {
+    /// The most moves in its advice.
+    pub const CANDIDATES: usize = 5;
+
     /// Whether everything was proved.
     pub fn is_complete(&self) -> bool {
         let lists = [&self.best, &self.line, &self.witness];
@@ -105,14 +105,14 @@ pub(super) fn analyse(solver: &Solver, position: &Position, budget: &Budget<'_>)
     // 3. If the best moves are not known, the playing engine's favourites.
     let implied = |cell| implied(position, whole, best.as_deref(), keeping_move, cell);
     let counsel = |value| solver.counsel(search, position, value);
+    let effort = Effort::on(Analysis::CANDIDATES);
     let mut favourites = Vec::new();
     if best.is_none() {
         favourites = judge.move_values(position, &implied, &budget.share(0.0));
         // Where the position could be solved, more time may well prove its moves too.
         let is_nearly_done = whole.value.is_some() && !is_out_of_reach(position);
         let share = if is_nearly_done { 0.1 } else { 0.6 };
-        let advised =
-            counsel(whole.value).advise(&favourites, Effort::on(CANDIDATES), &budget.share(share));
+        let advised = counsel(whole.value).advise(&favourites, effort, &budget.share(share));
         judge.settle_favourites(position, &advised, &mut favourites, &budget.share(0.5));
     }
 
@@ -136,7 +136,7 @@ pub(super) fn analyse(solver: &Solver, position: &Position, budget: &Budget<'_>)
     });
     let advice = match best {
         Some(_) => Vec::new(),
-        None => counsel(whole.value).advise(&moves, Effort::on(CANDIDATES), budget),
+        None => counsel(whole.value).advise(&moves, effort, budget),
     };
     let line = line.or_else(|| judge.best_line(position, whole, budget).ok());
     let reasons = match &best {
@@ -200,7 +200,7 @@ fn reasons_for(position: &Position, cells: &[Cell]) -> Vec<MoveReason> {
 }
 
 /// What is proved about the position after `cell`, from what is proved about this one.
-fn implied(
+pub(super) fn implied(
     position: &Position,
     whole: Evaluation,
     best: Option<&[Cell]>,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Solver;
 use crate::game::{Cell, Monotone, Outcome, Player, Position};
 use crate::runtime::Instant;
-use crate::search::{Engine, Proved, maker_breaker};
+use crate::search::{Proved, Task, maker_breaker};
 
 /// What [`Solver::solve`] proved.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -62,28 +62,25 @@ impl Solver {
     /// the positions in which play has gone on past a line of B's.
     pub fn solve_maker_breaker(&self, position: &Position) -> Option<Solution> {
         let monotone = Monotone::of(position.game())?;
-        let started = Instant::now();
         // The weak game has tables of its own, which need the memory.
         self.forget_tables();
-        let (mut proved, nodes) = maker_breaker::prove(monotone, position, &self.limits.start());
-        proved.ruled_out.push(Outcome::Draw);
+        let mut task = maker_breaker::task(monotone, position, &self.limits);
         Some(Solution {
             maker_breaker: true,
-            ..Solution::new(*position, &proved, nodes, started.elapsed().as_secs_f64())
+            ..self.run_to_the_end(position, &mut *task)
         })
     }
 
     /// The value and one move that keeps it, or what a limit left ruled out. It uses no book.
     pub fn solve(&self, position: &Position) -> Solution {
-        let started = Instant::now();
         let search = self.unbooked(position.game());
-        let before = search.nodes();
-        let proved = search.prove(position, &self.limits.start());
-        Solution::new(
-            *position,
-            &proved,
-            search.nodes() - before,
-            started.elapsed().as_secs_f64(),
-        )
+        self.run_to_the_end(position, &mut *search.task(position))
+    }
+
+    fn run_to_the_end(&self, position: &Position, task: &mut dyn Task) -> Solution {
+        let started = Instant::now();
+        let proved = task.run(&self.limits.start(), None);
+        let seconds = started.elapsed().as_secs_f64();
+        Solution::new(*position, &proved, task.nodes(), seconds)
     }
 }

@@ -1,13 +1,16 @@
 //! For rules that only plain alpha-beta can search: a sweep of the whole game, once the search has
 //! taken long enough to suggest that the sweep is quicker.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use crate::census::sweep::Values;
+use crate::census::CountError;
+use crate::census::sweep::{RootSweep, Values};
 use crate::game::{Game, Outcome, Player, Position};
-use crate::runtime::{Budget, Limits, Stopped};
-use crate::search::{Engine, Evaluation, Proved, Search, TableCap, with_node_limit};
+use crate::runtime::{Budget, Decoder, Encoder, Limits, Stopped, Unusable};
+use crate::search::{Engine, Evaluation, Proved, Search, TableCap, Task, with_node_limit};
 
 /// With so few empty cells the search is quick, so the sweep's values are not kept.
 const EASY: usize = 12;
@@ -36,6 +39,7 @@ pub(super) fn search(game: Game, limits: &Limits) -> Search {
         patience: (cost.seconds * PATIENCE) as u64,
         sweeping: Mutex::new(()),
         values: OnceLock::new(),
+        has_had_a_task: AtomicBool::new(false),
     }))
 }
 
@@ -51,6 +55,7 @@ struct Swept {
     /// Held during the sweep, so that threads wait for one.
     sweeping: Mutex<()>,
     values: OnceLock<Values>,
+    has_had_a_task: AtomicBool,
 }
 
 /// Where an answer comes from.
@@ -61,6 +66,18 @@ enum Source<'a, T> {
 }
 
 impl Swept {
+    fn covers(&self, position: &Position) -> bool {
+        position.ply() < self.last_ply && !position.is_set_up()
+    }
+
+    fn has_time(&self, budget: &Budget<'_>) -> bool {
+        budget.left().is_none_or(|left| left > 2 * self.duration)
+    }
+
+    fn patience_left(&self) -> u64 {
+        self.patience.saturating_sub(self.search.nodes())
+    }
+
     /// Runs `search`, unless the sweep has been done or falls due before the search `is_done`.
     fn ask<T>(
         &self,
@@ -69,15 +86,10 @@ impl Swept {
         search: impl Fn(&Budget<'_>) -> T,
         is_done: impl Fn(&T) -> bool,
     ) -> Source<'_, T> {
-        let is_covered = position.ply() < self.last_ply && !position.is_set_up();
-        let has_time = budget.left().is_none_or(|left| left > 2 * self.duration);
-        if is_covered && has_time && self.values.get().is_none() {
-            let nodes_left = self.patience.saturating_sub(self.search.nodes());
-            let mut limits = with_node_limit(budget.limits, nodes_left);
-            if let Some(time) = budget.left() {
-                limits = limits.with_time(time);
-            }
-            let answer = search(&limits.start());
+        let is_covered = self.covers(position);
+        if is_covered && self.has_time(budget) && self.values.get().is_none() {
+            let limits = with_node_limit(budget.limits, self.patience_left());
+            let answer = search(&budget.under(&limits));
             if is_done(&answer) {
                 return Source::Search(answer);
             }
@@ -142,8 +154,98 @@ impl Engine for Swept {
         }
     }
 
+    fn own_task<'a>(&'a self, position: &'a Position) -> Option<Box<dyn Task + 'a>> {
+        Some(Box::new(SweptTask {
+            engine: self,
+            position,
+            search: self.search.task(position),
+            is_first: !self.has_had_a_task.swap(true, Relaxed),
+            sweep: None,
+        }))
+    }
+
     fn cap_tables(&self, cap: TableCap) -> u64 {
         self.search.cap_tables(cap) + self.bytes
+    }
+
+    fn nodes(&self) -> u64 {
+        self.search.nodes()
+    }
+}
+
+/// The search for one value. Its sweep keeps no values for later questions, and so is quicker.
+struct SweptTask<'a> {
+    engine: &'a Swept,
+    position: &'a Position,
+    search: Box<dyn Task + 'a>,
+    /// A solver that is asked for a second value will probably be asked for many.
+    is_first: bool,
+    sweep: Option<RootSweep>,
+}
+
+impl SweptTask<'_> {
+    /// Sweeps ply after ply. Only the `budget` can stop it within one, so each run gets somewhere.
+    fn go_on_sweeping(
+        &mut self,
+        budget: &Budget<'_>,
+        pause: &Budget<'_>,
+    ) -> Result<Proved, CountError> {
+        let sweep = match &mut self.sweep {
+            Some(sweep) => sweep,
+            none => none.insert(RootSweep::new(*self.position)?),
+        };
+        sweep.announce(budget);
+        budget.limits.install(|| {
+            while sweep.solution().is_none() {
+                sweep.step(budget)?;
+                if pause.check().is_err() {
+                    break;
+                }
+            }
+            let solution = sweep.solution();
+            Ok(solution.map_or_else(Proved::default, |(value, cell)| Proved::solved(value, cell)))
+        })
+    }
+}
+
+impl Task for SweptTask<'_> {
+    fn run(&mut self, budget: &Budget<'_>, pause_after: Option<Duration>) -> Proved {
+        let engine = self.engine;
+        // A sweep that is saved need not fit the time.
+        let sweeps_for_itself = pause_after.is_some() || self.is_first && engine.has_time(budget);
+        if !sweeps_for_itself || !engine.covers(self.position) || engine.values.get().is_some() {
+            return engine.prove(self.position, &budget.until(pause_after));
+        }
+        let pause = budget.until(pause_after);
+        let mut proved = Proved::default();
+        if self.sweep.is_none() {
+            let limits = with_node_limit(budget.limits, engine.patience_left());
+            proved = self.search.run(&budget.under(&limits), pause_after);
+            if proved.solved.is_some() || engine.patience_left() > 0 && pause.check().is_err() {
+                return proved;
+            }
+        }
+        match self.go_on_sweeping(budget, &pause) {
+            Ok(swept) => proved.and(swept),
+            Err(CountError::Stopped) => proved,
+            // The system has refused the memory.
+            Err(_) => self.search.run(budget, pause_after),
+        }
+    }
+
+    fn save(&self, out: &mut Encoder<'_>) {
+        match &self.sweep {
+            Some(sweep) => sweep.save(out),
+            None => self.search.save(out),
+        }
+    }
+
+    fn restore(&mut self, input: &mut Decoder) -> Result<(), Unusable> {
+        if !input.is_at_section("sweep") {
+            return self.search.restore(input);
+        }
+        let sweep = RootSweep::new(*self.position).map_err(|_| Unusable::Memory)?;
+        self.sweep.insert(sweep).restore(input)
     }
 
     fn nodes(&self) -> u64 {

@@ -7,6 +7,7 @@
 use super::columns::{self, narrow};
 use super::cost::Cost;
 use super::part::Part;
+use super::shards::Split;
 use super::{CountError, Report, StopAt, games, lines, multisets, sweep, tally, walk};
 use crate::game::Goal::{AvoidLine, MakeLine};
 use crate::game::Length::{AtLeast, Exactly};
@@ -43,13 +44,14 @@ pub(super) struct CountMethod {
     /// `None` if the board is beyond the method, whatever the limits.
     pub(super) cost: fn(CountJob) -> Option<Cost>,
     pub(super) run: fn(CountJob, &Budget<'_>) -> Result<Report, CountError>,
-    /// Shard files depend on which method splits a game, and on how it does so. At most one method
-    /// with a sharding applies to any game.
+    /// Shard files depend on which method splits a game, and on how it does so. For each [`Split`],
+    /// at most one method applies to any game.
     pub(super) sharding: Option<Sharding>,
 }
 
 /// How a count of positions is cut into pieces that are dealt out to shards.
 pub(super) struct Sharding {
+    pub(super) split: Split,
     pub(super) pieces: fn(Game) -> u64,
     pub(super) count: CountShard,
 }
@@ -93,6 +95,7 @@ pub(super) const FREE_SWEEP: CountMethod = CountMethod {
     cost: |job| sweep::free_cost(job.game, job.task, job.threads),
     run: |job, budget| sweep::count_free(job.game, job.task, CpuPath::best(), budget),
     sharding: Some(Sharding {
+        split: Split::Boards,
         pieces: sweep::piece_count,
         count: sweep::count_shard,
     }),
@@ -143,7 +146,11 @@ const LINES: CountMethod = CountMethod {
     does: |task| task == CountTask::Positions,
     cost: |job| lines::cost(job.game, job.threads),
     run: |job, budget| lines::count(job.game, budget),
-    sharding: None,
+    sharding: Some(Sharding {
+        split: Split::Lines,
+        pieces: lines::piece_count,
+        count: |game, shard, _, budget| lines::count_shard(game, shard, budget),
+    }),
 };
 
 /// Counts the two sides of a few middle columns apart, and multiplies.
@@ -160,6 +167,7 @@ const COLUMNS: CountMethod = CountMethod {
     cost: |job| columns::cost(job.game, job.threads),
     run: |job, budget| run_whole(columns::count, job.game, budget),
     sharding: Some(Sharding {
+        split: Split::Boards,
         pieces: columns::piece_count,
         count: columns::count,
     }),
@@ -179,6 +187,7 @@ const NARROW: CountMethod = CountMethod {
     cost: |job| narrow::cost(job.game, job.threads),
     run: |job, budget| run_whole(narrow::count, job.game, budget),
     sharding: Some(Sharding {
+        split: Split::Boards,
         pieces: narrow::piece_count,
         count: narrow::count,
     }),

@@ -21,6 +21,7 @@ pub(crate) mod part;
 mod perft;
 mod plan;
 mod report;
+pub(crate) mod shards;
 mod stacks;
 pub(crate) mod sweep;
 mod tally;
@@ -119,7 +120,11 @@ impl Census {
             return Err(error);
         }
         report.stop_at = self.stop_at;
-        Ok(report.only(|subject| self.asks_for(subject)))
+        Ok(self.asked_part(report))
+    }
+
+    pub(crate) fn asked_part(self, report: Report) -> Report {
+        report.only(|subject| self.asks_for(subject))
     }
 
     fn task(self) -> CountTask {
@@ -147,25 +152,25 @@ impl Census {
         };
         if !methods::METHODS.iter().any(can_split) {
             return Err(
-                "a count under these rules cannot be sharding: it follows games through every position",
+                "a count under these rules cannot be split: it follows games through every position",
             );
         }
         match self.task() {
             CountTask::Positions => Ok(self.game),
-            CountTask::Values => Err(
-                "values cannot be sharding: a position's value depends on the whole ply after it",
-            ),
-            CountTask::Games => Err(
-                "a count of games alone cannot be sharding: it visits no positions to share out",
-            ),
+            CountTask::Values => {
+                Err("values cannot be split: a position's value depends on the whole ply after it")
+            }
+            CountTask::Games => {
+                Err("a count of games alone cannot be split: it visits no positions to share out")
+            }
             CountTask::StoppedGames(_) => {
-                Err("a count to a stop cannot be sharding: it follows games through every position")
+                Err("a count to a stop cannot be split: it follows games through every position")
             }
         }
     }
 
     /// Counts `shard`'s share, for a count that is [`Self::splittable`].
     pub(crate) fn count_shard(self, shard: Shard, budget: &Budget<'_>) -> Result<Part, CountError> {
-        plan::run_shard(self.game, shard, budget)
+        shards::run_shard(self.game, shard, budget)
     }
 }

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::binomials::choose;
 use super::methods::INCLUSION_EXCLUSION;
+use super::shards::Split;
 use super::tally::{self, PlyTally};
-use super::{CountError, Report, Subject, games, plan};
+use super::{CountError, Report, Subject, games};
 use crate::game::{Game, Symmetry};
 
 /// What one shard counted. It is written into shard files: a change to it, or to how the pieces are
@@ -13,8 +14,14 @@ use crate::game::{Game, Symmetry};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Part {
+    #[serde(default, skip_serializing_if = "is_default")]
+    split: Split,
     pieces: u64,
     plies: Vec<PlyTally>,
+}
+
+fn is_default(split: &Split) -> bool {
+    *split == Split::default()
 }
 
 /// Why some parts are not the shards of one count.
@@ -22,6 +29,10 @@ pub(crate) struct Part {
 pub(crate) enum SumError {
     #[error("no count of {0} is ever split into shards")]
     NeverSplit(Game),
+    #[error(
+        "shards 1 and {0} split the count in different ways: run them with the same release and the same --memory"
+    )]
+    Mixed(usize),
     #[error("shard {0} does not have one set of figures for each ply")]
     Plies(usize),
     #[error("the shards hold {found} pieces of work, but the whole count has {expected}")]
@@ -33,9 +44,23 @@ pub(crate) enum SumError {
 impl Part {
     pub(super) fn new(pieces: usize, plies: Vec<PlyTally>) -> Self {
         Self {
+            split: Split::Boards,
             pieces: pieces as u64,
             plies,
         }
+    }
+
+    /// A share of the count by lines. Its won positions are a signed sum, kept modulo 2⁶⁴.
+    pub(super) fn by_lines(pieces: usize, plies: Vec<PlyTally>) -> Self {
+        Self {
+            split: Split::Lines,
+            ..Self::new(pieces, plies)
+        }
+    }
+
+    /// Whether it needs the second version of the shards' format.
+    pub(crate) fn is_by_lines(&self) -> bool {
+        self.split == Split::Lines
     }
 
     pub(super) fn plies(&self) -> &[PlyTally] {
@@ -44,7 +69,11 @@ impl Part {
 
     /// Adds up the parts of all of a game's shards, given in order, and checks the sum.
     pub(crate) fn merge(game: Game, parts: &[Self]) -> Result<Report, SumError> {
-        let (sharding, _) = plan::sharding_of(game, 1).ok_or(SumError::NeverSplit(game))?;
+        let split = parts.first().map_or(Split::Boards, |part| part.split);
+        if let Some(index) = parts.iter().position(|part| part.split != split) {
+            return Err(SumError::Mixed(index + 1));
+        }
+        let (sharding, _) = split.sharding(game, 1).ok_or(SumError::NeverSplit(game))?;
         let is_misshapen = |part: &Self| part.plies.len() != game.cells() + 1;
         if let Some(index) = parts.iter().position(is_misshapen) {
             return Err(SumError::Plies(index + 1));
@@ -79,7 +108,11 @@ impl Part {
 fn sum_at(ply: usize, parts: &[Part]) -> Option<PlyTally> {
     let mut sum = PlyTally::default();
     for part in parts {
-        sum.all = sum.all.checked_add(part.plies[ply].all)?;
+        let mut all = part.plies[ply].all;
+        if part.is_by_lines() {
+            sum.all.won = sum.all.won.wrapping_add(std::mem::take(&mut all.won));
+        }
+        sum.all = sum.all.checked_add(all)?;
         sum.symmetric = sum.symmetric.checked_add(part.plies[ply].symmetric)?;
     }
     Some(sum)

@@ -1,18 +1,17 @@
 //! Chooses among the [methods](super::methods) by what each would cost, and runs the choice.
 
 use super::cost::{self, Cost};
-use super::methods::{CountJob, CountMethod, CountTask, METHODS, Sharding};
-use super::part::Part;
+use super::methods::{CountJob, CountMethod, CountTask, METHODS};
 use super::{CountError, Report, Subject, memory};
 use crate::game::Game;
-use crate::runtime::{Budget, CpuPath, Limits, Shard};
+use crate::runtime::{Budget, Limits};
 
 /// A method that takes fewer core-seconds is used at once: more estimates would not pay their way.
 const QUICK_SECONDS: f64 = 0.02;
 /// Games that need a count of their own come unasked only if that takes fewer core-seconds.
 const UNASKED_GAMES_SECONDS: f64 = 120.0;
 /// A refusal suggests a smaller board only if that takes fewer core-seconds.
-const SUGGESTED_SECONDS: f64 = 3600.0;
+pub(super) const SUGGESTED_SECONDS: f64 = 3600.0;
 
 /// A method that can do a job, with its estimate.
 struct Offer {
@@ -84,15 +83,7 @@ impl CountPlan {
         limits.install(|| {
             let mut report = self.run_offers(budget)?;
             if !report.has(Subject::Games) {
-                let plan = Self::within(UNASKED_GAMES_SECONDS, self.game, CountTask::Games, limits);
-                let games = if plan.fits() {
-                    plan.run_offers(budget)
-                } else {
-                    Err(CountError::GamesLeftOut)
-                };
-                let table =
-                    games.and_then(|games| games.figures(Subject::Games).map(<[_]>::to_vec));
-                report.set(Subject::Games, table);
+                add_games(&mut report, self.game, budget);
             }
             report.game = self.game;
             Ok(report)
@@ -118,40 +109,20 @@ pub(super) fn simplest(game: Game) -> Game {
     game.with_gravity(game.gravity() && game.rows() > 1)
 }
 
-/// How the positions of `game` are split into shards, and what all of them together cost.
-pub(super) fn sharding_of(game: Game, threads: usize) -> Option<(&'static Sharding, Cost)> {
-    let job = CountJob {
-        game,
-        task: CountTask::Positions,
-        threads,
-        seconds_to_beat: f64::INFINITY,
+/// Counts the games of `report`, which are left out if that would take long.
+pub(super) fn add_games(report: &mut Report, game: Game, budget: &Budget<'_>) {
+    let plan = CountPlan::within(UNASKED_GAMES_SECONDS, game, CountTask::Games, budget.limits);
+    let games = if plan.fits() {
+        plan.run_offers(budget)
+    } else {
+        Err(CountError::GamesLeftOut)
     };
-    let offer =
-        |method: &'static CountMethod| Some((method.sharding.as_ref()?, method.estimate(job)?));
-    METHODS.iter().find_map(offer)
-}
-
-/// Counts `shard`'s share of the positions.
-pub(super) fn run_shard(game: Game, shard: Shard, budget: &Budget<'_>) -> Result<Part, CountError> {
-    let limits = budget.limits;
-    match sharding_of(game, limits.threads()) {
-        Some((sharding, cost)) if cost.fits(limits) => {
-            limits.warn_if_long(cost.seconds / f64::from(shard.count()));
-            limits.install(|| (sharding.count)(game, shard, CpuPath::best(), budget))
-        }
-        refused => {
-            let fits = |game| {
-                sharding_of(game, limits.threads())
-                    .is_some_and(|(_, cost)| cost.fits(limits) && cost.seconds <= SUGGESTED_SECONDS)
-            };
-            let bytes = refused.map(|(_, cost)| cost.bytes);
-            Err(refusal(game, bytes, limits, &fits))
-        }
-    }
+    let table = games.and_then(|games| games.figures(Subject::Games).map(<[_]>::to_vec));
+    report.set(Subject::Games, table);
 }
 
 /// Why `game` is not counted: it needs `bytes`, or without them no method can take it on.
-fn refusal(
+pub(super) fn refusal(
     game: Game,
     bytes: Option<f64>,
     limits: &Limits,

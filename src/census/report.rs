@@ -116,7 +116,7 @@ pub struct Report {
 pub(super) type ReportRow = [BigUint; Status::ALL.len()];
 
 impl Report {
-    pub(super) fn new(game: Game) -> Self {
+    pub(crate) fn new(game: Game) -> Self {
         Self {
             game,
             stop_at: None,

@@ -59,6 +59,19 @@ impl Budget<'_> {
         }
     }
 
+    /// As [`Self::at_most`], if there is a `time`.
+    pub(crate) fn until(&self, time: Option<Duration>) -> Self {
+        time.map_or(*self, |time| self.at_most(time))
+    }
+
+    /// The same deadline, with other `limits` for the rest.
+    pub(crate) fn under<'a>(&self, limits: &'a Limits) -> Budget<'a> {
+        Budget {
+            limits,
+            deadline: self.deadline,
+        }
+    }
+
     /// The time until the deadline, if there is one.
     pub(crate) fn left(&self) -> Option<Duration> {
         Some(self.deadline?.saturating_duration_since(Instant::now()))

@@ -1,6 +1,7 @@
 //! What a job runs on: its limits, the clock, memory and the CPU's instructions.
 
 mod budget;
+mod codec;
 mod cpu;
 mod limits;
 mod machine;
@@ -10,6 +11,7 @@ mod shard;
 
 pub(crate) use budget::Budget;
 pub use budget::Stopped;
+pub(crate) use codec::{Decoder, Encoder, Summed, Unusable};
 pub use cpu::CpuPath;
 pub(crate) use cpu::{Cpu, Kernel, prefetch};
 pub use limits::Limits;

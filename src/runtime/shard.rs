@@ -27,6 +27,11 @@ impl Shard {
         count: 1,
     };
 
+    /// The parts of a job that has so many.
+    pub(crate) fn all(count: u32) -> impl Iterator<Item = Self> {
+        (1..=count).map(move |number| Self { number, count })
+    }
+
     /// From 1.
     pub fn number(self) -> u32 {
         self.number

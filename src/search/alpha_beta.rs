@@ -18,7 +18,7 @@ use crate::game::{
     Bits, Forgettable, Game, Geometry, Goal, Length, Outcome, Placement, Player, Position, Rules,
     SwappableColours,
 };
-use crate::runtime::{Budget, Stopped};
+use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
 
 /// Scores are the mover's: 0 for a draw, else one more than the cells left empty at the end,
 /// negated for a loss.
@@ -389,6 +389,16 @@ impl<const N: usize> Engine for AlphaBeta<N> {
         self.table.cap(cap)
     }
 
+    fn save_tables(&self, out: &mut Encoder<'_>) {
+        out.section("alpha-beta");
+        self.table.save(out);
+    }
+
+    fn restore_tables(&self, input: &mut Decoder) -> Result<(), Unusable> {
+        input.section("alpha-beta")?;
+        self.table.restore(input)
+    }
+
     fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
     }
@@ -428,5 +438,13 @@ impl<const N: usize> CompleteSearch for AlphaBeta<N> {
 
     fn cap_tables(&self, cap: TableCap) -> u64 {
         self.table.cap(cap)
+    }
+
+    fn save_tables(&self, out: &mut Encoder<'_>) {
+        Engine::save_tables(self, out);
+    }
+
+    fn restore_tables(&self, input: &mut Decoder) -> Result<(), Unusable> {
+        Engine::restore_tables(self, input)
     }
 }

@@ -5,12 +5,13 @@ use super::certify::{self, Link, ProofGoal, ProofOutput, Steps};
 use super::portfolio::{Helpers, PortfolioEngine};
 use super::pruning::Pruning;
 use super::strong::StrongGame;
+use super::task::{FromTheRoot, Task};
 use super::{Evaluation, ForcedWin, Proved, gravity};
 use crate::game::{
     Cell, FollowUpPlay, Game, Monotone, MonotoneDefence, Outcome, Player, Position,
     SwappableColours, with_width,
 };
-use crate::runtime::{Budget, Limits, Stopped};
+use crate::runtime::{Budget, Decoder, Encoder, Limits, Stopped, Unusable};
 
 /// On so few cells the complete search needs no help.
 const SMALL_BOARD: usize = 20;
@@ -54,6 +55,19 @@ pub(crate) trait Engine: Send + Sync {
     /// then hold. Those that are larger already stay so.
     fn cap_tables(&self, _cap: TableCap) -> u64 {
         0
+    }
+
+    /// Its own way to find a value, if it has more in hand than its tables while it does so.
+    fn own_task<'a>(&'a self, _position: &'a Position) -> Option<Box<dyn Task + 'a>> {
+        None
+    }
+
+    /// Writes those entries of its tables that would take long to prove again.
+    fn save_tables(&self, _out: &mut Encoder<'_>) {}
+
+    /// Adds what [`Self::save_tables`] wrote for the same game.
+    fn restore_tables(&self, _input: &mut Decoder) -> Result<(), Unusable> {
+        Ok(())
     }
 
     /// The nodes searched in all queries so far.
@@ -159,6 +173,15 @@ impl Search {
             helpers,
             pruning,
         )))
+    }
+
+    /// The search for the value of `position`, in a form that can be saved.
+    pub(crate) fn task<'a>(&'a self, position: &'a Position) -> Box<dyn Task + 'a> {
+        if position.outcome().is_some() {
+            return Box::new(FromTheRoot::new(self, position));
+        }
+        let own = self.0.own_task(position);
+        own.unwrap_or_else(|| Box::new(FromTheRoot::new(&*self.0, position)))
     }
 
     /// Writes the steps that reach `goal`, which must hold. The writer's own memory is what the tables

@@ -1,6 +1,8 @@
 //! The weak game as a game of its own: A, as Maker, wins with a line, and B by preventing that.
 
 use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
@@ -10,9 +12,9 @@ use super::portfolio::central_cell;
 use super::pruning::Pruning;
 use super::weak::{HoldWriter, WeakGame};
 use super::worker::{self, Worker};
-use super::{Proved, ThreatSearch};
+use super::{Proved, Task, ThreatSearch};
 use crate::game::{Bits, Geometry, Monotone, Outcome, Player, Position, off_centre, with_width};
-use crate::runtime::{Budget, Stopped};
+use crate::runtime::{Budget, Decoder, Encoder, Limits, Stopped, Unusable};
 
 const MAKER: Player = Player::A;
 const BREAKER: Player = Player::B;
@@ -26,39 +28,108 @@ fn pairing(monotone: Monotone, position: &Position) -> Option<Pairing> {
     Pairings::new(monotone.against(MAKER))?.find(position)
 }
 
-/// What was proved, and the nodes that it took.
-pub(crate) fn prove(monotone: Monotone, position: &Position, budget: &Budget<'_>) -> (Proved, u64) {
+/// The search for the winner of `position`.
+pub(crate) fn task<'a>(
+    monotone: Monotone,
+    position: &'a Position,
+    limits: &Limits,
+) -> Box<dyn Task + 'a> {
     let game = monotone.game();
-    let solved = |winner: Player, cell: Option<usize>| {
-        let cell = cell.map(|cell| game.cell(cell));
-        Proved::solved(winner.into(), cell.or_else(|| central_cell(position)))
-    };
-    if let Some(winner) = position.maker_breaker_winner() {
-        return (Proved::solved(winner.into(), None), 0);
-    } else if let Some(pairing) = pairing(monotone, position) {
-        return (solved(BREAKER, pairing.keeping_move()), 0);
+    let mut bytes = limits.table_memory();
+    let mut real_game = None;
+    if game.cells() > LARGE_BOARD {
+        real_game = ThreatSearch::new(game, bytes / 2);
     }
-    let bytes = budget.limits.table_memory();
-    let mut threat_nodes = 0;
-    if game.cells() > LARGE_BOARD
-        && let Some(mut search) = ThreatSearch::new(game, bytes / 2)
-    {
-        let win = search.find_win_for(MAKER, position, REAL_GAME_NODES, budget);
-        threat_nodes = search.nodes();
-        if let Some(win) = win {
-            return (Proved::solved(Outcome::A, win.line[0]), threat_nodes);
+    if real_game.is_some() {
+        // The allocator may keep what the trees took.
+        bytes /= 2;
+    }
+    with_width!(game, N => Box::new(MakerBreakerTask {
+        monotone,
+        position,
+        real_game,
+        real_game_nodes_left: REAL_GAME_NODES,
+        solver: MakerBreaker::<N>::new(monotone, bytes),
+        nodes: AtomicU64::new(0),
+    }))
+}
+
+struct MakerBreakerTask<'a, const N: usize> {
+    monotone: Monotone,
+    position: &'a Position,
+    real_game: Option<ThreatSearch>,
+    real_game_nodes_left: u64,
+    solver: MakerBreaker<N>,
+    /// The weak game's.
+    nodes: AtomicU64,
+}
+
+impl<const N: usize> MakerBreakerTask<'_, N> {
+    /// The winner, and their winning move if it is their turn and it matters which.
+    fn winner(&mut self, budget: &Budget<'_>) -> Result<(Player, Option<usize>), Stopped> {
+        let position = self.position;
+        if let Some(pairing) = pairing(self.monotone, position) {
+            return Ok((BREAKER, pairing.keeping_move()));
+        }
+        if let Some(search) = &mut self.real_game {
+            let before = search.effort(MAKER);
+            if let Some(win) =
+                search.find_win_for(MAKER, position, self.real_game_nodes_left, budget)
+            {
+                return Ok((MAKER, Some(position.game().index(win.line[0]))));
+            }
+            let spent = search.effort(MAKER) - before;
+            self.real_game_nodes_left = self.real_game_nodes_left.saturating_sub(spent);
+            budget.check()?;
+            *self.nodes.get_mut() += search.nodes();
+            self.real_game = None;
+        }
+        let solver = &self.solver;
+        let job =
+            |worker: &mut Worker<'_>| solver.solve(position.board().0, position.mover(), worker);
+        worker::run(budget, u64::MAX, &self.nodes, &job)
+    }
+}
+
+impl<const N: usize> Task for MakerBreakerTask<'_, N> {
+    fn run(&mut self, budget: &Budget<'_>, pause_after: Option<Duration>) -> Proved {
+        let position = self.position;
+        if let Some(winner) = position.maker_breaker_winner() {
+            return Proved::solved(winner.into(), None);
+        }
+        let Ok((winner, cell)) = self.winner(&budget.until(pause_after)) else {
+            return Proved {
+                ruled_out: vec![Outcome::Draw],
+                solved: None,
+            };
+        };
+        let cell = cell.map(|cell| position.game().cell(cell));
+        Proved::solved(winner.into(), cell.or_else(|| central_cell(position)))
+    }
+
+    fn save(&self, out: &mut Encoder<'_>) {
+        self.solver.weak.save_table(out);
+        out.flag(self.real_game.is_some());
+        if let Some(search) = &self.real_game {
+            out.number(self.real_game_nodes_left);
+            search.save(out);
         }
     }
-    // The allocator may keep what the trees took.
-    let bytes = if threat_nodes > 0 { bytes / 2 } else { bytes };
-    let nodes = AtomicU64::new(threat_nodes);
-    let found = with_width!(game, N => {
-        let solver = MakerBreaker::<N>::new(monotone, bytes);
-        let job = |worker: &mut Worker<'_>| solver.solve(position.board().0, position.mover(), worker);
-        worker::run(budget, u64::MAX, &nodes, &job)
-    });
-    let proved = found.map(|(winner, cell)| solved(winner, cell));
-    (proved.unwrap_or_default(), nodes.into_inner())
+
+    fn restore(&mut self, input: &mut Decoder) -> Result<(), Unusable> {
+        self.solver.weak.restore_table(input)?;
+        if !input.flag()? {
+            self.real_game = None;
+            return Ok(());
+        }
+        self.real_game_nodes_left = input.number()?;
+        let search = self.real_game.as_mut().ok_or(Unusable::Damaged)?;
+        search.restore(MAKER, self.position, input)
+    }
+
+    fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed) + self.real_game.as_ref().map_or(0, ThreatSearch::nodes)
+    }
 }
 
 /// Writes the steps of `winner`'s win, where the game is not over.

@@ -22,6 +22,7 @@ mod portfolio;
 pub(crate) mod pruning;
 mod strong;
 mod table;
+mod task;
 mod team;
 #[cfg(test)]
 mod tests;
@@ -32,8 +33,10 @@ mod worker;
 pub(crate) use certify::{Item, Link, ProofGoal, Steps};
 pub(crate) use engine::{Engine, Search, TableCap};
 pub(crate) use node_limit::with_node_limit;
+pub(crate) use portfolio::MANY_CELLS;
 pub use portfolio::ThreatSearch;
 use serde::Serialize;
+pub(crate) use task::Task;
 
 use crate::game::{Cell, Outcome, Player};
 
@@ -79,6 +82,15 @@ impl Proved {
             ruled_out: winners.into_iter().map(Outcome::from).collect(),
             solved: None,
         }
+    }
+
+    /// All that two attempts at one position proved.
+    pub(crate) fn and(mut self, later: Self) -> Self {
+        self.ruled_out.extend(later.ruled_out);
+        self.ruled_out.sort_by_key(|&value| value as u8);
+        self.ruled_out.dedup();
+        self.solved = later.solved.or(self.solved);
+        self
     }
 
     pub(crate) fn value(&self) -> Option<Outcome> {

@@ -25,7 +25,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::engine::TableCap;
 use crate::game::Bits;
-use crate::runtime::{Zeroed, prefetch, zeroed};
+use crate::runtime::{Decoder, Encoder, Unusable, Zeroed, prefetch, zeroed};
 
 const WAYS: usize = 4;
 /// Buckets split at each overflow.
@@ -34,6 +34,8 @@ const SPLITS: usize = 8;
 const FIRST_SEGMENT: usize = 256;
 const LOCK: u64 = 1 << 63;
 const NOTE_BITS: u32 = 56;
+/// An entry that cost less is about as quick to prove again as to save and to load.
+const LEAST_SAVED_COST: u8 = 4;
 
 /// Keys are `K` sets of cells. An entry holds `V` more, and notes of type `T`.
 pub(super) struct ProofTable<const N: usize, const K: usize, const V: usize, T: Pod> {
@@ -133,6 +135,51 @@ impl<const N: usize, const K: usize, const V: usize, T: Pod> ProofTable<N, K, V,
         drop(bucket);
         if overflows && self.buckets.load(Relaxed) < self.allowed_buckets.load(Relaxed) {
             self.grow();
+        }
+    }
+
+    /// Writes the number of costly entries, the words of each, and then a head of zero.
+    pub(super) fn save(&self, out: &mut Encoder<'_>) {
+        let mut count = 0;
+        self.for_each_costly(&mut |_| count += 1);
+        out.number(count);
+        self.for_each_costly(&mut |entry| {
+            out.words(&[entry[0].load(Relaxed) & !LOCK]);
+            for word in &entry[1..] {
+                out.words(&[word.load(Relaxed)]);
+            }
+        });
+        out.words(&[0]);
+    }
+
+    fn for_each_costly(&self, visit: &mut dyn FnMut(&[AtomicU64])) {
+        let is_costly = |entry: &&[AtomicU64]| cost(entry) >= LEAST_SAVED_COST;
+        for index in 0..self.buckets.load(Relaxed) {
+            if let Some(bucket) = self.words(index).and_then(Bucket::lock) {
+                bucket.entries().filter(is_costly).for_each(&mut *visit);
+            }
+        }
+    }
+
+    /// Adds what [`Self::save`] wrote.
+    pub(super) fn restore(&self, input: &mut Decoder) -> Result<(), Unusable> {
+        // The entries come in the order of their hashes, and would crowd a table that grew as they came.
+        let entries = input.number()?.min(input.bytes_left());
+        let wanted = self.allowed_buckets.load(Relaxed).min(entries as usize);
+        while self.buckets.load(Relaxed) < wanted && self.grow().is_some() {}
+        loop {
+            let [head] = input.words()?;
+            if head == 0 {
+                return Ok(());
+            }
+            let mut key = [Bits::EMPTY; K];
+            let mut sets = [Bits::EMPTY; V];
+            for set in key.iter_mut().chain(&mut sets) {
+                *set = Bits(input.words()?);
+            }
+            let notes = bytemuck::pod_read_unaligned(&head.to_le_bytes()[..size_of::<T>()]);
+            let nodes = 1 << ((head >> NOTE_BITS).clamp(1, 64) - 1);
+            self.update(&key, nodes, |_| Entry { sets, notes });
         }
     }
 

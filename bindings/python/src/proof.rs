@@ -105,6 +105,6 @@ impl Read for CancellableFile<'_> {
     }
 }
 
-fn naming(path: &Path, error: &io::Error) -> io::Error {
+pub fn naming(path: &Path, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }

@@ -1,10 +1,10 @@
 //! Questions about perfect play.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use inarow::{Level, Limits, draw};
+use inarow::{Checkpoint, CheckpointError, Level, Limits, Solution, draw};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -13,7 +13,7 @@ use crate::convert::{RowCol, json, row_col};
 use crate::game::Game;
 use crate::job::{self, UserLimits};
 use crate::position::Position;
-use crate::proof::ProofFile;
+use crate::proof::{ProofFile, naming};
 use crate::{arrays, illegal_error};
 
 #[derive(IntoPyObject)]
@@ -46,6 +46,26 @@ impl Solver {
             work(&self.solver.with_limits(limits.clone()), limits)
         })
     }
+}
+
+fn solve_with_checkpoint(
+    solver: &inarow::Solver,
+    position: &inarow::Position,
+    maker_breaker: bool,
+    path: &Path,
+) -> PyResult<Solution> {
+    let checkpoint = Checkpoint::new(path);
+    let run = if maker_breaker {
+        solver.solve_maker_breaker_with_checkpoint(position, &checkpoint)
+    } else {
+        solver.solve_with_checkpoint(position, &checkpoint)
+    };
+    let run = run.map_err(|error| match error {
+        CheckpointError::File(error) => naming(path, &error).into(),
+        _ => PyValueError::new_err(format!("{}: {error}", path.display())),
+    })?;
+    run.saved.map_err(|error| naming(path, &error))?;
+    Ok(run.answer)
 }
 
 #[pymethods]
@@ -81,12 +101,15 @@ impl Solver {
         at: &Position,
         maker_breaker: bool,
         proof: Option<PathBuf>,
+        checkpoint: Option<PathBuf>,
     ) -> PyResult<String> {
         // A path that cannot be written is refused before the search, not after it.
         let proof = proof.map(ProofFile::create).transpose()?;
         self.run(py, |solver, limits| {
             let started = Instant::now();
-            let solution = if maker_breaker {
+            let solution = if let Some(path) = &checkpoint {
+                solve_with_checkpoint(solver, &at.position, maker_breaker, path)?
+            } else if maker_breaker {
                 solver.solve_maker_breaker(&at.position).ok_or_else(|| {
                     PyValueError::new_err(
                         "maker_breaker goes with none of gravity, misere and exact",

@@ -12,8 +12,9 @@ use super::{Flaw, MergeError};
 use crate::game::Game;
 use crate::runtime::Shard;
 
-/// Raise it when a part's fields change, or the way in which a job is split.
-pub(super) const FORMAT_VERSION: u64 = 1;
+/// The latest version. Raise it when a part's fields change, or the way in which a job is split. A
+/// shard has the earliest version that can hold it, and only a count by lines needs the second.
+pub(super) const FORMAT_VERSION: u64 = 2;
 
 /// The command that was split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,7 +42,7 @@ pub struct ShardFile {
     pub(super) name: String,
     pub(super) game: Game,
     complete: bool,
-    format_version: u64,
+    pub(super) format_version: u64,
     pub(super) command: Job,
     pub(super) shard: Shard,
     part: Box<RawValue>,
@@ -68,7 +69,7 @@ impl ShardFile {
             name: format!("the result of shard {shard}"),
             game,
             complete,
-            format_version: FORMAT_VERSION,
+            format_version: 1,
             command,
             shard,
             part,
@@ -120,7 +121,7 @@ impl ShardFile {
         let Ok(Versioned { format_version }) = serde_json::from_str(text) else {
             return Err(Flaw::NotAShard(name));
         };
-        if format_version != FORMAT_VERSION {
+        if !(1..=FORMAT_VERSION).contains(&format_version) {
             return Err(Flaw::Version {
                 name,
                 version: format_version,

@@ -52,13 +52,11 @@ impl Census {
             Err(CountError::Stopped) => None,
             counted => Some(counted.map_err(SplitError::Count)?),
         };
-        Ok(ShardFile::new(
-            game,
-            part.is_some(),
-            Job::Count,
-            shard,
-            &part,
-        ))
+        let mut file = ShardFile::new(game, part.is_some(), Job::Count, shard, &part);
+        if part.is_some_and(|part| part.is_by_lines()) {
+            file.format_version = 2;
+        }
+        Ok(file)
     }
 }
 

@@ -29,7 +29,9 @@ pub(super) enum Flaw {
     Damaged { name: String, cause: String },
     #[error("{0} is not a shard file: only the shards of a count or a solve can be merged")]
     NotAShard(String),
-    #[error("{name} has shard format version {version}, but this program reads {FORMAT_VERSION}")]
+    #[error(
+        "{name} has shard format version {version}, but this program reads versions up to {FORMAT_VERSION}"
+    )]
     Version { name: String, version: u64 },
     #[error("{name} is foreign: it is {is}, but {other} is {other_is}")]
     Foreign {

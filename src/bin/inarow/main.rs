@@ -1,5 +1,6 @@
 //! The command line: a client of the library's public interface, and the only code that prints.
 
+mod checkpoint;
 mod commands;
 mod exit;
 mod input;

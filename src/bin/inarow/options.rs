@@ -182,7 +182,7 @@ pub(crate) fn parse_range(text: &str) -> Result<RangeInclusive<usize>, &'static 
     }
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     match text.strip_suffix('s').unwrap_or(text).parse::<f64>() {
         Ok(seconds) if seconds >= 0.0 => {
             Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))

@@ -64,10 +64,8 @@ pub(crate) fn received() -> Option<u8> {
     interrupted().then(|| exit_code(RECEIVED.load(SeqCst) as c_int) as u8)
 }
 
-/// Has `create` make a draft, which is removed if a signal ends the program.
-pub(crate) fn guard_draft(
-    create: impl FnOnce() -> io::Result<NamedTempFile>,
-) -> io::Result<NamedTempFile> {
+/// Starts the thread, which also hears a terminal close.
+pub(crate) fn watch() {
     static WATCHER: Once = Once::new();
     WATCHER.call_once(|| {
         let is_watched = cfg_select! {
@@ -79,6 +77,13 @@ pub(crate) fn guard_draft(
             finish_on_interrupt();
         }
     });
+}
+
+/// Has `create` make a draft, which is removed if a signal ends the program.
+pub(crate) fn guard_draft(
+    create: impl FnOnce() -> io::Result<NamedTempFile>,
+) -> io::Result<NamedTempFile> {
+    watch();
     // The lock is taken first, so that no signal finds a draft that is not yet listed.
     let mut drafts = lock(&DRAFTS);
     let draft = create()?;

@@ -133,21 +133,30 @@ impl Decided {
     }
 }
 
-/// Sets the dead positions of each ply.
+fn moves_at(game: Game, ply: usize) -> MovesLeft {
+    Player::BOTH.map(|player| game.moves_left(player, ply).min(game.k()))
+}
+
+/// The runs of plies that are counted together.
+pub(super) fn runs(game: Game) -> Vec<Vec<usize>> {
+    let plies = Vec::from_iter(0..=game.cells());
+    let runs = plies.chunk_by(|&one, &next| moves_at(game, one) == moves_at(game, next));
+    runs.map(<[_]>::to_vec).collect()
+}
+
+/// Sets the dead positions of each ply of some [`runs`].
 pub(super) fn count(
     geometry: &Geometry<1>,
+    runs: &[Vec<usize>],
     tallies: &mut [PlyTally],
     budget: &Budget<'_>,
 ) -> Result<(), CountError> {
     let game = geometry.game;
-    let moves_at = |ply| Player::BOTH.map(|player| game.moves_left(player, ply).min(game.k()));
-    let plies = Vec::from_iter(0..=game.cells());
-    let runs = plies.chunk_by(|&one, &next| moves_at(one) == moves_at(next));
-    let steps = runs.clone().count() * game.cells();
+    let steps = runs.len() * game.cells();
     let progress = budget.limits.progress();
     progress.stage("Counting dead draws", Some(steps as u64));
     for run in runs {
-        let moves = moves_at(run[0]);
+        let moves = moves_at(game, run[0]);
         // Where states were merged with the players swapped, a board and its opposite are counted
         // together. At an odd ply they differ, and only one of them is a position.
         let has_opposites = moves[0] == moves[1];

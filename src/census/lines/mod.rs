@@ -20,10 +20,11 @@ mod tests;
 
 use super::cost::Cost;
 use super::games::{self, line_free};
+use super::part::Part;
 use super::tally::{self, PlyTally};
 use super::{CountError, Report, Subject, sweep};
 use crate::game::{Bits, Game, Geometry, Symmetry};
-use crate::runtime::Budget;
+use crate::runtime::{Budget, Shard};
 
 /// `None` if the lines are too long, or the figures might overflow.
 pub(super) fn cost(game: Game, threads: usize) -> Option<Cost> {
@@ -45,7 +46,18 @@ pub(super) fn cost(game: Game, threads: usize) -> Option<Cost> {
 /// A cell of a line, or two neighbouring cells of one, that stands for all its images.
 struct SharedCells {
     cells: Bits<1>,
-    images: u64,
+    images: i64,
+}
+
+impl SharedCells {
+    /// How many times the boards whose lines all pass through them are added.
+    fn weight(&self) -> i64 {
+        if self.cells.len() == 1 {
+            self.images
+        } else {
+            -self.images
+        }
+    }
 }
 
 fn shared_cells(geometry: &Geometry<1>) -> Vec<SharedCells> {
@@ -66,7 +78,7 @@ fn shared_cells(geometry: &Geometry<1>) -> Vec<SharedCells> {
     for cells in all {
         if group.iter().all(|symmetry| symmetry.map(cells) >= cells) {
             let fixing = group.iter().filter(|symmetry| symmetry.map(cells) == cells);
-            let images = (group.len() / fixing.count()) as u64;
+            let images = (group.len() / fixing.count()) as i64;
             shared_cells.push(SharedCells { cells, images });
         }
     }
@@ -75,35 +87,83 @@ fn shared_cells(geometry: &Geometry<1>) -> Vec<SharedCells> {
 
 /// Counts the positions, their classes and the games.
 pub(super) fn count(game: Game, budget: &Budget<'_>) -> Result<Report, CountError> {
+    let whole = count_shard(game, Shard::WHOLE, budget)?;
+    let mut report = tally::report(game, whole.plies());
+    report.set(Subject::Games, Ok(games::from_tallies(game, whole.plies())));
+    Ok(report)
+}
+
+/// Deals pieces of work out to shards in turn. Shard files depend on their order.
+struct Dealer {
+    shard: Shard,
+    next: u64,
+    /// How many this shard has had.
+    taken: usize,
+}
+
+impl Dealer {
+    /// Whether the next piece is this shard's.
+    fn deal(&mut self) -> bool {
+        let is_own = self.shard.is_dealt(self.next);
+        self.next += 1;
+        self.taken += usize::from(is_own);
+        is_own
+    }
+}
+
+pub(super) fn piece_count(game: Game) -> u64 {
+    let game = line_free::upright(game);
+    let sums = 1 + shared_cells(&Geometry::new(game)).len();
+    (dead::runs(game).len() + sums + symmetric::piece_count(game)) as u64
+}
+
+/// Counts `shard`'s share of the sums.
+pub(super) fn count_shard(
+    game: Game,
+    shard: Shard,
+    budget: &Budget<'_>,
+) -> Result<Part, CountError> {
     let geometry = Geometry::new(line_free::upright(game));
     let mut plies = PlyTally::for_each_ply(game);
+    let mut dealer = Dealer {
+        shard,
+        next: 0,
+        taken: 0,
+    };
     // This needs the most memory, so a count that does not fit ends early.
-    dead::count(&geometry, &mut plies, budget)?;
+    let mut runs = dead::runs(geometry.game);
+    runs.retain(|_| dealer.deal());
+    dead::count(&geometry, &runs, &mut plies, budget)?;
 
-    let shared_cells = shared_cells(&geometry);
-    let steps = (1 + shared_cells.len()) * geometry.lines().len();
+    // A count of boards with excused cells has the line-free ones too, which must be taken away again.
+    let mut shared_cells = shared_cells(&geometry);
+    let surplus: i64 = shared_cells.iter().map(SharedCells::weight).sum();
+    let has_line_free = dealer.deal();
+    shared_cells.retain(|_| dealer.deal());
+    let steps = (usize::from(has_line_free) + shared_cells.len()) * geometry.lines().len();
     let progress = budget.limits.progress();
     progress.stage("Counting positions", Some(steps as u64));
-    for (tally, boards) in plies.iter_mut().zip(boards(geometry.game, None, budget)?) {
-        tally.all.line_free = boards;
-    }
-    for SharedCells { cells, images } in shared_cells {
-        let excused = boards(geometry.game, Some(cells), budget)?;
-        for (PlyTally { all, .. }, excused) in plies.iter_mut().zip(excused) {
-            // The sum may wrap on its way, but it ends as a number of boards.
-            let lined = images.wrapping_mul(excused - all.line_free);
-            all.won = if cells.len() == 1 {
-                all.won.wrapping_add(lined)
-            } else {
-                all.won.wrapping_sub(lined)
-            };
+    // The sum may wrap on its way, but it ends as a number of boards.
+    let add_won = |tally: &mut PlyTally, weight: i64, boards: u64| {
+        tally.all.won = tally
+            .all
+            .won
+            .wrapping_add(boards.wrapping_mul(weight as u64));
+    };
+    if has_line_free {
+        for (tally, boards) in plies.iter_mut().zip(boards(geometry.game, None, budget)?) {
+            tally.all.line_free = boards;
+            add_won(tally, -surplus, boards);
         }
     }
-    symmetric::count(&geometry, &mut plies, budget)?;
-
-    let mut report = tally::report(game, &plies);
-    report.set(Subject::Games, Ok(games::from_tallies(game, &plies)));
-    Ok(report)
+    for shared in shared_cells {
+        let excused = boards(geometry.game, Some(shared.cells), budget)?;
+        for (tally, boards) in plies.iter_mut().zip(excused) {
+            add_won(tally, shared.weight(), boards);
+        }
+    }
+    symmetric::count(&geometry, &mut || dealer.deal(), &mut plies, budget)?;
+    Ok(Part::by_lines(dealer.taken, plies))
 }
 
 /// [`line_free::by_ply`], in machine words.

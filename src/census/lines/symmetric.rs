@@ -172,18 +172,37 @@ impl<'a> OrbitUnions<'a> {
     }
 }
 
-/// Adds the symmetric positions to each ply.
+impl ConjugacyClass {
+    fn pieces(&self) -> usize {
+        (1_usize << self.orbits.len()).div_ceil(PIECE)
+    }
+}
+
+pub(super) fn piece_count(game: Game) -> usize {
+    conjugacy_classes(game)
+        .iter()
+        .map(ConjugacyClass::pieces)
+        .sum()
+}
+
+/// Adds the symmetric positions to each ply. It asks of each piece in turn whether it `is_wanted`.
 pub(super) fn count(
     geometry: &Geometry<1>,
+    is_wanted: &mut dyn FnMut() -> bool,
     plies: &mut [PlyTally],
     budget: &Budget<'_>,
 ) -> Result<(), Stopped> {
     budget.limits.progress().stage("Counting classes", None);
     let total = Locked::new(plies);
     for class in conjugacy_classes(geometry.game) {
+        let pieces: Vec<_> = (0..class.pieces()).filter(|_| is_wanted()).collect();
+        if pieces.is_empty() {
+            continue;
+        }
         let unions = OrbitUnions::new(geometry, &class.orbits);
         let count = unions.cells.len();
-        parallel::for_each_index(count.div_ceil(PIECE), |piece| {
+        parallel::for_each_index(pieces.len(), |at| {
+            let piece = pieces[at];
             let mut tallies = vec![Tally::default(); geometry.game.cells() + 1];
             for a in piece * PIECE..count.min((piece + 1) * PIECE) {
                 budget.check()?;

@@ -25,3 +25,20 @@ fn a_count_that_outgrows_its_memory_stops() {
     let counted = count(Game::new(5, 6, 4).unwrap(), &limits.start());
     assert_eq!(counted, Err(CountError::MemoryReached { limit: 8 << 20 }));
 }
+
+#[test]
+fn its_shards_add_up_to_the_whole() {
+    let limits = Limits::default();
+    for (rows, cols, k, shards) in [(3, 3, 3, 2), (4, 4, 3, 7), (4, 5, 4, 50)] {
+        let game = Game::new(rows, cols, k).unwrap();
+        let part = |shard| count_shard(game, shard, &limits.start()).unwrap();
+        let mut parts: Vec<_> = Shard::all(shards).map(part).collect();
+        let swept = sweep::count_free(game, CountTask::Positions, CpuPath::best(), &limits.start());
+        assert_eq!(Part::merge(game, &parts), Ok(swept.unwrap()), "{game}");
+
+        let second = Shard::all(shards).nth(1).unwrap();
+        parts[1] = sweep::count_shard(game, second, CpuPath::best(), &limits.start()).unwrap();
+        let mixed = crate::census::part::SumError::Mixed(2);
+        assert_eq!(Part::merge(game, &parts), Err(mixed));
+    }
+}

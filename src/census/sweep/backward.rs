@@ -4,10 +4,11 @@
 //! So these sweeps take every board that is not a line-free position for one with such a line. What
 //! that says of the boards that no game reaches is never passed back to a position.
 
-use super::matrix::{Relatives, Strip, StripRule, Sweep, plane};
+use super::matrix::{BoardMatrix, Relatives, Strip, StripRule, Sweep, plane};
 use crate::census::CountError;
 use crate::census::lanes::{Lanes, Ones, Plane};
 use crate::game::Player;
+use crate::runtime::Stopped;
 
 /// The values of one ply, from the side of the player who moved last.
 #[derive(Clone, Copy)]
@@ -26,9 +27,37 @@ pub(super) fn solve(
     line_free: Option<&[Plane]>,
     visit: &mut dyn FnMut(usize, ValuePlanes<'_>),
 ) -> Result<Vec<[u64; 2]>, CountError> {
+    let rule = value_rule(sweep, line_free);
+    sweep.stage("Solving", last_ply);
+    let mut forced = vec![[0; 2]; last_ply + 1];
+    sweep_back(
+        sweep,
+        last_ply,
+        2,
+        &rule,
+        &mut |ply, [wins, losses], planes| {
+            let mover = Player::at_ply(ply);
+            forced[ply][mover.index()] = wins;
+            forced[ply][mover.opponent().index()] = losses;
+            let planes = ValuePlanes {
+                wins: planes[0],
+                avoids_loss: planes[1],
+            };
+            visit(ply, planes);
+        },
+    )?;
+    Ok(forced)
+}
+
+/// The [`StripRule`] that turns what the children offer into values. Its sums are the mover's forced
+/// wins and losses.
+pub(super) fn value_rule<'a>(
+    sweep: &'a Sweep<'_>,
+    line_free: Option<&'a [Plane]>,
+) -> impl Fn(&Strip<'_>, &mut [&mut [Lanes]]) -> [u64; 2] + Sync + 'a {
     let game = sweep.game();
     let all_if = |condition| if condition { Lanes::ALL } else { Lanes::NONE };
-    let rule = |strip: &Strip<'_>, planes: &mut [&mut [Lanes]]| {
+    move |strip: &Strip<'_>, planes: &mut [&mut [Lanes]]| {
         let [wins, avoids_loss] = planes else {
             unreachable!("values have two planes");
         };
@@ -56,26 +85,7 @@ pub(super) fn solve(
                 sums.map(Ones::total)
             },
         )
-    };
-    sweep.stage("Solving", last_ply);
-    let mut forced = vec![[0; 2]; last_ply + 1];
-    sweep_back(
-        sweep,
-        last_ply,
-        2,
-        &rule,
-        &mut |ply, [wins, losses], planes| {
-            let mover = Player::at_ply(ply);
-            forced[ply][mover.index()] = wins;
-            forced[ply][mover.opponent().index()] = losses;
-            let planes = ValuePlanes {
-                wins: planes[0],
-                avoids_loss: planes[1],
-            };
-            visit(ply, planes);
-        },
-    )?;
-    Ok(forced)
+    }
 }
 
 /// Finds the positions from which some game ends with a line. For each ply, `visit` gets its number,
@@ -119,21 +129,68 @@ fn sweep_back(
     rule: &StripRule<'_>,
     visit: &mut VisitPly<'_>,
 ) -> Result<(), CountError> {
-    // One set of planes serves all the even plies, and the other all the odd ones.
-    let planes_for = |ply: usize| -> Result<Vec<Plane>, CountError> {
-        let plies = sweep.plies[ply % 2..=last_ply + 1].iter().step_by(2);
-        let len = plies.map(|blocks| blocks.len).max().unwrap_or(0);
-        (0..planes).map(|_| plane(len)).collect()
-    };
-    let mut parents = planes_for(last_ply)?;
-    let mut children = planes_for(last_ply + 1)?;
-    for ply in (0..=last_ply).rev() {
-        let to = parents.iter_mut().map(|plane| &mut plane[..]).collect();
-        let sums = sweep.spread(ply, Relatives::Children, &slices(&children), to, rule)?;
-        visit(ply, sums, &slices(&parents));
-        std::mem::swap(&mut parents, &mut children);
+    let mut descent = Descent::new(sweep, last_ply, planes)?;
+    while descent.ply > 0 {
+        let sums = descent.step(sweep, rule)?;
+        visit(descent.ply, sums, &slices(&descent.latest));
     }
     Ok(())
+}
+
+/// A sweep on its way back. One set of planes serves all the even plies, and another all the odd ones.
+pub(super) struct Descent {
+    /// The latest ply to be finished. At the start it is the one after the last, which has no boards.
+    pub(super) ply: usize,
+    pub(super) latest: Vec<Plane>,
+    spare: Vec<Plane>,
+}
+
+impl Descent {
+    pub(super) fn new(
+        matrix: &BoardMatrix,
+        last_ply: usize,
+        planes: usize,
+    ) -> Result<Self, CountError> {
+        let planes_for = |ply: usize| -> Result<Vec<Plane>, CountError> {
+            let plies = matrix.plies[ply % 2..=last_ply + 1].iter().step_by(2);
+            let len = plies.map(|blocks| blocks.len).max().unwrap_or(0);
+            (0..planes).map(|_| plane(len)).collect()
+        };
+        Ok(Self {
+            ply: last_ply + 1,
+            latest: planes_for(last_ply + 1)?,
+            spare: planes_for(last_ply)?,
+        })
+    }
+
+    /// Finishes the ply before, and returns the sums of its `rule`. If it is stopped, nothing has changed.
+    pub(super) fn step(
+        &mut self,
+        sweep: &Sweep<'_>,
+        rule: &StripRule<'_>,
+    ) -> Result<[u64; 2], Stopped> {
+        let to = self.spare.iter_mut().map(|plane| &mut plane[..]).collect();
+        let from = slices(&self.latest);
+        let sums = sweep.spread(self.ply - 1, Relatives::Children, &from, to, rule)?;
+        self.skip_to(self.ply - 1);
+        Ok(sums)
+    }
+
+    /// Takes an earlier `ply` for finished. Its planes are then to be filled.
+    pub(super) fn skip_to(&mut self, ply: usize) {
+        if (self.ply - ply) % 2 == 1 {
+            std::mem::swap(&mut self.latest, &mut self.spare);
+        }
+        self.ply = ply;
+    }
+
+    /// For a descent by [`value_rule`].
+    pub(super) fn values(&self) -> ValuePlanes<'_> {
+        ValuePlanes {
+            wins: &self.latest[0],
+            avoids_loss: &self.latest[1],
+        }
+    }
 }
 
 fn slices(planes: &[Plane]) -> Vec<&[Lanes]> {

@@ -17,6 +17,34 @@ pub(super) struct Reached {
 }
 
 pub(super) fn reach(sweep: &Sweep<'_>) -> Result<Reached, CountError> {
+    let mut line_free = vec![empty_board()?];
+    let mut tallies = vec![Tally {
+        line_free: 1,
+        ..Tally::default()
+    }];
+    sweep.stage("Finding positions", sweep.game().cells());
+    sweep.budget.limits.progress().advance(1);
+    for ply in 1..=sweep.game().cells() {
+        if tallies[ply - 1].line_free == 0 {
+            break;
+        }
+        tallies.push(reach_next(sweep, &mut line_free)?);
+    }
+    Ok(Reached { line_free, tallies })
+}
+
+/// The line-free positions of ply 0.
+pub(super) fn empty_board() -> Result<Plane, CountError> {
+    let mut start = plane(1)?;
+    start[0] = Lanes::first(1);
+    Ok(start)
+}
+
+/// Adds the `line_free` positions of the next ply, and counts them and those with a line.
+pub(super) fn reach_next(
+    sweep: &Sweep<'_>,
+    line_free: &mut Vec<Plane>,
+) -> Result<Tally, CountError> {
     let rule = |strip: &Strip<'_>, planes: &mut [&mut [Lanes]]| {
         let last_player = Player::at_ply(strip.ply).opponent();
         let reached = &mut *planes[0];
@@ -34,28 +62,17 @@ pub(super) fn reach(sweep: &Sweep<'_>) -> Result<Reached, CountError> {
             },
         )
     };
-    let tally = |[line_free, won]: [u64; 2]| Tally {
-        line_free,
+    let ply = line_free.len();
+    let mut next = plane(sweep.plies[ply].len)?;
+    let parents = [&line_free[ply - 1][..]];
+    let [without_line, won] =
+        sweep.spread(ply, Relatives::Parents, &parents, vec![&mut next], &rule)?;
+    line_free.push(next);
+    Ok(Tally {
+        line_free: without_line,
         won,
         dead: 0,
-    };
-    let mut start = plane(1)?;
-    start[0] = Lanes::first(1);
-    let mut line_free = vec![start];
-    let mut tallies = vec![tally([1, 0])];
-    sweep.stage("Finding positions", sweep.game().cells());
-    sweep.budget.limits.progress().advance(1);
-    for ply in 1..=sweep.game().cells() {
-        if tallies[ply - 1].line_free == 0 {
-            break;
-        }
-        let mut next = plane(sweep.plies[ply].len)?;
-        let parents = [&line_free[ply - 1][..]];
-        let sums = sweep.spread(ply, Relatives::Parents, &parents, vec![&mut next], &rule)?;
-        tallies.push(tally(sums));
-        line_free.push(next);
-    }
-    Ok(Reached { line_free, tallies })
+    })
 }
 
 /// Adds the dead draws, and the positions that are their own mirror image.

@@ -15,6 +15,7 @@ mod lines;
 mod matrix;
 #[cfg(test)]
 pub(crate) mod oracle;
+mod root;
 mod statuses;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ mod values;
 pub(super) use self::cost::{free_cost, gravity_cost, is_countable};
 pub(super) use self::halves::cycles;
 use self::matrix::{BoardMatrix, Sweep};
+pub(crate) use self::root::RootSweep;
 pub(super) use self::statuses::{count as count_shard, piece_count};
 pub(crate) use self::values::Values;
 use super::lanes::Plane;

@@ -1,82 +1,21 @@
-//! The playing network's vectors. Each operation is a plain loop that compiles to vector
-//! instructions, and gives the same bits on every CPU.
+//! The playing network's vectors, and their products with matrices.
 
-use bytemuck::{Pod, Zeroable};
-
+use crate::evaluate::lanes::vector;
 use crate::runtime::{Cpu, CpuPath};
 
 pub(crate) const WIDTH: usize = 48;
 /// Lists of vectors are multiplied so many at a time, so their lengths are multiples of this.
 pub(crate) const BLOCK: usize = 4;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Vector(pub(crate) [f32; WIDTH]);
+vector!(Vector, WIDTH);
 
 /// For each lane of an input, what 1 there adds to the output.
 pub(crate) type Matrix = [Vector; WIDTH];
 
-impl Default for Vector {
-    fn default() -> Self {
-        Self::ZERO
-    }
-}
-
 impl Vector {
-    pub(crate) const ZERO: Self = Self([0.0; WIDTH]);
-
-    #[inline(always)]
-    pub(crate) fn zip(mut self, other: &Self, join: impl Fn(f32, f32) -> f32) -> Self {
-        for lane in 0..WIDTH {
-            self.0[lane] = join(self.0[lane], other.0[lane]);
-        }
-        self
-    }
-
-    #[inline(always)]
-    pub(crate) fn plus(self, other: &Self) -> Self {
-        self.zip(other, |a, b| a + b)
-    }
-
-    #[inline(always)]
-    pub(crate) fn minus(self, other: &Self) -> Self {
-        self.zip(other, |a, b| a - b)
-    }
-
-    #[inline(always)]
-    pub(crate) fn times(self, other: &Self) -> Self {
-        self.zip(other, |a, b| a * b)
-    }
-
     #[inline(always)]
     pub(crate) fn plus_scaled(self, factor: f32, other: &Self) -> Self {
         self.zip(other, |a, b| a + factor * b)
-    }
-
-    #[inline(always)]
-    pub(crate) fn max(self, other: &Self) -> Self {
-        self.zip(other, |a, b| if a > b { a } else { b })
-    }
-
-    #[inline(always)]
-    pub(crate) fn relu(self) -> Self {
-        self.max(&Self::ZERO)
-    }
-
-    #[inline(always)]
-    pub(crate) fn dot(self, other: &Self) -> f32 {
-        let mut sums = [0.0; 16];
-        for part in self.times(other).0.as_chunks::<16>().0 {
-            for lane in 0..16 {
-                sums[lane] += part[lane];
-            }
-        }
-        for half in [8, 4, 2, 1] {
-            for lane in 0..half {
-                sums[lane] += sums[lane + half];
-            }
-        }
-        sums[0]
     }
 
     /// Adds `input` times `matrix`.

@@ -5,8 +5,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use super::table::{KeyWord, ScoreTable};
-use crate::runtime::Budget;
+use super::score::{Bounds, Score};
+use super::table::{KeyWord, ScoreEntry, ScoreTable};
+use crate::runtime::{Budget, Decoder, Encoder, Limits, Unusable};
 use crate::search::engine::TableCap;
 
 /// Bits of bucket number in the first table.
@@ -21,6 +22,8 @@ const NODES_PER_BUCKET: u64 = 4;
 const PRIVATE_BYTES: u64 = 512 << 10;
 /// The private tables together may take one part in so many of the memory.
 const PRIVATE_PART: u64 = 16;
+/// An entry that cost less is about as quick to prove again as to save and to load.
+const LEAST_SAVED_COST: u32 = 8;
 
 pub(super) struct Memory<K> {
     table: RwLock<Arc<ScoreTable<K>>>,
@@ -111,28 +114,86 @@ impl<K: KeyWord> Memory<K> {
         self.nodes.fetch_add(nodes, Relaxed);
     }
 
-    /// Replaces the table if it has filled. Entries not copied when time runs out are lost.
+    /// Replaces the table if it has filled, unless time runs out first.
     pub(super) fn grow(&self, budget: &Budget<'_>) {
+        self.grow_for(self.nodes() / NODES_PER_BUCKET, budget);
+    }
+
+    /// Writes each costly entry: its key before scrambling, and a byte each for its bounds and its cost.
+    pub(super) fn save(&self, out: &mut Encoder<'_>) {
+        out.section("gravity");
+        let table = self.table();
+        table.for_each(0..1 << table.index_bits(), |key, entry| {
+            if entry.cost >= LEAST_SAVED_COST {
+                let key = key.unscramble(self.key_bits).widened().to_le_bytes();
+                let Bounds { least, most } = entry.bounds;
+                out.bytes(&key[..self.key_bytes()]);
+                out.bytes(&[
+                    least as u8,
+                    most.min(i8::MAX.into()) as u8,
+                    entry.cost as u8,
+                ]);
+            }
+        });
+    }
+
+    /// Adds what [`Self::save`] wrote, which is all the rest of the `input`.
+    pub(super) fn restore(&self, input: &mut Decoder) -> Result<(), Unusable> {
+        input.section("gravity")?;
+        let entries = input.bytes_left() / (self.key_bytes() as u64 + 3);
+        while self.grow_for(2 * entries, &Limits::default().start()) {}
+        let table = self.table();
+        for _ in 0..entries {
+            let mut key = [0; 16];
+            let mut fields = [0; 3];
+            input.bytes(&mut key[..self.key_bytes()])?;
+            input.bytes(&mut fields)?;
+            let [least, most, cost] = fields.map(|byte| Score::from(byte as i8));
+            // Wide slots have room for looser bounds than narrow ones, and every score lies within both.
+            let limit = 1 << (K::SCORE_BITS - 1);
+            if least > most || least >= limit || most <= -limit || !(0..16).contains(&cost) {
+                return Err(Unusable::Damaged);
+            }
+            let entry = ScoreEntry {
+                bounds: Bounds {
+                    least: least.max(-limit),
+                    most: most.min(limit),
+                },
+                cost: cost as u32,
+            };
+            let key = K::truncated(u128::from_le_bytes(key));
+            table.put(key.scramble(self.key_bits), entry);
+        }
+        Ok(())
+    }
+
+    fn key_bytes(&self) -> usize {
+        self.key_bits.div_ceil(8) as usize
+    }
+
+    /// Takes the next size of table if this one has no more than so many `buckets`, and says whether it did.
+    fn grow_for(&self, buckets: u64, budget: &Budget<'_>) -> bool {
         let Ok(mut max_bits) = self.max_bits.try_lock() else {
-            return;
+            return false;
         };
         let old = self.table();
         let bits = old.index_bits();
         let old_bytes = ScoreTable::<K>::BUCKET_BYTES << bits;
         let fits = old_bytes + (old_bytes << GROWTH) <= self.allowed_bytes.load(Relaxed);
-        if bits == *max_bits || !fits || self.nodes() < NODES_PER_BUCKET << bits {
-            return;
+        if bits == *max_bits || !fits || buckets < 1 << bits {
+            return false;
         }
         let Some(new) = ScoreTable::new(self.key_bits, bits + GROWTH) else {
             *max_bits = bits;
-            return;
+            return false;
         };
         for start in (0..1 << bits).step_by(COPY_STEP) {
             if budget.check().is_err() {
-                break;
+                return false;
             }
             old.copy_to(&new, start..(start + COPY_STEP).min(1 << bits));
         }
         *self.table.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(new);
+        true
     }
 }

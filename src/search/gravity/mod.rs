@@ -30,7 +30,7 @@ use super::engine::{Engine, TableCap};
 use super::pruning::Pruning;
 use super::{Evaluation, Proved};
 use crate::game::{FollowUpPlay, Game, Outcome, Player, Position, SwappableColours};
-use crate::runtime::{Budget, CpuPath, Limits, Stopped};
+use crate::runtime::{Budget, CpuPath, Decoder, Encoder, Limits, Stopped, Unusable};
 
 /// Scores clamped to this tell only who wins.
 const VALUES: Bounds = Bounds { least: -1, most: 1 };
@@ -196,6 +196,14 @@ impl<S: Shape, const LANES: usize> Engine for GravityEngine<S, LANES> {
 
     fn cap_tables(&self, cap: TableCap) -> u64 {
         self.memory.cap(cap)
+    }
+
+    fn save_tables(&self, out: &mut Encoder<'_>) {
+        self.memory.save(out);
+    }
+
+    fn restore_tables(&self, input: &mut Decoder) -> Result<(), Unusable> {
+        self.memory.restore(input)
     }
 
     fn nodes(&self) -> u64 {

@@ -5,6 +5,7 @@
 //! slot is read whole or not at all. A race can only lose an entry.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
@@ -14,6 +15,17 @@ use crate::runtime::{Zeroed, prefetch, zeroed};
 
 /// Odd, so that multiplying by it modulo a power of two loses nothing.
 const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
+const WIDE_MIXER: u128 = (MIXER as u128) << 64 | 0xF39C_C060_5CED_C835;
+
+/// The number that an odd `number` multiplies to 1, modulo 2¹²⁸. Each of Newton's steps doubles the
+/// bits that are right, and three are right at the start.
+const fn inverse(number: u128) -> u128 {
+    let mut guess = number;
+    while number.wrapping_mul(guess) != 1 {
+        guess = guess.wrapping_mul(2_u128.wrapping_sub(number.wrapping_mul(guess)));
+    }
+    guess
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct ScoreEntry {
@@ -57,6 +69,9 @@ pub(super) trait KeyWord: Word {
     /// A one-to-one map on numbers of `bits` bits, which mixes well into the high ones.
     fn scramble(self, bits: u32) -> Self;
 
+    /// The inverse of that.
+    fn unscramble(self, bits: u32) -> Self;
+
     /// The kept bits of the key, and the packed entry.
     fn read(slot: &[AtomicU64]) -> (Self, u64);
 
@@ -72,6 +87,10 @@ impl KeyWord for u64 {
     #[inline(always)]
     fn scramble(self, bits: u32) -> Self {
         self.wrapping_mul(MIXER) & (!0 >> (64 - bits))
+    }
+
+    fn unscramble(self, bits: u32) -> Self {
+        self.wrapping_mul(const { inverse(MIXER as u128) as u64 }) & (!0 >> (64 - bits))
     }
 
     #[inline(always)]
@@ -97,7 +116,11 @@ impl KeyWord for u128 {
 
     #[inline(always)]
     fn scramble(self, bits: u32) -> Self {
-        self.wrapping_mul(u128::from(MIXER) << 64 | 0xF39C_C060_5CED_C835) & (!0 >> (128 - bits))
+        self.wrapping_mul(WIDE_MIXER) & (!0 >> (128 - bits))
+    }
+
+    fn unscramble(self, bits: u32) -> Self {
+        self.wrapping_mul(const { inverse(WIDE_MIXER) }) & (!0 >> (128 - bits))
     }
 
     #[inline(always)]
@@ -215,16 +238,22 @@ impl<K: KeyWord> ScoreTable<K> {
         );
     }
 
-    /// Copies the entries of `buckets` into `other`.
-    pub(super) fn copy_to(&self, other: &Self, buckets: std::ops::Range<usize>) {
+    /// Shows `visit` the key of each entry in `buckets`, and the entry. The costlier of a bucket comes last.
+    #[inline]
+    pub(super) fn for_each(&self, buckets: Range<usize>, mut visit: impl FnMut(K, ScoreEntry)) {
         for bucket in buckets {
             let (first, second) = self.slots(bucket);
             for (kept, packed) in [K::read(second), K::read(first)] {
                 if packed != 0 {
                     let key = K::truncated(bucket as u128) << self.shift | kept;
-                    other.put(key, ScoreEntry::unpack(packed, K::SCORE_BITS));
+                    visit(key, ScoreEntry::unpack(packed, K::SCORE_BITS));
                 }
             }
         }
+    }
+
+    /// Copies the entries of `buckets` into `other`.
+    pub(super) fn copy_to(&self, other: &Self, buckets: Range<usize>) {
+        self.for_each(buckets, |key, entry| other.put(key, entry));
     }
 }

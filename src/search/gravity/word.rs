@@ -38,6 +38,8 @@ pub(super) trait Word:
     /// The low bits of `wide`.
     fn truncated(wide: u128) -> Self;
 
+    fn widened(self) -> u128;
+
     #[inline(always)]
     fn any(self) -> bool {
         self != Self::ZERO
@@ -88,6 +90,11 @@ macro_rules! word {
             #[inline(always)]
             fn truncated(wide: u128) -> Self {
                 wide as Self
+            }
+
+            #[inline(always)]
+            fn widened(self) -> u128 {
+                self as u128
             }
         }
     )*};

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::evaluate::LINE_LENGTHS;
 use crate::game::{MonotoneDefence, Player, Position};
+use crate::runtime::{Decoder, Encoder, Unusable};
 use crate::search::ForcedWin;
 use crate::search::engine::TableCap;
 use crate::search::pairing::{Pairing, Pairings};
@@ -60,6 +61,31 @@ impl Helpers {
     /// A win by threats that has been found already.
     pub(super) fn known_win(&self, position: &Position, attacker: Player) -> Option<ForcedWin> {
         self.used_threats(attacker)?.forced_win(position)
+    }
+
+    /// Writes the wins that have been found at exactly this position.
+    pub(super) fn save_wins(&self, position: &Position, out: &mut Encoder<'_>) {
+        for attacker in Player::BOTH {
+            let prover = self.used_threats(attacker);
+            out.flag(prover.is_some());
+            if let Some(prover) = prover {
+                prover.save_win(position, out);
+            }
+        }
+    }
+
+    pub(super) fn restore_wins(
+        &self,
+        position: &Position,
+        input: &mut Decoder,
+    ) -> Result<(), Unusable> {
+        for attacker in Player::BOTH {
+            if input.flag()? {
+                let prover = self.threats(attacker).ok_or(Unusable::Damaged)?;
+                prover.restore_win(position, input)?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn cap_trees(&self, cap: TableCap) -> u64 {

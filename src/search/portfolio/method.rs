@@ -2,8 +2,8 @@
 
 use std::sync::atomic::AtomicU64;
 
-use crate::game::{Cell, Player, Position};
-use crate::runtime::{Budget, Stopped};
+use crate::game::{Cell, Game, Player, Position};
+use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
 use crate::search::certify::{Link, ProofGoal, ProofOutput};
 use crate::search::engine::{Engine, TableCap};
 use crate::search::worker::{self, Worker};
@@ -20,6 +20,38 @@ pub(in crate::search) enum Finding {
     Pending,
 }
 
+impl Finding {
+    pub(super) fn save(self, out: &mut Encoder<'_>) {
+        let (kind, plies, cell) = match self {
+            Self::Pending => (0, 0, None),
+            Self::Refuted { cell } => (1, 0, cell),
+            Self::Proved { plies, cell } => (2, plies, cell),
+        };
+        out.size(kind);
+        out.size(plies);
+        out.flag(cell.is_some());
+        if let Some(cell) = cell {
+            out.size(cell.row());
+            out.size(cell.col());
+        }
+    }
+
+    pub(super) fn load(input: &mut Decoder, game: Game) -> Result<Self, Unusable> {
+        let kind = input.below(3)?;
+        let plies = input.below(usize::MAX)?;
+        let mut cell = None;
+        if input.flag()? {
+            let row = input.below(game.rows())?;
+            cell = Some(game.cell(row * game.cols() + input.below(game.cols())?));
+        }
+        Ok(match kind {
+            0 => Self::Pending,
+            1 => Self::Refuted { cell },
+            _ => Self::Proved { plies, cell },
+        })
+    }
+}
+
 /// One way to answer that question for one attacker in one position, a step at a time.
 pub(in crate::search) trait Method: Send {
     /// Goes on for about `quota` nodes on each thread. It fails only if the budget ends. On one
@@ -34,6 +66,19 @@ pub(in crate::search) trait Method: Send {
     /// A guess at the leaves that a tree has still to expand.
     fn proof_number(&self) -> Option<f32> {
         None
+    }
+
+    /// Whether it is exhausted only for want of memory.
+    fn is_full(&self) -> bool {
+        false
+    }
+
+    /// Writes the work that it holds itself, and not in a table.
+    fn save(&self, _out: &mut Encoder<'_>) {}
+
+    /// Takes up what [`Self::save`] wrote, before the first step.
+    fn restore(&mut self, _input: &mut Decoder) -> Result<(), Unusable> {
+        Ok(())
     }
 
     /// How far it has got, in words.
@@ -73,6 +118,12 @@ pub(in crate::search) trait CompleteSearch: Send + Sync {
 
     /// As [`Engine::cap_tables`].
     fn cap_tables(&self, cap: TableCap) -> u64;
+
+    /// As [`Engine::save_tables`].
+    fn save_tables(&self, out: &mut Encoder<'_>);
+
+    /// As [`Engine::restore_tables`].
+    fn restore_tables(&self, input: &mut Decoder) -> Result<(), Unusable>;
 }
 
 /// Each step starts again from the root, and the tables take it past what has been done.

@@ -14,6 +14,7 @@ mod helpers;
 mod method;
 mod scheduler;
 mod shares;
+mod task;
 mod threat_search;
 
 use std::sync::Arc;
@@ -24,7 +25,9 @@ pub(super) use helpers::Helpers;
 use method::DepthFirst;
 pub(super) use method::{CompleteSearch, Finding, Lookahead, Method};
 use scheduler::Scheduler;
+pub(crate) use shares::MANY_CELLS;
 use shares::{MethodKind, Terrain};
+use task::PortfolioTask;
 pub use threat_search::ThreatSearch;
 
 use super::certify::{Link, ProofGoal, ProofOutput};
@@ -33,7 +36,7 @@ use super::pruning::{Pruning, Rule};
 use super::threats::ThreatProver;
 use super::threats::pns::Attacks;
 use super::worker::{self, Worker};
-use super::{Evaluation, ForcedWin, Proved};
+use super::{Evaluation, ForcedWin, Proved, Task};
 use crate::game::{
     Cell, Game, Geometry, MAX_WORDS, Monotone, Outcome, Player, Position, StrategyStealing,
     SwappableColours, WideBits, off_centre,
@@ -119,30 +122,19 @@ impl PortfolioEngine {
     /// For each player as attacker, what is found by the time that one of them wins, those `asked`
     /// about are refuted, or the budget ends.
     fn settle(&self, position: &Position, asked: &[Player], budget: &Budget<'_>) -> Findings {
-        let mut findings = Findings(Player::BOTH.map(|own| self.at_a_glance(position, own)));
-        if findings.answer(asked) {
-            return findings;
-        }
-        let mut scheduler = self.scheduler(position, asked, findings);
-        while !findings.answer(asked) && scheduler.step(u64::MAX, budget).is_ok() {
-            findings = Findings(Player::BOTH.map(|own| scheduler.finding(own)));
-        }
-        findings
+        Findings::by(&mut self.scheduler(position, asked), asked, budget)
     }
 
-    /// Lines up the methods. The search to the end is among them, so there is always one at work.
-    fn scheduler<'a>(
-        &'a self,
-        position: &'a Position,
-        asked: &[Player],
-        known: Findings,
-    ) -> Scheduler<'a> {
+    /// Lines up the methods, unless a glance is enough. The search to the end is among them, so there
+    /// is always one at work.
+    fn scheduler<'a>(&'a self, position: &'a Position, asked: &[Player]) -> Scheduler<'a> {
+        let known = Findings(Player::BOTH.map(|own| self.at_a_glance(position, own)));
+        let is_answered = known.answer(asked);
         let mut terrain = Terrain::Narrow;
-        if self.helpers.have_trees() {
+        if !is_answered && self.helpers.have_trees() {
             terrain = Terrain::of(&self.geometry, position);
         }
-        let cells = position.game().cells();
-        let mut scheduler = Scheduler::new(position.mover(), terrain, cells, FIRST_ROUND);
+        let mut scheduler = Scheduler::new(position.mover(), terrain, position.game(), FIRST_ROUND);
         // A win for either player answers any question, so both get trees. From the empty board,
         // though, nobody has ever found a win for the second.
         for attacker in [asked[0], asked[0].opponent()] {
@@ -215,6 +207,16 @@ impl From<ForcedWin> for Finding {
 struct Findings([Finding; 2]);
 
 impl Findings {
+    /// Gives the methods their turns until those `asked` about are answered, or the budget ends.
+    fn by(scheduler: &mut Scheduler<'_>, asked: &[Player], budget: &Budget<'_>) -> Self {
+        loop {
+            let findings = Self(Player::BOTH.map(|own| scheduler.finding(own)));
+            if findings.answer(asked) || scheduler.step(u64::MAX, budget).is_err() {
+                return findings;
+            }
+        }
+    }
+
     fn of(self, attacker: Player) -> Finding {
         self.0[attacker.index()]
     }
@@ -233,6 +235,20 @@ impl Findings {
         self.winner().is_some() || asked.iter().all(|&player| self.is_refuted(player))
     }
 
+    fn proved(self, position: &Position) -> Proved {
+        let Some(value) = self.value() else {
+            let players = Player::BOTH.into_iter();
+            return Proved::ruling_out(players.filter(|&player| self.is_refuted(player)));
+        };
+        // A draw is kept by the move that holds off the opponent.
+        let attacker = value.winner().unwrap_or(position.mover().opponent());
+        let cell = match self.of(attacker) {
+            Finding::Proved { cell, .. } | Finding::Refuted { cell } => cell,
+            Finding::Pending => None,
+        };
+        Proved::solved(value, cell.or_else(|| central_cell(position)))
+    }
+
     fn value(self) -> Option<Outcome> {
         let value = self.winner().map_or(Outcome::Draw, Outcome::from);
         self.answer(&Player::BOTH).then_some(value)
@@ -249,18 +265,11 @@ pub(super) fn central_cell(position: &Position) -> Option<Cell> {
 
 impl Engine for PortfolioEngine {
     fn prove(&self, position: &Position, budget: &Budget<'_>) -> Proved {
-        let findings = self.settle_both(position, budget);
-        let Some(value) = findings.value() else {
-            let players = Player::BOTH.into_iter();
-            return Proved::ruling_out(players.filter(|&player| findings.is_refuted(player)));
-        };
-        // A draw is kept by the move that holds off the opponent.
-        let attacker = value.winner().unwrap_or(position.mover().opponent());
-        let cell = match findings.of(attacker) {
-            Finding::Proved { cell, .. } | Finding::Refuted { cell } => cell,
-            Finding::Pending => None,
-        };
-        Proved::solved(value, cell.or_else(|| central_cell(position)))
+        self.settle_both(position, budget).proved(position)
+    }
+
+    fn own_task<'a>(&'a self, position: &'a Position) -> Option<Box<dyn Task + 'a>> {
+        Some(Box::new(PortfolioTask::new(self, position)))
     }
 
     fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {

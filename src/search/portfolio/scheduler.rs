@@ -8,8 +8,8 @@
 
 use super::method::{Finding, Method};
 use super::shares::{Contender, MethodKind, Terrain};
-use crate::game::Player;
-use crate::runtime::{Budget, Stopped};
+use crate::game::{Game, Player};
+use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
 
 /// Rounds stop growing here while a tree takes part, so that the favourite is chosen afresh every few
 /// seconds. A depth-first search alone needs them to grow, since its table may lose its work.
@@ -30,25 +30,28 @@ pub(super) struct Scheduler<'a> {
     members: Vec<Member<'a>>,
     mover: Player,
     terrain: Terrain,
-    cells: usize,
+    game: Game,
     /// For each player as attacker.
     findings: [Finding; 2],
     /// The nodes of a whole share in the next round.
     next_round: u64,
     /// The place of the member whose turn is next, once this round has been dealt.
     turn: Option<usize>,
+    /// Whether a tree that has filled its memory stays, so that a run with more can take it up.
+    pub(super) keeps_full_trees: bool,
 }
 
 impl<'a> Scheduler<'a> {
-    pub(super) fn new(mover: Player, terrain: Terrain, cells: usize, first_round: u64) -> Self {
+    pub(super) fn new(mover: Player, terrain: Terrain, game: Game, first_round: u64) -> Self {
         Self {
             members: Vec::new(),
             mover,
             terrain,
-            cells,
+            game,
             findings: [Finding::Pending; 2],
             next_round: first_round,
             turn: None,
+            keeps_full_trees: false,
         }
     }
 
@@ -99,9 +102,46 @@ impl<'a> Scheduler<'a> {
         Ok(())
     }
 
+    /// Writes the findings, the size of the rounds, and the work of each member that may yet matter.
+    pub(super) fn save(&self, out: &mut Encoder<'_>) {
+        self.findings.iter().for_each(|finding| finding.save(out));
+        out.number(self.next_round);
+        let is_won = |finding: &Finding| matches!(finding, Finding::Proved { .. });
+        for member in &self.members {
+            let matters = member.is_at_work(&self.findings) || member.is_waiting(&self.findings);
+            if matters && !self.findings.iter().any(is_won) {
+                out.flag(true);
+                out.size(member.attacker.index());
+                out.size(member.kind as usize);
+                member.method.save(out);
+            }
+        }
+        out.flag(false);
+    }
+
+    /// Takes up what [`Self::save`] wrote for the same question. A member that had given up starts again.
+    pub(super) fn restore(&mut self, input: &mut Decoder) -> Result<(), Unusable> {
+        for finding in &mut self.findings {
+            *finding = Finding::load(input, self.game)?;
+        }
+        // The round that was cut short is dealt again.
+        self.next_round = self.next_round.max(input.number()? / 2);
+        while input.flag()? {
+            let attacker = input.one_of(&Player::BOTH)?;
+            let kind = input.one_of(&MethodKind::ALL)?;
+            let mut members = self.members.iter_mut();
+            let member = members.find(|own| own.attacker == attacker && own.kind == kind);
+            member.ok_or(Unusable::Damaged)?.method.restore(input)?;
+        }
+        Ok(())
+    }
+
     fn deal_round(&mut self, budget: &Budget<'_>) {
         let findings = self.findings;
-        self.members.retain(|member| member.is_at_work(&findings));
+        let keeps_full_trees = self.keeps_full_trees;
+        self.members.retain(|member| {
+            member.is_at_work(&findings) || keeps_full_trees && member.is_waiting(&findings)
+        });
         let round = self.next_round;
         let favourite = self.favourite();
         for (place, member) in self.members.iter_mut().enumerate() {
@@ -109,7 +149,7 @@ impl<'a> Scheduler<'a> {
             let contender = Contender {
                 kind: member.kind,
                 terrain: self.terrain,
-                cells: self.cells,
+                cells: self.game.cells(),
                 round,
                 is_for_mover: member.attacker == self.mover,
                 favourite_with: member.method.proof_number().filter(|_| is_favourite),
@@ -124,7 +164,8 @@ impl<'a> Scheduler<'a> {
             }
         }
         self.next_round = round.saturating_mul(2);
-        if self.members.iter().any(|member| member.kind.is_tree()) {
+        let is_growing = |member: &Member<'_>| member.kind.is_tree() && !member.method.is_full();
+        if self.members.iter().any(is_growing) {
             self.next_round = self.next_round.min(LONGEST_ROUND);
         }
     }
@@ -132,8 +173,10 @@ impl<'a> Scheduler<'a> {
     /// The place of the tree of likeliest moves that seems to have the least left to do.
     fn favourite(&self) -> Option<usize> {
         let members = self.members.iter().enumerate();
-        let trees = members.filter(|(_, member)| member.kind == MethodKind::LikeliestTree);
-        trees
+        members
+            .filter(|(_, member)| {
+                member.kind == MethodKind::LikeliestTree && !member.method.is_full()
+            })
             .filter_map(|(place, member)| Some((place, member.method.proof_number()?)))
             .min_by(|one, other| one.1.total_cmp(&other.1))
             .map(|(place, _)| place)
@@ -143,5 +186,10 @@ impl<'a> Scheduler<'a> {
 impl Member<'_> {
     fn is_at_work(&self, findings: &[Finding; 2]) -> bool {
         findings[self.attacker.index()] == Finding::Pending && !self.method.is_exhausted()
+    }
+
+    /// Whether it would be at work if it had more memory.
+    fn is_waiting(&self, findings: &[Finding; 2]) -> bool {
+        findings[self.attacker.index()] == Finding::Pending && self.method.is_full()
     }
 }

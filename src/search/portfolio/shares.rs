@@ -25,7 +25,7 @@ const LARGE_BOARD: f32 = OUTSIDER / 4.0;
 /// A node of the complete search takes as long as a node of a tree for every so many cells.
 const CELLS_PER_NODE: f32 = 32.0;
 /// With more empty cells than this, a search to the end of the game seldom finishes.
-const MANY_CELLS: usize = 64;
+pub(crate) const MANY_CELLS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum MethodKind {
@@ -37,6 +37,15 @@ pub(super) enum MethodKind {
 }
 
 impl MethodKind {
+    /// A checkpoint gives a kind as its place here.
+    pub(super) const ALL: [Self; 5] = [
+        Self::ToTheEnd,
+        Self::ShortWins,
+        Self::Vcf,
+        Self::ThreatTree,
+        Self::LikeliestTree,
+    ];
+
     pub(super) fn is_tree(self) -> bool {
         matches!(self, Self::ThreatTree | Self::LikeliestTree)
     }

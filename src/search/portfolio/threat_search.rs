@@ -8,7 +8,7 @@ use super::scheduler::Scheduler;
 use super::shares::Terrain;
 use super::{Helpers, add_threat_methods};
 use crate::game::{Game, MonotoneDefence, Player, Position};
-use crate::runtime::{Budget, Limits};
+use crate::runtime::{Budget, Decoder, Encoder, Limits, Unusable};
 use crate::search::ForcedWin;
 use crate::search::pruning::Pruning;
 use crate::search::threats::ThreatProver;
@@ -96,6 +96,35 @@ impl ThreatSearch {
         prover.forced_win(position)
     }
 
+    /// Writes the search that the last call left unfinished, if there is one.
+    pub(crate) fn save(&self, out: &mut Encoder<'_>) {
+        out.flag(self.latest.is_some());
+        if let Some(question) = &self.latest {
+            question.scheduler.save(out);
+        }
+    }
+
+    /// Takes up what [`Self::save`] wrote for the same `attacker` and `position`.
+    pub(crate) fn restore(
+        &mut self,
+        attacker: Player,
+        position: &Position,
+        input: &mut Decoder,
+    ) -> Result<(), Unusable> {
+        if input.flag()? {
+            let prover = self.helpers.threats(attacker).ok_or(Unusable::Damaged)?;
+            let question = self.latest.insert(Question::new(prover, position));
+            question.scheduler.restore(input)?;
+        }
+        Ok(())
+    }
+
+    /// The work of all calls so far, as their quotas count it.
+    pub(crate) fn effort(&self, attacker: Player) -> u64 {
+        let prover = self.helpers.used_threats(attacker);
+        prover.map_or(0, |prover| prover.effort())
+    }
+
     /// The nodes searched in all calls so far.
     pub fn nodes(&self) -> u64 {
         self.helpers.nodes()
@@ -105,9 +134,9 @@ impl ThreatSearch {
 impl Question {
     fn new(prover: &Arc<dyn ThreatProver>, position: &Position) -> Self {
         // The one attacker's methods get the shares of a player who is to move.
-        let cells = position.game().cells();
+        let game = position.game();
         let mut scheduler =
-            Scheduler::new(prover.attacker(), Terrain::LargeAndOpen, cells, FIRST_ROUND);
+            Scheduler::new(prover.attacker(), Terrain::LargeAndOpen, game, FIRST_ROUND);
         add_threat_methods(&mut scheduler, prover, position);
         Self {
             position: *position,

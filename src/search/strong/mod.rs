@@ -25,7 +25,7 @@ use super::weak::WeakGame;
 use super::worker::Worker;
 use crate::evaluate::{Side, stones_of};
 use crate::game::{Bits, Geometry, Monotone, Player, Position, SwappableColours};
-use crate::runtime::Stopped;
+use crate::runtime::{Decoder, Encoder, Stopped, Unusable};
 
 /// The sides, as [`OpenLines`] numbers them.
 const ATTACKER: usize = Side::Attacker as usize;
@@ -137,6 +137,18 @@ impl<const N: usize> CompleteSearch for StrongGame<N> {
 
     fn cap_tables(&self, cap: TableCap) -> u64 {
         self.table.cap(cap) + self.weak.cap_table(cap)
+    }
+
+    fn save_tables(&self, out: &mut Encoder<'_>) {
+        out.section("strong game");
+        self.table.save(out);
+        self.weak.save_table(out);
+    }
+
+    fn restore_tables(&self, input: &mut Decoder) -> Result<(), Unusable> {
+        input.section("strong game")?;
+        self.table.restore(input)?;
+        self.weak.restore_table(input)
     }
 }
 

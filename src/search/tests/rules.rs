@@ -48,7 +48,10 @@ fn node_counts_under_the_other_rules_are_pinned() {
     };
     let maker_breaker = |game: Game| {
         let monotone = Monotone::of(game).unwrap();
-        maker_breaker::prove(monotone, &Position::new(game), &one_thread().start()).1
+        let start = Position::new(game);
+        let mut task = maker_breaker::task(monotone, &start, &one_thread());
+        task.run(&one_thread().start(), None);
+        task.nodes()
     };
     let found = [
         nodes(game(4, 4, 3).with_exact(true)),

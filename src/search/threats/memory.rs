@@ -33,6 +33,11 @@ impl TreeMemory {
         cap.of(self.all).max(self.most_used.load(Relaxed))
     }
 
+    /// All that the trees may use now.
+    pub(super) fn allowed(&self) -> u64 {
+        self.allowed.load(Relaxed)
+    }
+
     /// What a tree that has `own` bytes may grow to. It leaves an eighth of the room for the others.
     pub(super) fn room(&self, own: u64) -> u64 {
         let others = self.used.load(Relaxed).saturating_sub(own);

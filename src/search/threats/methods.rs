@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use super::pns::{Attacks, Expander, Path, ROOT, Tree};
 use super::prover::{Prover, lock};
 use crate::game::Position;
-use crate::runtime::{Budget, Stopped};
+use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
 use crate::search::portfolio::{Finding, Method};
 use crate::search::team::Team;
 
@@ -141,7 +141,7 @@ impl<const N: usize> Method for TreeSearch<N> {
             spent: AtomicU64::new(0),
         };
         let visits = lock(&self.tree).root().visits;
-        let mut result = self.prover.with_expanders(threads, |expanders| {
+        let result = self.prover.with_expanders(threads, |expanders| {
             Team::run(expanders, &|expander, _| {
                 self.grow(expander, &limits, budget)
             })
@@ -154,16 +154,33 @@ impl<const N: usize> Method for TreeSearch<N> {
             return Ok(self.prover.keep_win(&self.position, win));
         }
         if result.is_ok() && self.bytes > limits.bytes && !tree.root().is_settled() {
-            result = tree.collect_garbage(budget);
+            tree.collect_garbage();
             self.prover.memory.resize(self.bytes, tree.bytes());
             self.bytes = tree.bytes();
-            self.is_full = result.is_err() || self.bytes > limits.bytes / 10 * 9;
+            self.is_full = self.bytes > limits.bytes / 10 * 9;
         }
         result.map(|()| Finding::Pending)
     }
 
     fn is_exhausted(&self) -> bool {
         self.is_full || lock(&self.tree).root().is_settled()
+    }
+
+    fn is_full(&self) -> bool {
+        self.is_full
+    }
+
+    fn save(&self, out: &mut Encoder<'_>) {
+        lock(&self.tree).save(out);
+    }
+
+    fn restore(&mut self, input: &mut Decoder) -> Result<(), Unusable> {
+        let memory = &self.prover.memory;
+        let mut tree = lock(&self.tree);
+        tree.restore(input, self.position.game().cells(), memory.allowed())?;
+        memory.resize(self.bytes, tree.bytes());
+        self.bytes = tree.bytes();
+        Ok(())
     }
 
     fn proof_number(&self) -> Option<f32> {

@@ -12,6 +12,7 @@
 //! | [`pns`] | Proof-number search for any win, with those at its leaves and the network as its guide |
 //! | [`win`] | A proved win, with its relevance zone |
 //! | [`cursor`], [`mod@write`] | Follow a win through the moves of a real game; write it out as a proof |
+//! | [`save`] | Keep wins in a checkpoint |
 //! | [`prover`], [`methods`] | What the searches for one player's wins share; those searches as steps of the portfolio |
 //!
 //! # Why the wins are sound
@@ -37,6 +38,7 @@ mod methods;
 pub(crate) mod pns;
 mod prover;
 mod replies;
+mod save;
 pub(crate) mod searcher;
 pub(crate) mod tactics;
 #[cfg(test)]

@@ -13,13 +13,14 @@ use super::cursor::WinCursor;
 use super::memory::TreeMemory;
 use super::methods::{NODES_PER_LEAF, TreeSearch, VcfSearch};
 use super::pns::{Attacks, Expander};
+use super::save::{WinLoader, WinSaver};
 use super::searcher::Searcher;
 use super::win::Win;
 use super::write::write;
 use crate::evaluate::Side::{self, Attacker, Defender};
 use crate::evaluate::{LineMap, Stones, stones_of, with_stone};
 use crate::game::{Bits, Geometry, MAX_WORDS, MonotoneDefence, Player, Position, WideBits};
-use crate::runtime::Stopped;
+use crate::runtime::{Decoder, Encoder, Stopped, Unusable};
 use crate::search::ForcedWin;
 use crate::search::certify::{Link, ProofOutput};
 use crate::search::portfolio::{Finding, Method};
@@ -64,6 +65,11 @@ pub(in crate::search) trait ThreatProver: Send + Sync {
         is_wanted: &dyn Fn(WideBits) -> bool,
         out: &mut ProofOutput<'_, '_>,
     ) -> Result<Option<(Link, WideBits)>, Stopped>;
+
+    /// Writes the win that was found at exactly this position, if any was, for a checkpoint.
+    fn save_win(&self, position: &Position, out: &mut Encoder<'_>);
+
+    fn restore_win(&self, position: &Position, input: &mut Decoder) -> Result<(), Unusable>;
 
     /// The nodes of all searches so far.
     fn nodes(&self) -> u64;
@@ -347,6 +353,23 @@ impl<const N: usize> ThreatProver for Prover<N> {
         // The writer's map of this small win is gone again at once, so it is not charged for.
         let mut scratch = ProofOutput::new(out.steps, out.budget, u64::MAX);
         Ok(Some((write(&win, stones, &mut scratch)?, zone)))
+    }
+
+    fn save_win(&self, position: &Position, out: &mut Encoder<'_>) {
+        WinSaver::new(out).optional_win(self.win(position).as_ref());
+    }
+
+    fn restore_win(&self, position: &Position, input: &mut Decoder) -> Result<(), Unusable> {
+        let mut loader = WinLoader::new(input, position.game().cells(), self.memory.allowed());
+        if let Some(win) = loader.optional_win()? {
+            // The trees' memory remembers its peak, as it does for a win that a tree has found.
+            let bytes = loader.steps * Win::<N>::BYTES;
+            self.memory.resize(0, bytes);
+            self.memory.resize(bytes, 0);
+            let situation = self.situation(position);
+            self.remember(situation, WinCursor::new(win, situation.stones));
+        }
+        Ok(())
     }
 
     fn nodes(&self) -> u64 {

@@ -252,7 +252,7 @@ fn a_tree_keeps_its_work_when_its_garbage_is_collected() {
     let (_, win) = grow(&position, Attacks::Likeliest, u32::MAX, |tree| {
         if tree.root().visits.is_multiple_of(40) {
             let before = tree.nodes.len();
-            tree.collect_garbage(&one_thread().start()).unwrap();
+            tree.collect_garbage();
             freed += before - tree.nodes.len();
         }
     });

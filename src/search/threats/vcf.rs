@@ -21,7 +21,7 @@ use arrayvec::ArrayVec;
 
 use super::failures::Failed;
 use super::searcher::Searcher;
-use super::win::{Win, WinKind};
+use super::win::Win;
 use crate::evaluate::Bookmark;
 use crate::evaluate::Side::{self, Attacker, Defender};
 use crate::game::Bits;
@@ -42,7 +42,7 @@ enum Candidates {
     Since(Bookmark),
 }
 
-/// The two relevance zones of a VCF, as in [`WinKind::Vcf`].
+/// The two relevance zones of a VCF, as in [`WinKind::Vcf`](super::win::WinKind::Vcf).
 struct VcfZones<const N: usize> {
     zone: Bits<N>,
     wider: Bits<N>,
@@ -179,15 +179,7 @@ impl<const N: usize> Searcher<N> {
     /// The attacker's `vcf` as a win.
     pub(super) fn vcf_win(&mut self, vcf: &[u16]) -> Arc<Win<N>> {
         let VcfZones { zone, wider } = self.vcf_zones::<true>(Attacker, vcf);
-        Arc::new(Win {
-            moves: vcf.len() as u16 + 1,
-            zone,
-            steps: 1,
-            kind: WinKind::Vcf {
-                fours: vcf.into(),
-                wider,
-            },
-        })
+        Win::by_fours(vcf.into(), zone, wider)
     }
 
     /// If the defender would have a VCF after a pass, the attacker's moves that might stop it: those

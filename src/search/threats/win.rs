@@ -106,6 +106,16 @@ impl<const N: usize> Win<N> {
     /// The zone of a win that any extra stone might spoil.
     pub(super) const EVERYWHERE: Bits<N> = Bits([u64::MAX; N]);
 
+    /// A VCF, with its two zones.
+    pub(super) fn by_fours(fours: Box<[u16]>, zone: Bits<N>, wider: Bits<N>) -> Arc<Self> {
+        Arc::new(Self {
+            moves: fours.len() as u16 + 1,
+            zone,
+            steps: 1,
+            kind: WinKind::Vcf { fours, wider },
+        })
+    }
+
     /// The win that starts with the attacker's move to `cell`.
     pub(super) fn after_move(cell: usize, then: Arc<Self>) -> Arc<Self> {
         Arc::new(Self {

@@ -44,7 +44,7 @@ use super::table::{Entry, ProofTable};
 use super::worker::Worker;
 use crate::evaluate::fitted::{WEAK_GAME, WeakGameWeights};
 use crate::game::{Bits, Geometry, MonotoneDefence};
-use crate::runtime::{CpuPath, Stopped};
+use crate::runtime::{CpuPath, Decoder, Encoder, Stopped, Unusable};
 
 /// The most children that a node reduces and looks up before it searches the one that looks safest for
 /// Breaker.
@@ -106,6 +106,16 @@ impl<const N: usize> WeakGame<N> {
 
     pub(super) fn cap_table(&self, cap: TableCap) -> u64 {
         self.table.cap(cap)
+    }
+
+    pub(super) fn save_table(&self, out: &mut Encoder<'_>) {
+        out.section("weak game");
+        self.table.save(out);
+    }
+
+    pub(super) fn restore_table(&self, input: &mut Decoder) -> Result<(), Unusable> {
+        input.section("weak game")?;
+        self.table.restore(input)
     }
 
     /// Whether Breaker holds with Maker to move.

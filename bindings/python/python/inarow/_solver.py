@@ -63,6 +63,7 @@ class Solver:
         *,
         maker_breaker: bool = False,
         proof: str | PathLike[str] | None = None,
+        checkpoint: str | PathLike[str] | None = None,
     ) -> Solution:
         """The value and one move that keeps it, found with no book.
 
@@ -71,10 +72,14 @@ class Solver:
         `proof` names a file to write for `verify`, which is gzipped if the name ends in
         `.gz`. The time limit covers the proof too. If a limit leaves the value unknown, the file
         is left as it was. If it cuts only the proof short, `LimitError` is raised as well.
+
+        `checkpoint` names a file in which the work is saved every minute, at the time limit and
+        on Ctrl-C. If it exists, the search goes on from it. One that is damaged or for another
+        question raises `ValueError`, and is left as it was.
         """
         native = checked_position(position)._native
         return _results.solution(
-            json.loads(self._native.solve(native, maker_breaker, proof))
+            json.loads(self._native.solve(native, maker_breaker, proof, checkpoint))
         )
 
     def review(self, position: Position) -> Review:

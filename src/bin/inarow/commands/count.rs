@@ -2,8 +2,12 @@
 
 use bytesize::ByteSize;
 use clap::ValueEnum;
-use inarow::{Census, CountError, Game, Limits, Report, Shard, SplitError, StopAt, draw};
+use inarow::{
+    Census, CheckpointError, CountError, Game, Limits, Report, Shard, SplitError, StopAt, Subject,
+    draw,
+};
 
+use crate::checkpoint::{CheckpointArgs, CheckpointAt};
 use crate::exit::{Exit, Failure};
 use crate::input::FromArgs;
 use crate::options::{GameArgs, LimitArgs, one_of};
@@ -29,13 +33,15 @@ pub(crate) struct Args {
     #[arg(long, value_name = "WHEN", value_parser = one_of(&STOPS))]
     stop_at: Option<StopAt>,
     /// Count only the positions and the sequences of moves (perft) this far, on any board
-    #[arg(long, value_name = "MOVES", conflicts_with_all = ["values", "games_only", "stop_at", "shard"], value_parser = clap::value_parser!(u16).range(..=Game::MAX_CELLS as i64))]
+    #[arg(long, value_name = "MOVES", conflicts_with_all = ["values", "games_only", "stop_at", "shard", "checkpoint"], value_parser = clap::value_parser!(u16).range(..=Game::MAX_CELLS as i64))]
     depth: Option<u16>,
     #[command(flatten)]
     from: FromArgs,
     /// Count only part I of N, and print it as JSON for `inarow merge`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
     #[command(flatten)]
     view: ViewArgs,
     #[command(flatten)]
@@ -90,6 +96,9 @@ impl Args {
         {
             return Err(too_little);
         }
+        if let Some(at) = self.checkpoint.start()? {
+            return self.count_with_checkpoint(game, &at, &limits);
+        }
         match self.shard {
             Some(shard) => self.count_shard(game, shard, &limits),
             None => match census.run(&limits) {
@@ -111,6 +120,27 @@ impl Args {
             census = census.games_only();
         }
         census
+    }
+
+    fn count_with_checkpoint(
+        &self,
+        game: Game,
+        at: &CheckpointAt<'_>,
+        limits: &Limits,
+    ) -> Result<Exit, Failure> {
+        let run = match self
+            .census(game)
+            .run_with_checkpoint(limits, &at.checkpoint)
+        {
+            Ok(run) => run,
+            Err(CheckpointError::Job(SplitError::Count(error))) => {
+                return Err(self.refusal(game, &error, limits));
+            }
+            Err(error) => return Err(at.refusal(error)),
+        };
+        let saved = at.conclude(run.saved, run.answer.total(Subject::Positions).is_none());
+        let printed = self.view.print(&run.answer);
+        saved.and(printed)
     }
 
     fn count_shard(&self, game: Game, shard: Shard, limits: &Limits) -> Result<Exit, Failure> {

@@ -11,10 +11,11 @@ use inarow::{
 };
 use serde::Serialize;
 
+use crate::checkpoint::CheckpointArgs;
 use crate::exit::{Exit, Failure};
 use crate::input::FromArgs;
 use crate::options::{Format, GameArgs, LimitArgs};
-use crate::output_file::{FileFormat, OutputFile, promised_format};
+use crate::output_file::{FileFormat, OutputFile, is_same_place, promised_format};
 use crate::schedule::rest;
 use crate::show::{json, words};
 use crate::{output, progress};
@@ -23,7 +24,8 @@ use crate::{output, progress};
 #[command(before_help = "Examples:
   inarow solve --game 4,4,3
   inarow solve --game connect4 --from 4453 --format json
-  inarow solve --game 5,5,4 --shard 1/4")]
+  inarow solve --game 5,5,4 --shard 1/4
+  inarow solve --game 6,6,4 --gravity --checkpoint work.checkpoint")]
 pub(crate) struct Args {
     /// How to write the answer
     #[arg(long, value_enum, default_value_t)]
@@ -42,6 +44,8 @@ pub(crate) struct Args {
     /// In a shard, ask only whether this player can force a win
     #[arg(long, value_name = "a|b", requires = "shard", value_parser = parse_player)]
     ask: Option<Player>,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
     #[command(flatten)]
     from: FromArgs,
     #[command(flatten)]
@@ -90,7 +94,24 @@ impl Args {
         left: impl Fn() -> Limits,
     ) -> Result<Exit, Failure> {
         let solver = solver.with_limits(left());
-        let solution = if self.maker_breaker {
+        let checkpoint = self.checkpoint.start()?;
+        let mut saved = Ok(());
+        let solution = if let Some(at) = &checkpoint {
+            if proof
+                .as_ref()
+                .is_some_and(|proof| is_same_place(&proof.path, at.path))
+            {
+                return Err(Failure::usage("--proof and --checkpoint need a file each"));
+            }
+            let run = if self.maker_breaker {
+                solver.solve_maker_breaker_with_checkpoint(&from.position, &at.checkpoint)
+            } else {
+                solver.solve_with_checkpoint(&from.position, &at.checkpoint)
+            };
+            let run = run.map_err(|error| at.refusal(error))?;
+            saved = at.conclude(run.saved, run.answer.value.is_none());
+            run.answer
+        } else if self.maker_breaker {
             let no_game = || Failure::usage("--maker-breaker does not go with gravity or exact k");
             solver
                 .solve_maker_breaker(&from.position)
@@ -106,9 +127,9 @@ impl Args {
             }
             _ => Ok(()),
         };
-        // The value is printed even if its proof could not be written.
+        // The value is printed even if its proof or its checkpoint could not be written.
         let exit = Answer::solved(solution, from).print(self.format, is_aside)?;
-        written?;
+        written.and(saved)?;
         Ok(exit)
     }
 

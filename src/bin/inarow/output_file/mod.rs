@@ -207,6 +207,21 @@ pub(crate) fn check_apart(
     Ok(())
 }
 
+/// Whether two outputs would end up under one name. Neither need exist yet.
+pub(crate) fn is_same_place(one: &Path, other: &Path) -> bool {
+    let place = |path| {
+        let target = absolute(links(path).last()?).ok()?;
+        Some(
+            target
+                .parent()?
+                .canonicalize()
+                .ok()?
+                .join(target.file_name()?),
+        )
+    };
+    place(one).is_some_and(|one| place(other) == Some(one))
+}
+
 /// The file at `path`, if it is a regular one. Opening a named pipe just to look would disturb it.
 fn regular_file(path: &Path, standard_stream: fn() -> io::Result<Handle>) -> Option<Handle> {
     if path == STANDARD_STREAM {

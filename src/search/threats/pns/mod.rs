@@ -14,6 +14,7 @@
 
 mod expand;
 mod node;
+mod save;
 mod select;
 mod templates;
 mod tree;

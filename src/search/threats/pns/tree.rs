@@ -14,7 +14,6 @@ use super::Attacks;
 use super::expand::{Expanded, LeafResult};
 use super::node::{Defence, Expansion, NO_NODE, NodeId, TreeEdge, TreeNode};
 use crate::evaluate::{Side, Stones, Threat, with_stone};
-use crate::runtime::{Budget, Stopped};
 use crate::search::pruning::Pruning;
 use crate::search::threats::win::Win;
 
@@ -257,24 +256,29 @@ impl<const N: usize> Tree<N> {
         }
     }
 
-    /// Drops the nodes that the root no longer needs, by copying the others breadth first. No leaf
-    /// may be busy. If the budget ends meanwhile, the tree is of no more use.
-    pub(in crate::search) fn collect_garbage(
-        &mut self,
-        budget: &Budget<'_>,
-    ) -> Result<(), Stopped> {
-        let old_nodes = std::mem::take(&mut self.nodes).into_iter();
-        let mut old: Vec<_> = old_nodes.map(OldNode::Unmoved).collect();
+    /// Drops every node, the root too.
+    pub(super) fn clear(&mut self) -> Vec<TreeNode<N>> {
         self.ids = HashTable::new();
         self.expansion_bytes = 0;
+        self.win_steps = 0;
+        std::mem::take(&mut self.nodes)
+    }
+
+    /// Adds a node that may have been expanded, and that holds so many new `win_steps`.
+    pub(super) fn adopt(&mut self, node: TreeNode<N>, win_steps: u64) -> NodeId {
+        self.expansion_bytes += node.expansion.as_ref().map_or(0, |own| own.bytes());
+        self.win_steps += win_steps;
+        self.find_or_insert(node)
+    }
+
+    /// Drops the nodes that the root no longer needs, by copying the others breadth first. No leaf
+    /// may be busy. It cannot be stopped, since that would lose the tree, but it takes only a small
+    /// part of the time that the tree took to grow.
+    pub(in crate::search) fn collect_garbage(&mut self) {
+        let mut old: Vec<_> = self.clear().into_iter().map(OldNode::Unmoved).collect();
         self.keep(&mut old[ROOT as usize]);
         let mut next = 0;
-        let mut ticks = 0;
         while let Some(node) = self.nodes.get_mut(next) {
-            if budget.tick(&mut ticks).is_err() {
-                free_in_background(old);
-                return Err(Stopped);
-            }
             if let Some(mut expansion) = node.expansion.take()
                 && !node.is_settled()
             {
@@ -290,15 +294,9 @@ impl<const N: usize> Tree<N> {
             }
             next += 1;
         }
-        // The garbage must be gone before the tree grows again, so this thread frees it.
-        while old.pop().is_some() {
-            if budget.tick(&mut ticks).is_err() {
-                free_in_background(old);
-                return Err(Stopped);
-            }
-        }
-        self.win_steps = self.count_win_steps(budget)?;
-        Ok(())
+        // A win that only the garbage shares must not be counted as shared.
+        drop(old);
+        self.win_steps = self.count_win_steps();
     }
 
     /// Moves a node back into the tree, unless that has been done, and returns its new number.
@@ -311,20 +309,18 @@ impl<const N: usize> Tree<N> {
         id
     }
 
-    fn count_win_steps(&self, budget: &Budget<'_>) -> Result<u64, Stopped> {
+    fn count_win_steps(&self) -> u64 {
         let expansions = self.nodes.iter().flat_map(|node| &node.expansion);
         let answers = expansions.flat_map(|expansion| expansion.answers());
         let wins = self.nodes.iter().flat_map(|node| &node.win);
         let mut seen = FxHashSet::default();
         let mut steps = 0;
-        let mut ticks = 0;
         for win in answers.map(|answer| &answer.win).chain(wins) {
-            budget.tick(&mut ticks)?;
             if seen.insert(Arc::as_ptr(win).addr()) {
                 steps += win.stored_steps(&mut |part| seen.insert(part));
             }
         }
-        Ok(steps)
+        steps
     }
 }
 
@@ -334,14 +330,11 @@ enum OldNode<const N: usize> {
 }
 
 impl<const N: usize> Drop for Tree<N> {
+    /// Frees many nodes on another thread. If they are few or the system refuses one, they are freed here.
     fn drop(&mut self) {
-        free_in_background(std::mem::take(&mut self.nodes));
-    }
-}
-
-/// Frees many nodes on another thread. If they are few or the system refuses one, they are freed here.
-fn free_in_background<T: Send + 'static>(nodes: Vec<T>) {
-    if nodes.len() > SLOW_TO_FREE {
-        _ = std::thread::Builder::new().spawn(move || drop(nodes));
+        let nodes = std::mem::take(&mut self.nodes);
+        if nodes.len() > SLOW_TO_FREE {
+            _ = std::thread::Builder::new().spawn(move || drop(nodes));
+        }
     }
 }

@@ -4,16 +4,13 @@ use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use inarow::Verdict::{self, Best, FasterLoss, Mistake, SlowerWin};
-use inarow::{Advice, Solver, Status};
+use inarow::{Advice, Analysis, Solver, Status};
 use inarow::{Cell, Evaluation, Game, Limits, Mark, MoveValue, Outcome, Player, Position};
 
 use super::fields::{Fields, Label};
 use super::format::{FieldWriter, Naming, RecordFormat, push_json};
 use super::output::Ending;
 use crate::schedule;
-
-/// The most moves in the field `advice`.
-const CANDIDATES: usize = 5;
 
 pub(crate) const VERDICTS: [Verdict; 4] = [Best, SlowerWin, FasterLoss, Mistake];
 
@@ -115,7 +112,11 @@ impl Labeller {
             }
             _ => limits.clone(),
         };
-        labels.advice = Some(self.solver.with_limits(limits).advise(position, CANDIDATES));
+        labels.advice = Some(
+            self.solver
+                .with_limits(limits)
+                .advise(position, Analysis::CANDIDATES),
+        );
     }
 
     pub(super) fn wants_advice(&self) -> bool {
