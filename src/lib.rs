@@ -27,6 +27,7 @@
 //! | read one in a given notation or marks | [`Parser`] |
 //! | say what has happened | [`Position::status`], or [`Batch`] and [`CellReader`] for many |
 //! | solve, analyse, advise, review, play, build a graph | [`Solver`] |
+//! | find every solution of a puzzle | [`Solver::puzzle`] |
 //! | look for a win by threats, within a quota of nodes | [`ThreatSearch`] |
 //! | write a proof, and check one | [`Solver::write_proof`], [`verify`] |
 //! | count positions and games | [`Census`] |
@@ -59,8 +60,8 @@ pub use advice::{Advice, Chance};
 pub use analysis::{
     Analysis, Atlas, Book, BookError, Checkpoint, CheckpointError, Checkpointed, Choice, Edge,
     Explanation, Graph, GraphError, GraphOptions, Level, MergeError, Merged, MoveReason, MoveValue,
-    NextRun, Node, ProofError, Reason, Review, ReviewedMove, ShardFile, Solution, Solver,
-    SplitError, Verdict,
+    NextRun, Node, ProofError, Puzzle, PuzzleOptions, Reason, Review, ReviewedMove, ShardFile,
+    Solution, Solver, SplitError, Verdict, WinningLine,
 };
 pub use census::{
     Census, Column, CountError, Entries, Entry, List, Perft, Report, SampleError, StopAt, Subject,

@@ -24,6 +24,7 @@ mod pictures;
 mod play;
 mod position;
 mod proofs;
+mod puzzle;
 mod rules;
 mod sample;
 mod shards;

@@ -27,7 +27,7 @@ fn every_command_has_examples_a_manual_entry_and_completions() {
         run(&["completions", "bash"]).answer(),
     );
     let reference = include_str!("../docs/commands.md");
-    assert_eq!(commands().len(), 19);
+    assert_eq!(commands().len(), 20);
     for command in commands() {
         let help = run(&[&command, "--help"]).answer();
         assert!(

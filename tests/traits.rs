@@ -8,7 +8,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use inarow::{
     Analysis, BoardError, Cell, Evaluation, Game, GameError, Limits, Mark, MoveError, MoveValue,
-    Outcome, ParseError, Player, Position, Solver, Status, ThreatSearch,
+    Outcome, ParseError, Player, Position, Puzzle, Solver, Status, ThreatSearch,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -24,7 +24,7 @@ macro_rules! implement {
 
 implement!(Game, Cell, Player, Mark, Outcome, Status: DeserializeOwned);
 implement!(Game, Cell, Player, Mark, Outcome, Status, Position: Copy + Hash + Display);
-implement!(Game, Cell, Player, Mark, Outcome, Status, Position, Analysis, MoveValue, Evaluation:
+implement!(Game, Cell, Player, Mark, Outcome, Status, Position, Analysis, MoveValue, Evaluation, Puzzle:
     Serialize + Clone + Eq + Debug + Send + Sync + UnwindSafe + RefUnwindSafe);
 implement!(BoardError, GameError, MoveError, ParseError: Error + Clone + Eq + Send + Sync);
 implement!(Game, Limits, Solver: Default + Debug + Send + Sync);

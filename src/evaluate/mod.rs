@@ -17,7 +17,7 @@ mod side;
 mod tests;
 
 pub(crate) use features::{Features, Threat};
-pub(crate) use line_counts::{Bookmark, CLOSED_THREE, LineCounts};
+pub(crate) use line_counts::{Bookmark, CLOSED_THREE, Gaps, LineCounts};
 pub(crate) use line_map::{LINE_LENGTHS, LineMap};
 pub(crate) use network::{Activations, Networks};
 pub(crate) use side::{Side, Stones, stones_of, with_stone};

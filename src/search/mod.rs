@@ -6,12 +6,14 @@
 //! | A line wins, with gravity | [`gravity`] |
 //! | Any others | [`alpha_beta`], which is also the portfolio's complete search under exact k |
 //!
-//! [`certify`] writes what they find as a proof. `docs/internals/search.md` has the outline.
+//! [`certify`] writes what they find as a proof, and [`fours`] finds every win by fours for a puzzle.
+//! `docs/internals/search.md` has the outline.
 
 mod alpha_beta;
 mod certify;
 mod compact;
 mod engine;
+pub(crate) mod fours;
 mod frame;
 mod gravity;
 pub(crate) mod maker_breaker;

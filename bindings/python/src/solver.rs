@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use inarow::{Checkpoint, CheckpointError, Level, Limits, Solution, draw};
+use inarow::{Checkpoint, CheckpointError, Level, Limits, PuzzleOptions, Solution, draw};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -93,6 +93,19 @@ impl Solver {
         self.run(py, |solver, _| {
             json(&solver.advise(&at.position, candidates))
         })
+    }
+
+    fn puzzle(
+        &self,
+        py: Python<'_>,
+        at: &Position,
+        within: Option<usize>,
+        fours: bool,
+    ) -> PyResult<String> {
+        let options = PuzzleOptions::default()
+            .with_most_plies(within)
+            .with_fours(fours);
+        self.run(py, |solver, _| json(&solver.puzzle(&at.position, options)))
     }
 
     fn solve(

@@ -23,9 +23,11 @@ from ._results import (
     MoveValue,
     MoveValues,
     Perft,
+    Puzzle,
     Review,
     ReviewedMove,
     Solution,
+    WinningLine,
 )
 from ._solver import Solver, verify
 from ._words import Cell, Level, Outcome, Player, Status, Verdict
@@ -48,12 +50,14 @@ __all__ = [
     "Player",
     "Position",
     "ProofError",
+    "Puzzle",
     "Review",
     "ReviewedMove",
     "Solution",
     "Solver",
     "Status",
     "Verdict",
+    "WinningLine",
     "common",
     "verify",
 ]

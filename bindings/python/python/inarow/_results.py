@@ -84,6 +84,27 @@ class Solution:
 
 
 @dataclass(frozen=True)
+class WinningLine:
+    """A first move that wins, the fewest plies that it takes, and a line of that length."""
+
+    cell: Cell
+    plies: int
+    line: list[Cell]
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """The first moves that win, the shortest first.
+
+    If it is `complete`, no other move does. Otherwise a limit left some moves `unsettled`.
+    """
+
+    solutions: list[WinningLine]
+    complete: bool
+    unsettled: list[Cell]
+
+
+@dataclass(frozen=True)
 class ReviewedMove:
     """One move of a game, with the value before and after it, and the best moves if it was not one.
 
@@ -216,6 +237,18 @@ def solution(data: dict[str, Any]) -> Solution:
         ruled_out=[Outcome(value) for value in data["ruled_out"]],
         nodes=data["nodes"],
         seconds=data["seconds"],
+    )
+
+
+def puzzle(data: dict[str, Any]) -> Puzzle:
+    solutions = [
+        WinningLine(Cell(*it["cell"]), it["plies"], [Cell(*at) for at in it["line"]])
+        for it in data["solutions"]
+    ]
+    return Puzzle(
+        solutions=solutions,
+        complete=data["complete"],
+        unsettled=[Cell(*pair) for pair in data["unsettled"]],
     )
 
 

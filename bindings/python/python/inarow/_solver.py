@@ -2,6 +2,7 @@
 
 import functools
 import json
+import sys
 from collections.abc import Iterable
 from os import PathLike
 from typing import Any
@@ -12,7 +13,7 @@ from ._layouts import Layout
 from ._limits import Budget, checked_limits
 from ._position import Position, checked_position
 from ._request import Request, Side
-from ._results import Advice, Analysis, Claim, MoveValues, Review, Solution
+from ._results import Advice, Analysis, Claim, MoveValues, Puzzle, Review, Solution
 from ._words import Cell, Level
 
 
@@ -56,6 +57,23 @@ class Solver:
             raise ValueError(f"candidates must be at least 1, and is {candidates}")
         native = checked_position(position)._native
         return _results.advice(json.loads(self._native.advise(native, candidates)))
+
+    def puzzle(
+        self, position: Position, *, within: int | None = None, fours: bool = False
+    ) -> Puzzle:
+        """Every first move that wins, each with its shortest length and its line.
+
+        `within` is the most plies that a win may take. With `fours`, every move but the last
+        must threaten to make a line.
+        """
+        if within is not None and not 1 <= within <= sys.maxsize:
+            raise ValueError(
+                f"within is {within}, and must be a number of plies from 1"
+            )
+        native = checked_position(position)._native
+        return _results.puzzle(
+            json.loads(self._native.puzzle(native, within, bool(fours)))
+        )
 
     def solve(
         self,

@@ -13,6 +13,7 @@ mod list;
 mod man;
 mod merge;
 mod play;
+mod puzzle;
 mod review;
 mod solve;
 mod tree;
@@ -33,6 +34,8 @@ pub(crate) enum Command {
     /// Show the status, the value under perfect play and what each move leads to
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
+    /// Find every first move that wins, each with its shortest length and its line
+    Puzzle(puzzle::Args),
     /// Go through a game: which move gave the result away, and when it became a dead draw
     Review(review::Args),
     /// Add the status, the value or the best moves to every record of a file
@@ -74,6 +77,7 @@ impl Command {
         match self {
             Self::Winner(args) => args.run(),
             Self::Analyse(args) => args.run(),
+            Self::Puzzle(args) => args.run(),
             Self::Review(args) => args.run(),
             Self::Tree(args) => args.run(),
             Self::Explore(args) => args.run(),
