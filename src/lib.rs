@@ -58,10 +58,10 @@ pub mod train;
 
 pub use advice::{Advice, Chance};
 pub use analysis::{
-    Analysis, Atlas, Book, BookError, Checkpoint, CheckpointError, Checkpointed, Choice, Edge,
-    Explanation, Graph, GraphError, GraphOptions, Level, MergeError, Merged, MoveReason, MoveValue,
-    NextRun, Node, ProofError, Puzzle, PuzzleOptions, Reason, Review, ReviewedMove, ShardFile,
-    Solution, Solver, SplitError, Verdict, WinningLine,
+    Analysis, Atlas, Book, BookError, CheckError, CheckedWin, Checkpoint, CheckpointError,
+    Checkpointed, Choice, Edge, Explanation, Graph, GraphError, GraphOptions, Level, MergeError,
+    Merged, MoveReason, MoveValue, NextRun, Node, ProofError, Puzzle, PuzzleOptions, Reason,
+    Review, ReviewedMove, ShardFile, Solution, Solver, SplitError, Verdict, WinningLine,
 };
 pub use census::{
     Census, Column, CountError, Entries, Entry, List, Perft, Report, SampleError, StopAt, Subject,

@@ -21,7 +21,7 @@ fn small_game() -> Game {
 }
 
 fn build(game: Game, depth: usize) -> Book {
-    let mut book = Book::new(game).unwrap();
+    let mut book = Book::new(game);
     Solver::default().extend(&mut book, depth, |_| {}).unwrap();
     book
 }
@@ -37,12 +37,15 @@ fn flips(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
 
 #[test]
 fn a_book_is_right_whole_and_the_same_however_it_was_built() {
-    for game in support::rule_sets(3, 5, 4)
+    let dropped = support::rule_sets(3, 5, 4)
         .into_iter()
-        .filter(|game| game.gravity())
-    {
+        .filter(|game| game.gravity());
+    let placed = support::rule_sets(3, 3, 3)
+        .into_iter()
+        .filter(|game| !game.gravity());
+    for game in dropped.chain(placed) {
         let build = |depths: &[usize], threads| {
-            let mut book = Book::new(game).unwrap();
+            let mut book = Book::new(game);
             for &depth in depths {
                 book = Book::from_bytes(&book.to_bytes()).unwrap();
                 Solver::new(Limits::default().with_threads(threads))
@@ -64,7 +67,69 @@ fn a_book_is_right_whole_and_the_same_however_it_was_built() {
             );
         }
     }
-    assert_eq!(Book::new(Game::TICTACTOE), Err(BookError::NoGravity));
+}
+
+#[test]
+fn keys_without_gravity_give_their_positions_back_on_the_largest_board() {
+    let game = Game::new(20, 20, 21).unwrap();
+    let book = build(game, 1);
+    // One cell in an eighth of the board stands for each first move.
+    assert_eq!(book.iter().count(), 1 + 55);
+    assert!(
+        book.iter()
+            .all(|(_, known)| known.value == Some(Outcome::Draw))
+    );
+}
+
+/// A solver that has no time for a search of any length.
+fn hurried(book: &Book) -> Solver {
+    let solver = Solver::new(Limits::default().with_time(Duration::ZERO));
+    solver.with_book(Book::from_bytes(&book.to_bytes()).unwrap())
+}
+
+#[test]
+fn a_strategy_keeps_the_value_against_every_reply() {
+    let start = Position::new(Game::new(4, 5, 4).unwrap().with_misere(true));
+    let mut book = Book::new(start.game());
+    let solver = Solver::default();
+    let value = solver.add_strategy(&mut book, &start);
+    assert_eq!(value, solver.value(&start));
+    assert!(book.iter().any(|(position, _)| position.ply() >= 2));
+    for (position, known) in book.iter() {
+        assert_eq!(known.value, solver.value(&position), "{position}");
+    }
+    let from_book = hurried(&book);
+    for position in [start]
+        .into_iter()
+        .chain(start.children().map(|(_, child)| child))
+    {
+        let choice = from_book.choose(&position).unwrap();
+        assert_eq!(choice.proved.value, solver.value(&position));
+        assert_eq!(
+            solver.value(&position.play(choice.cell).unwrap()),
+            choice.proved.value
+        );
+    }
+}
+
+#[test]
+fn a_win_by_threats_is_kept_checked_and_found_in_any_order() {
+    let at = |moves| Position::parse(Game::GOMOKU, moves).unwrap();
+    let start = at("h8 a1 i9 c2");
+    let mut book = Book::new(Game::GOMOKU);
+    for _ in 0..2 {
+        assert_eq!(
+            Solver::default().add_strategy(&mut book, &start),
+            Some(Outcome::A)
+        );
+    }
+    assert_eq!(book.wins().collect::<Vec<_>>(), [start]);
+    let mut proof = Vec::new();
+    book.check(&start, Some(&mut proof), &Limits::default())
+        .unwrap();
+    assert_eq!(inarow::verify(&proof[..]).unwrap().value, Outcome::A);
+    assert_eq!(hurried(&book).value(&at("g9 m2 h8 o1")), Some(Outcome::A));
+    assert_eq!(hurried(&book).value(&at("h8 a1 i9 g7")), None);
 }
 
 #[test]
@@ -86,8 +151,8 @@ fn a_book_that_is_cut_short_or_goes_on_is_refused() {
         );
     }
     assert_eq!(
-        Book::from_bytes(b"{\"book_version\":3}\n"),
-        Err(BookError::Version(3))
+        Book::from_bytes(b"{\"book_version\":4}\n"),
+        Err(BookError::Version(4))
     );
 }
 
@@ -183,7 +248,7 @@ fn stopping_after(steps: u64) -> Solver {
 
 #[test]
 fn a_build_that_is_stopped_keeps_its_work_and_goes_on() {
-    let mut book = Book::new(small_game()).unwrap();
+    let mut book = Book::new(small_game());
     let mut saved = Vec::new();
     for steps in [50, 100, 150] {
         let before = book.iter().count();
@@ -198,7 +263,7 @@ fn a_build_that_is_stopped_keeps_its_work_and_goes_on() {
 
 #[test]
 fn work_begins_at_once_at_the_greatest_depth() {
-    let mut book = Book::new(Game::CONNECT4).unwrap();
+    let mut book = Book::new(Game::CONNECT4);
     let extended = stopping_after(200).extend(&mut book, Book::MAX_DEPTH, |_| {});
     assert!(extended.is_err());
     let plies: Vec<_> = book.iter().map(|(position, _)| position.ply()).collect();

@@ -111,11 +111,11 @@ fn assert_proves((solver, solution): (Solver, Solution), value: Outcome) {
 
 #[test]
 fn the_search_with_gravity_goes_on() {
-    let narrow = Position::parse(Game::CONNECT4, "444444").unwrap();
-    assert_proves(ends_within_eight_runs(&narrow, None, solve), Outcome::A);
-    let wide = Position::new(game(12, 4, 4).with_gravity(true));
+    let narrow = Position::new(game(5, 6, 4).with_gravity(true));
+    assert_proves(ends_within_eight_runs(&narrow, None, solve), Outcome::Draw);
+    let wide = Position::parse(game(12, 5, 4).with_gravity(true), "33333333333355").unwrap();
     let (_, solution) = ends_within_eight_runs(&wide, None, solve);
-    assert_eq!(solution.value, Some(Outcome::Draw));
+    assert_eq!(solution.value, Some(Outcome::A));
 }
 
 #[test]

@@ -63,7 +63,9 @@ impl Solver {
             0.0
         };
         let mut moves = judge.move_values(position, &known, &proving.share(share));
-        let counsel = self.counsel(&search, position, whole.value);
+        let counsel = self
+            .counsel(&search, position, whole.value)
+            .keeping(keeping_move);
         if budget.left().is_some() {
             let first = counsel.advise(&moves, Effort::on(candidates), &budget.share(0.7));
             judge.settle_favourites(position, &first, &mut moves, &budget.share(0.4));
@@ -85,6 +87,7 @@ impl Solver {
             search,
             position,
             value,
+            keeping_move: None,
             adviser: self.engines(position.game()).adviser,
             bytes: whole.table_memory() / MEMORY_PART / callers as u64,
         }
@@ -109,11 +112,20 @@ pub(super) struct Counsel<'a> {
     search: &'a Search,
     position: &'a Position,
     value: Option<Outcome>,
+    keeping_move: Option<Cell>,
     adviser: Arc<Adviser>,
     bytes: u64,
 }
 
 impl Counsel<'_> {
+    /// With the move by which the value was proved.
+    pub(super) fn keeping(self, keeping_move: Option<Cell>) -> Self {
+        Self {
+            keeping_move,
+            ..self
+        }
+    }
+
     /// At least one move, the best first. `moves` has what is proved about any of them.
     pub(super) fn advise(
         &self,
@@ -133,14 +145,41 @@ impl Counsel<'_> {
             })
         };
         let proved: Vec<_> = moves.iter().filter_map(as_proved).collect();
+        // Where every move loses, the engine's search tells which are the hardest to refute.
+        let mut told = proved.clone();
+        told.retain(|it| {
+            it.plies.is_some() || !self.value.is_some_and(|value| loses(mover, value))
+        });
         let mut advice = self
             .adviser
-            .advise(self.position, &proved, effort, self.bytes, budget);
+            .advise(self.position, &told, effort, self.bytes, budget);
         let value_of = |cell| proved.iter().find(|it| it.cell == cell).map(|it| it.value);
         for advice in &mut advice {
-            self.correct(advice, value_of(advice.cell));
+            self.correct(advice, value_of(advice.cell), budget);
         }
         advice.sort_by_key(|advice| Reverse(advice.chance));
+
+        // Only a win of known length comes before the one in hand, which can be followed against any defence.
+        let has_length = |cell| {
+            proved
+                .iter()
+                .any(|it| it.cell == cell && it.plies.is_some())
+        };
+        if let Some(cell) = self
+            .keeping_move
+            .filter(|_| self.value == Some(mover.into()))
+            && !(advice[0].chance == Chance::WON && has_length(advice[0].cell))
+        {
+            advice.retain(|other| other.cell != cell);
+            let mut in_hand = Advice {
+                cell,
+                chance: Chance::WON,
+                line: vec![cell],
+            };
+            self.correct(&mut in_hand, self.value, budget);
+            advice.insert(0, in_hand);
+            advice.truncate(effort.candidates);
+        }
 
         // The engine sees no hope in a move that it has not looked at, but that is no proof.
         let is_lost = |cell| value_of(cell).is_some_and(|value| loses(mover, value));
@@ -162,7 +201,7 @@ impl Counsel<'_> {
     }
 
     /// Puts what is proved in the place of what is estimated. `value` is the move's own.
-    fn correct(&self, advice: &mut Advice, value: Option<Outcome>) {
+    fn correct(&self, advice: &mut Advice, value: Option<Outcome>, budget: &Budget<'_>) {
         let mover = self.position.mover();
         if let Some(value) = value {
             advice.chance = proved_chance(mover, value);
@@ -170,15 +209,17 @@ impl Counsel<'_> {
             advice.chance = advice.chance.min(proved_chance(mover, best));
         }
         if value == Some(mover.into())
-            && let Some(line) = self.winning_line(advice.cell)
+            && let Some(line) = self.winning_line(advice.cell, budget)
         {
             advice.line = line;
         }
     }
 
     /// The prover's line that starts with `cell`, if it has kept one.
-    fn winning_line(&self, cell: Cell) -> Option<Vec<Cell>> {
-        let rest = self.search.forced_win(&self.position.play(cell).ok()?)?;
+    fn winning_line(&self, cell: Cell, budget: &Budget<'_>) -> Option<Vec<Cell>> {
+        let rest = self
+            .search
+            .forced_win(&self.position.play(cell).ok()?, budget)?;
         Some([vec![cell], rest.line].concat())
     }
 }

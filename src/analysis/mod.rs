@@ -23,7 +23,7 @@ mod swept;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use atlas::Atlas;
-pub use book::{Book, BookError};
+pub use book::{Book, BookError, CheckError, CheckedWin};
 pub use checkpoint::{Checkpoint, CheckpointError, Checkpointed};
 pub use explanation::Explanation;
 pub use graph::{Edge, Graph, GraphError, GraphOptions, Node};
@@ -46,7 +46,7 @@ use crate::search::{Engine, Evaluation, Search};
 /// Answers questions about perfect play, and gives advice where it cannot.
 ///
 /// It remembers what it proves for as long as it is asked about the same game, and threads may
-/// share it. The time limit applies to each call. Connect Four's openings come from a [`Book`].
+/// share it. The time limit applies to each call. The openings of Connect Four and of gomoku come from a [`Book`].
 ///
 /// ```
 /// use inarow::{Cell, Game, Outcome, Position, Solver, Status};
@@ -190,7 +190,7 @@ impl Solver {
         };
         let search = self.unbooked(game);
         match book {
-            Some(book) => Arc::new(Search(Box::new(book::Booked(book, search)))),
+            Some(book) => Arc::new(Search(Box::new(book::Booked { book, search }))),
             None => search,
         }
     }

@@ -141,16 +141,23 @@ impl Chooser<'_> {
         // The mover's wins take an odd number of plies.
         let own_win = || {
             self.search
-                .forced_win(self.position)
+                .forced_win(self.position, &self.budget.share(0.8))
                 .filter(|win| win.at_most % 2 == 1)
         };
         // A win in hand is followed to its end, since another might not be found again in time.
         let in_hand = own_win();
-        let time_to_solve = match in_hand {
-            Some(_) => self.budget.at_most(HASTE),
-            None if is_out_of_reach(self.position) => self.budget.share(0.12),
-            None => self.budget.share(0.8),
+        let is_known = in_hand.is_some()
+            || self
+                .search
+                .recall(self.position, &self.budget.share(0.1))
+                .is_some();
+        let haste = is_known.then_some(HASTE);
+        let share = if is_out_of_reach(self.position) && !is_known {
+            0.12
+        } else {
+            0.8
         };
+        let time_to_solve = self.budget.share(share).until(haste);
         let (whole, keeping_move) = judge.solve(self.position, &time_to_solve);
         if let Some(win) = in_hand.or_else(own_win)
             && whole.plies.is_none_or(|plies| plies == win.at_most)
@@ -158,7 +165,7 @@ impl Chooser<'_> {
             let value = Some(self.mover.into());
             return self.keeping(win.line[0], Evaluation { value, ..whole });
         }
-        if let Some(cell) = self.best_move(&judge, whole) {
+        if let Some(cell) = self.best_move(&judge, whole, &self.budget.share(0.5).until(haste)) {
             return self.keeping(cell, whole);
         }
         // In a lost position every move keeps the value, so the engine picks one that is hard to refute.
@@ -195,7 +202,12 @@ impl Chooser<'_> {
     }
 
     /// A move that keeps the value and the plies, if those are known and one is found in time.
-    fn best_move(&mut self, judge: &Judge<'_>, whole: Evaluation) -> Option<Cell> {
+    fn best_move(
+        &mut self,
+        judge: &Judge<'_>,
+        whole: Evaluation,
+        stage: &Budget<'_>,
+    ) -> Option<Cell> {
         let (value, plies) = whole.value.zip(whole.plies)?;
         let mut order = self.candidates.clone();
         if let Some(rng) = &mut self.rng {
@@ -209,9 +221,8 @@ impl Chooser<'_> {
                 order.swap(0, place);
             }
         }
-        let stage = self.budget.share(0.5);
         for Candidate { cell, child } in order {
-            if judge.is_perfect(&child, value, plies, &stage).ok()? {
+            if judge.is_perfect(&child, value, plies, stage).ok()? {
                 return Some(cell);
             }
         }

@@ -95,8 +95,12 @@ pub(super) fn analyse(solver: &Solver, position: &Position, budget: &Budget<'_>)
     // 2. Perfect play from here.
     let judge = Judge::with_status(search, status);
     let share = if is_out_of_reach(position) { 0.75 } else { 1.0 };
+    // A book's win comes first, since the search for its plies may take all the time that it is given.
+    let booked_win = search.forced_win(position, &budget.share(share));
     let (mut whole, keeping_move) = judge.solve(position, &budget.share(share));
-    let forced_win = search.forced_win(position);
+    let forced_win = search
+        .forced_win(position, &budget.share(0.0))
+        .or(booked_win);
     let line = judge.best_line(position, whole, &budget.share(0.3)).ok();
     let best = judge
         .best_moves(position, whole, &[], &budget.share(0.4))
@@ -104,7 +108,11 @@ pub(super) fn analyse(solver: &Solver, position: &Position, budget: &Budget<'_>)
 
     // 3. If the best moves are not known, the playing engine's favourites.
     let implied = |cell| implied(position, whole, best.as_deref(), keeping_move, cell);
-    let counsel = |value| solver.counsel(search, position, value);
+    let counsel = |value| {
+        solver
+            .counsel(search, position, value)
+            .keeping(keeping_move)
+    };
     let effort = Effort::on(Analysis::CANDIDATES);
     let mut favourites = Vec::new();
     if best.is_none() {

@@ -25,6 +25,9 @@ pub struct Review {
     pub mistakes: Vec<usize>,
     /// The number of the first move after which its player is proved to lose.
     pub first_losing: Option<usize>,
+    /// The number of the first move before which its player had a proved win, and after which the value is unknown.
+    /// That is where they left the proved path. The move may win all the same.
+    pub left_proved_path: Option<usize>,
     /// The move after which nobody could win any more; 0 if nobody ever could.
     pub dead_draw_at: Option<usize>,
     /// The number of the move that most decided the game: the last proved mistake, or else the loser's
@@ -155,11 +158,16 @@ impl<'a> Reviewer<'a> {
     }
 
     fn find_values(&mut self, stage: &Budget<'_>) {
+        for (position, found) in self.positions.iter().zip(&mut self.found) {
+            found.value = self.search.recall(position, &stage.share(0.5));
+        }
         for (ply, position) in self.positions.iter().enumerate().rev() {
             let later = self.found.get(ply + 1).and_then(|later| later.value);
             let is_last = ply + 1 == self.positions.len();
             self.found[ply].value = if self.judge(ply).is_dead {
                 Some(Outcome::Draw)
+            } else if self.found[ply].value.is_some() {
+                continue;
             } else if later == Some(position.mover().into()) {
                 // The move that was played wins.
                 later
@@ -241,6 +249,9 @@ impl<'a> Reviewer<'a> {
         let largest_loss = || estimates::largest_loss(self.positions, &estimates.chances);
         let loses =
             |played: &&ReviewedMove| played.after.value == Some(played.player.opponent().into());
+        let leaves_path = |played: &&ReviewedMove| {
+            played.before.value == Some(played.player.into()) && played.after.value.is_none()
+        };
         let first_dead = (0..=cells.len()).find(|&ply| self.judge(ply).is_dead);
         Review {
             board: self.positions[cells.len()],
@@ -248,6 +259,7 @@ impl<'a> Reviewer<'a> {
             turning_point: mistakes.last().copied().or_else(largest_loss),
             mistakes,
             first_losing: moves.iter().find(loses).map(|played| played.number),
+            left_proved_path: moves.iter().find(leaves_path).map(|played| played.number),
             // If the status before it is unknown, the game may have died sooner.
             dead_draw_at: first_dead.filter(|&ply| ply == 0 || self.statuses[ply - 1].is_some()),
             moves,

@@ -65,6 +65,12 @@ impl Symmetry {
         usize::from(self.0[cell])
     }
 
+    /// The cell whose image is `image`.
+    pub(crate) fn source_of(&self, image: usize) -> usize {
+        let source = self.0.iter().position(|&own| usize::from(own) == image);
+        source.expect("every cell is an image")
+    }
+
     #[inline]
     pub(crate) fn map<const N: usize>(&self, set: Bits<N>) -> Bits<N> {
         set.into_iter().map(|cell| self.map_cell(cell)).collect()

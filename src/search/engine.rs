@@ -6,6 +6,7 @@ use super::portfolio::{Helpers, PortfolioEngine};
 use super::pruning::Pruning;
 use super::strong::StrongGame;
 use super::task::{FromTheRoot, Task};
+use super::threats::outline::{Condensing, Outline};
 use super::{Evaluation, ForcedWin, Proved, gravity};
 use crate::game::{
     Cell, FollowUpPlay, Game, Monotone, MonotoneDefence, Outcome, Player, Position,
@@ -34,9 +35,24 @@ pub(crate) trait Engine: Send + Sync {
         budget: &Budget<'_>,
     ) -> Result<bool, Stopped>;
 
-    /// A win that has already been proved, where the engine keeps its moves.
-    fn forced_win(&self, _position: &Position) -> Option<ForcedWin> {
+    /// A win that has already been proved, where the engine keeps its moves. Only a book needs time for that.
+    fn forced_win(&self, _position: &Position, _budget: &Budget<'_>) -> Option<ForcedWin> {
         None
+    }
+
+    /// The value, if a book has it.
+    fn recall(&self, _position: &Position, _budget: &Budget<'_>) -> Option<Outcome> {
+        None
+    }
+
+    /// The outline of the win by threats that has been proved at exactly this position, if one has.
+    fn outline(
+        &self,
+        _position: &Position,
+        _work: &mut Condensing,
+        _budget: &Budget<'_>,
+    ) -> Result<Option<Outline>, Stopped> {
+        Ok(None)
     }
 
     /// Writes the steps that reach `goal`, which must hold. `oracle` is the engine to ask for moves:
@@ -251,11 +267,26 @@ impl Engine for Search {
         }
     }
 
-    fn forced_win(&self, position: &Position) -> Option<ForcedWin> {
+    fn forced_win(&self, position: &Position, budget: &Budget<'_>) -> Option<ForcedWin> {
         match position.outcome() {
             Some(_) => None,
-            None => self.0.forced_win(position),
+            None => self.0.forced_win(position, budget),
         }
+    }
+
+    fn recall(&self, position: &Position, budget: &Budget<'_>) -> Option<Outcome> {
+        position
+            .outcome()
+            .or_else(|| self.0.recall(position, budget))
+    }
+
+    fn outline(
+        &self,
+        position: &Position,
+        work: &mut Condensing,
+        budget: &Budget<'_>,
+    ) -> Result<Option<Outline>, Stopped> {
+        self.0.outline(position, work, budget)
     }
 
     fn cap_tables(&self, cap: TableCap) -> u64 {

@@ -27,7 +27,7 @@ const BYTES_PER_POSITION: u64 = 128;
 const COUNTING_TIME: Duration = Duration::from_millis(500);
 
 impl Solver {
-    /// Adds to `book` the positions of up to `depth` moves, other than quick wins. `save` is shown
+    /// Adds to `book` the positions of up to `depth` moves, other than quick wins under gravity. `save` is shown
     /// the book every minute and at the end; a later call goes on from any of those. The result
     /// depends on neither threads nor memory.
     ///
@@ -51,7 +51,7 @@ impl Solver {
             search: Solver::new(search_limits.clone()).unbooked(book.game),
             limits: &self.limits,
             most_positions: quarter / BYTES_PER_POSITION,
-            depth: depth.min(Book::MAX_DEPTH),
+            depth: depth.min(key::max_ply(book.game)),
             book,
             unsaved: BTreeMap::new(),
             save: &mut save,
@@ -127,9 +127,11 @@ impl Builder<'_> {
     fn add_batch(&mut self, batch: &[Opening]) -> Result<Vec<Opening>, Stopped> {
         let mut postponed = Vec::new();
         let mut is_stopped = false;
+        // Without gravity, even a short win can take long to find among so many moves.
+        let is_quickly_found = self.book.game.gravity();
         for (opening, attempt) in batch.iter().zip(self.attempt_all(batch)) {
             match attempt {
-                Attempt::Solved(result) if result.is_quick_win() => {}
+                Attempt::Solved(result) if result.is_quick_win() && is_quickly_found => {}
                 Attempt::Solved(result) => _ = self.unsaved.insert(opening.key, result),
                 Attempt::Postponed => postponed.push(*opening),
                 Attempt::Stopped => is_stopped = true,
@@ -157,8 +159,8 @@ impl Builder<'_> {
         let evaluate = |position: &Position| {
             let known = key::of(position).and_then(|key| look_up(book, unsaved, key));
             match known {
-                Some(result) => result.evaluation(position),
-                None => search.evaluate(position, budget),
+                Some(result) if result.has_plies() => result.evaluation(position),
+                _ => search.evaluate(position, budget),
             }
         };
         let attempt = |Opening { position, .. }: &Opening| {
@@ -175,7 +177,7 @@ impl Builder<'_> {
             };
             limits.progress().advance(1);
             evaluation
-                .and_then(PackedResult::of)
+                .and_then(|evaluation| PackedResult::of(evaluation, position))
                 .map_or(Attempt::Stopped, Attempt::Solved)
         };
         // Short runs keep the threads near each other, where their searches overlap.
@@ -197,8 +199,10 @@ impl Builder<'_> {
     }
 }
 
+/// A value without its plies is still to be worked out.
 fn look_up(book: &Book, unsaved: &BTreeMap<Key, PackedResult>, key: Key) -> Option<PackedResult> {
-    book.table.get(key).or_else(|| unsaved.get(&key).copied())
+    let stored = book.table.get(key).filter(|result| result.has_plies());
+    stored.or_else(|| unsaved.get(&key).copied())
 }
 
 /// The result of `position` from those after each move. A win at once spares the other searches.
@@ -234,7 +238,7 @@ pub(super) fn minimax(
     })
 }
 
-/// The unfinished positions of one ply, one of each pair of mirror images.
+/// The unfinished positions of one ply, one of each set of images.
 ///
 /// It goes depth first. So the first positions come at once however deep the ply is, and siblings,
 /// whose searches overlap, come together.

@@ -3,42 +3,80 @@
 use std::sync::Arc;
 
 use super::Book;
-use crate::game::{Outcome, Player, Position};
+use crate::game::{Cell, Outcome, Player, Position};
 use crate::runtime::{Budget, Stopped};
-use crate::search::{Engine, Evaluation, Proved, Search};
+use crate::search::threats::outline::Detail;
+use crate::search::{Engine, Evaluation, ForcedWin, Proved, Search, with_node_limit};
 
-pub(in crate::analysis) struct Booked(
-    pub(in crate::analysis) Arc<Book>,
-    pub(in crate::analysis) Arc<Search>,
-);
+/// An outline's win may be far from the quickest, so the search first gets these nodes to find one of its own.
+const NODES_FOR_A_QUICK_WIN: u64 = 10_000;
+
+pub(in crate::analysis) struct Booked {
+    pub(in crate::analysis) book: Arc<Book>,
+    pub(in crate::analysis) search: Arc<Search>,
+}
+
+impl Booked {
+    /// The value in the table, if it also has a move that keeps it.
+    fn solution_in_table(&self, position: &Position) -> Option<(Outcome, Cell)> {
+        let value = self.book.get(position)?.value?;
+        let is_lost = value == position.mover().opponent().into();
+        let keeps = |child: &Position| {
+            let after = child.outcome().or_else(|| self.book.get(child)?.value);
+            after == Some(value) || is_lost && child.outcome().is_none()
+        };
+        let (cell, _) = position.children().find(|(_, child)| keeps(child))?;
+        Some((value, cell))
+    }
+
+    /// What the search proves in next to no time.
+    fn at_once(&self, position: &Position, budget: &Budget<'_>) -> Proved {
+        let limits = with_node_limit(budget.limits, NODES_FOR_A_QUICK_WIN);
+        self.search.prove(position, &budget.under(&limits))
+    }
+}
 
 impl Engine for Booked {
     fn prove(&self, position: &Position, budget: &Budget<'_>) -> Proved {
-        let keeper = |known: Evaluation| {
-            let (value, mover) = (known.value?, position.to_move()?);
-            let keeps = |child: &Position| {
-                value == mover.opponent().into()
-                    || self
-                        .0
-                        .get(child)
-                        .is_some_and(|after| after.value == known.value)
-            };
-            let (cell, _) = position.children().find(|(_, child)| keeps(child))?;
-            Some(Proved::solved(value, cell))
-        };
-        let known = self.0.get(position).and_then(keeper);
-        known.unwrap_or_else(|| self.1.prove(position, budget))
+        if let Some((value, cell)) = self.solution_in_table(position) {
+            return Proved::solved(value, cell);
+        }
+        if self.book.win(position, Detail::Value, budget).is_some() {
+            let quick = self.at_once(position, budget);
+            if quick.solved.is_some() {
+                return quick;
+            }
+            if let Some((winner, win)) = self.book.win(position, Detail::FirstMove, budget) {
+                return Proved::solved(winner.into(), win.line[0]);
+            }
+        }
+        self.search.prove(position, budget)
     }
 
     fn value(&self, position: &Position, budget: &Budget<'_>) -> Result<Outcome, Stopped> {
-        let known = self.0.get(position).and_then(|known| known.value);
-        known.map_or_else(|| self.1.value(position, budget), Ok)
+        let known = self.recall(position, budget);
+        known.map_or_else(|| self.search.value(position, budget), Ok)
+    }
+
+    fn recall(&self, position: &Position, budget: &Budget<'_>) -> Option<Outcome> {
+        let in_table = self.book.get(position).and_then(|known| known.value);
+        in_table.or_else(|| Some(self.book.win(position, Detail::Value, budget)?.0.into()))
     }
 
     fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {
-        self.0
+        if let Some(known) = self
+            .book
             .get(position)
-            .unwrap_or_else(|| self.1.evaluate(position, budget))
+            .filter(|known| known.plies.is_some())
+        {
+            return known;
+        }
+        let value = self.recall(position, budget);
+        let searched = self.search.evaluate(position, budget);
+        Evaluation {
+            value: value.or(searched.value),
+            ..searched
+        }
     }
 
     fn wins_within(
@@ -48,13 +86,35 @@ impl Engine for Booked {
         plies: usize,
         budget: &Budget<'_>,
     ) -> Result<bool, Stopped> {
-        match self.0.get(position) {
-            Some(known) => Ok(known.value == Some(player.into()) && known.plies <= Some(plies)),
-            None => self.1.wins_within(position, player, plies, budget),
+        let known = self.book.get(position).unwrap_or_default();
+        let has_time_for_any = plies >= position.empty_cells();
+        // A search for a short win is quicker than a look through the outlines.
+        let value = if has_time_for_any {
+            self.recall(position, budget)
+        } else {
+            known.value
+        };
+        match (value, known.plies) {
+            (Some(value), _) if value != player.into() => Ok(false),
+            (Some(_), Some(length)) => Ok(length <= plies),
+            (Some(_), None) if has_time_for_any => Ok(true),
+            _ => self.search.wins_within(position, player, plies, budget),
         }
     }
 
+    fn forced_win(&self, position: &Position, budget: &Budget<'_>) -> Option<ForcedWin> {
+        let in_hand = || self.search.forced_win(position, budget);
+        in_hand().or_else(|| {
+            self.book.win(position, Detail::Value, budget)?;
+            // The book's win must not be given where `prove` would play another.
+            if self.at_once(position, budget).solved.is_some() {
+                return in_hand();
+            }
+            Some(self.book.win(position, Detail::WholeLine, budget)?.1)
+        })
+    }
+
     fn nodes(&self) -> u64 {
-        self.1.nodes()
+        self.search.nodes()
     }
 }

@@ -40,10 +40,14 @@ pub(super) fn read(line: &[u8], input: &mut dyn BufRead) -> Result<Book, ReadErr
     )?;
     let entries = decode(&body)
         .filter(|entries| entries.len() == header.entries)
+        .filter(|_| header.game.gravity())
         .filter(|entries| agrees_with_built_in(header.game, entries))
         .filter(|entries| is_consistent(header.game, entries))
         .ok_or(BookError::Damaged)?;
-    Ok(file::book_of(header.game, Table::pack(entries))?)
+    Ok(Book {
+        table: Table::pack(entries),
+        ..Book::new(header.game)
+    })
 }
 
 impl Header {

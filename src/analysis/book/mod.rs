@@ -1,52 +1,68 @@
-//! Opening books: a cache of our own search, for games with gravity.
+//! Opening books: a cache of our own search.
 //!
-//! A book is a [`table`] from the [`key`] of a position to its result. [`build`] works the table
-//! out, [`mod@file`] stores it under a header and a checksum, and [`engine`] puts it before a search.
+//! A book has a [`table`] from the [`key`] of a position to its result, and the [outlines](Outline) of any wins
+//! by threats. [`build`] fills the table to a depth, [`strategy`] adds what it takes to play from one position,
+//! and [`check`] shows that an outline is whole. [`mod@file`] stores a book under a header and a checksum, and
+//! [`engine`] puts it before a search.
 
 mod build;
+mod check;
 mod engine;
 mod file;
 mod format1;
 mod key;
+mod strategy;
 mod table;
 
 use std::io::{self, Read};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
+pub use check::{CheckError, CheckedWin};
 pub(super) use engine::Booked;
 use table::Table;
 
-use crate::game::{Game, Mark, Position};
-use crate::search::Evaluation;
+use crate::game::{Game, Mark, Player, Position};
+use crate::runtime::Budget;
+use crate::search::threats::outline::{self, Detail, Outline, OutlineReader};
+use crate::search::{Evaluation, ForcedWin};
 
-/// The values and plies of a game's early positions, which [`Solver::extend`](super::Solver::extend)
-/// works out. A solver has Connect Four's built in, except in WebAssembly.
+/// What is proved about a game's early positions. [`Solver::extend`](super::Solver::extend) adds all of them to a
+/// depth, and [`Solver::add_strategy`](super::Solver::add_strategy) those that perfect play needs. A solver has the
+/// books of Connect Four and of both kinds of gomoku built in, except in WebAssembly.
 ///
 /// ```
 /// use inarow::{Book, Game, Outcome, Position, Solver};
 ///
 /// let game = Game::new(4, 4, 4)?.with_gravity(true);
-/// let mut book = Book::new(game)?;
+/// let mut book = Book::new(game);
 /// Solver::default().extend(&mut book, 3, |_| {})?;
 ///
 /// let solver = Solver::default().with_book(Book::from_bytes(&book.to_bytes())?);
 /// assert_eq!(solver.value(&Position::new(game)), Some(Outcome::Draw));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Book {
     /// With X to start: the marks make no difference to the values.
     game: Game,
     table: Table,
+    outlines: Vec<Outline>,
+    /// For each player's wins. They are made on first use.
+    readers: Arc<[OnceLock<Option<Box<dyn OutlineReader>>>; 2]>,
 }
+
+impl PartialEq for Book {
+    fn eq(&self, other: &Self) -> bool {
+        self.game == other.game && self.table == other.table && self.outlines == other.outlines
+    }
+}
+
+impl Eq for Book {}
 
 /// Why there is no such [`Book`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BookError {
-    /// The game has no gravity.
-    #[error("a book needs a game with gravity")]
-    NoGravity,
     /// The bytes do not begin as a book does.
     #[error("this is not an opening book")]
     NotABook,
@@ -59,21 +75,17 @@ pub enum BookError {
 }
 
 impl Book {
-    /// No book holds a position with more moves.
+    /// No table holds a position with more moves. Without gravity, none holds one with over 18.
     pub const MAX_DEPTH: usize = key::MAX_PLY;
 
     /// An empty book.
-    ///
-    /// # Errors
-    /// If the game has no gravity.
-    pub fn new(game: Game) -> Result<Self, BookError> {
-        if !game.gravity() {
-            return Err(BookError::NoGravity);
-        }
-        Ok(Self {
+    pub fn new(game: Game) -> Self {
+        Self {
             game: game.with_first(Mark::X),
             table: Table::default(),
-        })
+            outlines: Vec::new(),
+            readers: Arc::default(),
+        }
     }
 
     /// Reads what [`Self::to_bytes`] wrote, in this release or an earlier one. It reads no further
@@ -115,7 +127,7 @@ impl Book {
         game.with_first(Mark::X) == self.game
     }
 
-    /// Every position in the book, one of each pair of mirror images, with its result.
+    /// Every position in the book's table, one of each set of images, with its result.
     pub fn iter(&self) -> impl Iterator<Item = (Position, Evaluation)> {
         self.table.entries().filter_map(|entry| {
             let position = key::position(self.game, entry.key)?;
@@ -124,22 +136,50 @@ impl Book {
     }
 
     /// The book that the program carries for `game`. No other game pays for opening it.
-    pub(super) fn built_in(game: Game) -> Option<Arc<Self>> {
-        static CONNECT4: LazyLock<Option<Arc<Book>>> = LazyLock::new(|| {
-            const BYTES: &[u8] = cfg_select! {
-                target_family = "wasm" => b"",
-                _ => include_bytes!("../../../books/connect4.book"),
-            };
-            file::open_built_in(BYTES).ok().map(Arc::new)
-        });
-        if game.with_first(Mark::X) == Game::CONNECT4 {
-            CONNECT4.clone()
-        } else {
-            None
-        }
+    pub fn built_in(game: Game) -> Option<Arc<Self>> {
+        const FILES: &[(Game, &[u8])] = cfg_select! {
+            target_family = "wasm" => &[],
+            _ => &[
+                (Game::CONNECT4, include_bytes!("../../../books/connect4.book")),
+                (Game::GOMOKU, include_bytes!("../../../books/gomoku.book")),
+                (Game::GOMOKU_STANDARD, include_bytes!("../../../books/gomoku-standard.book")),
+            ],
+        };
+        static OPENED: [OnceLock<Option<Arc<Book>>>; 3] = [const { OnceLock::new() }; _];
+        let place = FILES
+            .iter()
+            .position(|&(own, _)| own == game.with_first(Mark::X))?;
+        let open = || file::open_built_in(FILES[place].1).ok().map(Arc::new);
+        OPENED[place].get_or_init(open).clone()
+    }
+
+    /// The winner and their win, if an outline leads to `position`.
+    fn win(
+        &self,
+        position: &Position,
+        detail: Detail,
+        budget: &Budget<'_>,
+    ) -> Option<(Player, ForcedWin)> {
+        self.outlines.iter().find_map(|outline| {
+            let winner = outline.head.winner;
+            Some((
+                winner,
+                self.reader(winner)?
+                    .look_up(outline, position, detail, budget)?,
+            ))
+        })
+    }
+
+    fn reader(&self, winner: Player) -> Option<&dyn OutlineReader> {
+        let reader =
+            self.readers[winner.index()].get_or_init(|| outline::reader(self.game, winner));
+        reader.as_deref()
     }
 
     fn get(&self, position: &Position) -> Option<Evaluation> {
+        if self.table.len() == 0 {
+            return None;
+        }
         let result = self.table.get(key::of(position)?)?;
         Some(result.evaluation(position))
     }
@@ -147,6 +187,12 @@ impl Book {
 
 impl std::fmt::Debug for Book {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Book({}: {} positions)", self.game, self.table.len())
+        write!(
+            f,
+            "Book({}: {} positions, {} wins)",
+            self.game,
+            self.table.len(),
+            self.outlines.len()
+        )
     }
 }

@@ -29,22 +29,50 @@ pub(super) struct Entry {
 }
 
 /// A value and its plies in one number: 0 for a draw, and otherwise the moves until a line is made.
-/// Whoever makes the last move makes the line, so the number also says who wins.
+/// Whoever makes the last move makes the line, so the number also says who wins. Two numbers that no game is as
+/// long as stand for a win of A's or of B's whose plies are not known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct PackedResult(pub(super) u16);
 
 impl PackedResult {
+    const A_WINS: Self = Self(510);
+    const B_WINS: Self = Self(511);
+
+    pub(super) fn of_value(value: Outcome) -> Self {
+        match value {
+            Outcome::A => Self::A_WINS,
+            Outcome::B => Self::B_WINS,
+            Outcome::Draw => Self(0),
+        }
+    }
+
+    pub(super) fn has_plies(self) -> bool {
+        self != Self::A_WINS && self != Self::B_WINS
+    }
+
     /// `None` unless both the value and the plies are known.
-    pub(super) fn of(evaluation: Evaluation) -> Option<Self> {
-        let plies = evaluation.plies?;
-        match evaluation.value? {
-            Outcome::Draw => Some(Self(0)),
-            _ => Some(Self(plies as u16)),
+    pub(super) fn of(evaluation: Evaluation, position: &Position) -> Option<Self> {
+        let with_plies = Self(evaluation.plies? as u16);
+        let value = evaluation.value?;
+        // A game that ends in a foul is not won by whoever the plies would say.
+        let plies_tell_winner = with_plies.evaluation(position).value == Some(value);
+        if value != Outcome::Draw && plies_tell_winner {
+            Some(with_plies)
+        } else {
+            Some(Self::of_value(value))
         }
     }
 
     pub(super) fn evaluation(self, position: &Position) -> Evaluation {
         match usize::from(self.0) {
+            _ if !self.has_plies() => Evaluation {
+                value: Some(if self == Self::A_WINS {
+                    Outcome::A
+                } else {
+                    Outcome::B
+                }),
+                plies: None,
+            },
             0 => Evaluation {
                 value: Some(Outcome::Draw),
                 plies: Some(position.empty_cells()),
@@ -131,7 +159,9 @@ impl Table {
         let mut previous = None;
         let mut count = 0;
         for entry in self.entries() {
-            if Some(entry.key) <= previous || usize::from(entry.result.0) > cells {
+            if Some(entry.key) <= previous
+                || entry.result.has_plies() && usize::from(entry.result.0) > cells
+            {
                 return false;
             }
             previous = Some(entry.key);
@@ -159,12 +189,15 @@ impl Table {
         self.blocks.iter().flat_map(|block| self.entries_of(block))
     }
 
-    /// This table with `new` entries, which are in rising order of key and not yet in it.
+    /// This table with `new` entries, which are in rising order of key. They replace any with the same keys.
     pub(super) fn with(&self, new: impl IntoIterator<Item = Entry>) -> Self {
         let mut old = self.entries().peekable();
         let mut new = new.into_iter().peekable();
         Self::pack(iter::from_fn(|| match new.peek() {
-            Some(&next) => old.next_if(|old| old.key < next.key).or_else(|| new.next()),
+            Some(&next) => old.next_if(|old| old.key < next.key).or_else(|| {
+                old.next_if(|old| old.key == next.key);
+                new.next()
+            }),
             None => old.next(),
         }))
     }

@@ -34,14 +34,18 @@ const WORK_PER_SAVE: u32 = 50;
 /// What the work is for.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "snake_case")]
-pub(super) enum Question {
+pub(in crate::analysis) enum Question {
     Solve(Start),
     SolveMakerBreaker(Start),
-    Count { game: Game },
+    /// A solve, and then the strategy for a book.
+    Book(Start),
+    Count {
+        game: Game,
+    },
 }
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Start {
+pub(in crate::analysis) struct Start {
     game: Game,
     board: String,
     to_move: Player,
@@ -66,6 +70,10 @@ impl Question {
         Self::SolveMakerBreaker(Start::at(position))
     }
 
+    pub(in crate::analysis) fn book(position: &Position) -> Self {
+        Self::Book(Start::at(position))
+    }
+
     pub(super) fn count(game: Game) -> Self {
         Self::Count { game }
     }
@@ -76,6 +84,7 @@ impl fmt::Display for Question {
         let (name, start) = match self {
             Self::Count { game } => return write!(f, "a count of {}", game.describe()),
             Self::Solve(start) => ("a solve", start),
+            Self::Book(start) => ("a book", start),
             Self::SolveMakerBreaker(start) => ("a Maker-Breaker solve", start),
         };
         write!(f, "{name} of {}, ", start.game.describe())?;
@@ -101,7 +110,7 @@ struct Versioned {
 }
 
 /// A checkpoint that one run has to itself.
-pub(super) struct CheckpointFile<'a> {
+pub(in crate::analysis) struct CheckpointFile<'a> {
     path: PathBuf,
     draft_path: PathBuf,
     /// `None` from a save's success until the next draft could be opened.

@@ -9,7 +9,8 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use file::{CheckpointFile, Question};
+use file::CheckpointFile;
+pub(super) use file::Question;
 
 use super::{Solution, Solver, SplitError};
 use crate::census::shards::ShardedCount;
@@ -53,6 +54,14 @@ impl Checkpoint {
             interval: Some(interval),
             ..self
         }
+    }
+
+    pub(super) fn open<'a>(
+        &self,
+        question: Question,
+        limits: &'a Limits,
+    ) -> Result<CheckpointFile<'a>, CheckpointError> {
+        CheckpointFile::open(self, question, limits)
     }
 }
 
@@ -108,7 +117,7 @@ impl Solver {
         checkpoint: &Checkpoint,
     ) -> Result<Checkpointed<Solution>, CheckpointError> {
         let question = Question::solve(position);
-        let file = CheckpointFile::open(checkpoint, question, &self.limits)?;
+        let file = checkpoint.open(question, &self.limits)?;
         let search = self.unbooked(position.game());
         self.run_task(position, &mut *search.task(position), file)
     }
@@ -125,7 +134,7 @@ impl Solver {
         let no_game = SplitError::Whole("Maker-Breaker is not played under these rules");
         let monotone = Monotone::of(position.game()).ok_or(no_game)?;
         let question = Question::maker_breaker(position);
-        let file = CheckpointFile::open(checkpoint, question, &self.limits)?;
+        let file = checkpoint.open(question, &self.limits)?;
         // The weak game has tables of its own, which need the memory.
         self.forget_tables();
         let mut task = maker_breaker::task(monotone, position, &self.limits);
@@ -134,7 +143,7 @@ impl Solver {
         Ok(run)
     }
 
-    fn run_task(
+    pub(super) fn run_task(
         &self,
         position: &Position,
         task: &mut dyn Task,
@@ -177,7 +186,7 @@ impl Census {
         checkpoint: &Checkpoint,
     ) -> Result<Checkpointed<Report>, CheckpointError> {
         let game = self.splittable().map_err(SplitError::Whole)?;
-        let mut file = CheckpointFile::open(checkpoint, Question::count(game), limits)?;
+        let mut file = checkpoint.open(Question::count(game), limits)?;
         let mut count = ShardedCount::new(game, limits);
         file.restore(&mut |input| {
             let mut json = vec![0; input.bytes_left() as usize];

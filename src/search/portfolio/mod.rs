@@ -34,6 +34,7 @@ use super::certify::{Link, ProofGoal, ProofOutput};
 use super::engine::{Engine, TableCap};
 use super::pruning::{Pruning, Rule};
 use super::threats::ThreatProver;
+use super::threats::outline::{Condensing, Outline};
 use super::threats::pns::Attacks;
 use super::worker::{self, Worker};
 use super::{Evaluation, ForcedWin, Proved, Task};
@@ -313,9 +314,26 @@ impl Engine for PortfolioEngine {
         }
     }
 
-    fn forced_win(&self, position: &Position) -> Option<ForcedWin> {
+    fn forced_win(&self, position: &Position, _: &Budget<'_>) -> Option<ForcedWin> {
         let mut players = Player::BOTH.into_iter();
         players.find_map(|winner| self.helpers.known_win(position, winner))
+    }
+
+    fn outline(
+        &self,
+        position: &Position,
+        work: &mut Condensing,
+        budget: &Budget<'_>,
+    ) -> Result<Option<Outline>, Stopped> {
+        for prover in Player::BOTH
+            .into_iter()
+            .filter_map(|winner| self.helpers.used_threats(winner))
+        {
+            if let found @ Some(_) = prover.outline(position, work, budget)? {
+                return Ok(found);
+            }
+        }
+        Ok(None)
     }
 
     fn certify(

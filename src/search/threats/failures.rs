@@ -25,6 +25,10 @@ impl FailureTable {
         Self(vec![0; 1 << INDEX_BITS])
     }
 
+    pub(super) fn clear(&mut self) {
+        self.0.fill(0);
+    }
+
     /// Whether this search has failed here at `depth` or more.
     #[inline]
     pub(super) fn has<const N: usize>(&self, stones: Stones<N>, search: Failed, depth: u8) -> bool {

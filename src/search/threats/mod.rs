@@ -12,7 +12,7 @@
 //! | [`pns`] | Proof-number search for any win, with those at its leaves and the network as its guide |
 //! | [`win`] | A proved win, with its relevance zone |
 //! | [`cursor`], [`mod@write`] | Follow a win through the moves of a real game; write it out as a proof |
-//! | [`save`] | Keep wins in a checkpoint |
+//! | [`save`], [`outline`] | Keep a win in a checkpoint; keep its top in a book |
 //! | [`prover`], [`methods`] | What the searches for one player's wins share; those searches as steps of the portfolio |
 //!
 //! # Why the wins are sound
@@ -35,6 +35,7 @@ mod cursor;
 mod failures;
 mod memory;
 mod methods;
+pub(crate) mod outline;
 pub(crate) mod pns;
 mod prover;
 mod replies;

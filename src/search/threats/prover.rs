@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::cursor::WinCursor;
 use super::memory::TreeMemory;
 use super::methods::{NODES_PER_LEAF, TreeSearch, VcfSearch};
+use super::outline::{Condensing, Outline};
 use super::pns::{Attacks, Expander};
 use super::save::{WinLoader, WinSaver};
 use super::searcher::Searcher;
@@ -20,7 +21,7 @@ use super::write::write;
 use crate::evaluate::Side::{self, Attacker, Defender};
 use crate::evaluate::{LineMap, Stones, stones_of, with_stone};
 use crate::game::{Bits, Geometry, MAX_WORDS, MonotoneDefence, Player, Position, WideBits};
-use crate::runtime::{Decoder, Encoder, Stopped, Unusable};
+use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
 use crate::search::ForcedWin;
 use crate::search::certify::{Link, ProofOutput};
 use crate::search::portfolio::{Finding, Method};
@@ -71,6 +72,14 @@ pub(in crate::search) trait ThreatProver: Send + Sync {
 
     fn restore_win(&self, position: &Position, input: &mut Decoder) -> Result<(), Unusable>;
 
+    /// The outline of the win that was found at exactly this position, if there is one.
+    fn outline(
+        &self,
+        position: &Position,
+        work: &mut Condensing,
+        budget: &Budget<'_>,
+    ) -> Result<Option<Outline>, Stopped>;
+
     /// The nodes of all searches so far.
     fn nodes(&self) -> u64;
 
@@ -104,10 +113,19 @@ pub(super) struct Situation<const N: usize> {
     pub(super) to_move: Side,
 }
 
+impl<const N: usize> Situation<N> {
+    pub(super) fn after(self, cell: usize) -> Self {
+        Self {
+            stones: with_stone(self.stones, self.to_move, cell),
+            to_move: self.to_move.other(),
+        }
+    }
+}
+
 pub(super) struct Prover<const N: usize> {
     defence: MonotoneDefence,
-    map: Arc<LineMap<N>>,
-    geometry: Geometry<N>,
+    pub(super) map: Arc<LineMap<N>>,
+    pub(super) geometry: Geometry<N>,
     pub(super) memory: Arc<TreeMemory>,
     pub(super) pruning: Pruning,
     known: Mutex<FxHashMap<Situation<N>, WinCursor<N>>>,
@@ -243,12 +261,12 @@ impl<const N: usize> Prover<N> {
         Some(cursor)
     }
 
-    fn empty_cells(&self, stones: Stones<N>) -> Bits<N> {
+    pub(super) fn empty_cells(&self, stones: Stones<N>) -> Bits<N> {
         self.geometry.full & !(stones[Attacker] | stones[Defender])
     }
 
     /// A cell that would give the attacker a line.
-    fn line_making_move(&self, stones: Stones<N>) -> Option<usize> {
+    pub(super) fn line_making_move(&self, stones: Stones<N>) -> Option<usize> {
         (self.geometry.completions(stones[Attacker]) & self.empty_cells(stones)).first()
     }
 
@@ -370,6 +388,17 @@ impl<const N: usize> ThreatProver for Prover<N> {
             self.remember(situation, WinCursor::new(win, situation.stones));
         }
         Ok(())
+    }
+
+    fn outline(
+        &self,
+        position: &Position,
+        work: &mut Condensing,
+        budget: &Budget<'_>,
+    ) -> Result<Option<Outline>, Stopped> {
+        let win = self.win(position);
+        win.map(|win| self.condense(&win, position, work, budget))
+            .transpose()
     }
 
     fn nodes(&self) -> u64 {

@@ -232,12 +232,7 @@ impl<'a, const N: usize> WinLoader<'a, N> {
             Tag::Reused => {
                 let zone = self.bits()?;
                 let original = self.shared(|loader| &mut loader.originals, Self::whole_original)?;
-                Arc::new(Win {
-                    moves: original.win.moves,
-                    zone,
-                    steps: original.win.steps,
-                    kind: WinKind::Reused(original),
-                })
+                Win::reused(original, zone)
             }
         })
     }

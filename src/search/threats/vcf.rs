@@ -135,6 +135,27 @@ impl<const N: usize> Searcher<N> {
         fives.len() > 1
     }
 
+    /// Whether `fours` are a VCF for the attacker, who is to move. It leaves the board as it was.
+    pub(super) fn is_vcf(&mut self, fours: &[u16]) -> bool {
+        let Some((&cell, rest)) = fours.split_first() else {
+            return !self.board.gaps(Attacker, 1).is_empty();
+        };
+        let cell = usize::from(cell);
+        if !self.board.empty().contains(cell) {
+            return false;
+        }
+        let before = self.board.play(Attacker, cell);
+        let fives = self.board.gaps(Attacker, 1);
+        let is_won = self.board.gaps(Defender, 1).is_empty()
+            && match fives.first() {
+                Some(_) if rest.is_empty() => fives.len() > 1,
+                Some(block) => self.after_reply(block, |searcher| searcher.is_vcf(rest)),
+                None => false,
+            };
+        self.board.undo(Attacker, cell, before);
+        is_won
+    }
+
     /// The cells where one extra stone of the other side's might stop `side`'s `vcf`.
     pub(super) fn vcf_zone(&mut self, side: Side, vcf: &[u16]) -> Bits<N> {
         self.vcf_zones::<false>(side, vcf).zone

@@ -173,19 +173,38 @@ impl<const N: usize> Win<N> {
         if original.stones[Attacker] != stones[Attacker] {
             return None;
         }
-        let mut zone = original.win.zone;
-        for extra in stones[Defender] & !original.stones[Defender] {
+        let zone = original
+            .win
+            .zone_with(original.stones, stones[Defender], map)?;
+        Some(Self::reused(original.clone(), zone))
+    }
+
+    /// The `original` win, in a position where it has this `zone`.
+    pub(super) fn reused(original: Arc<Original<N>>, zone: Bits<N>) -> Arc<Self> {
+        Arc::new(Self {
+            moves: original.win.moves,
+            zone,
+            steps: original.win.steps,
+            kind: WinKind::Reused(original),
+        })
+    }
+
+    /// Its zone where the `defender` has other stones than its `own`, if it is sure to work there.
+    pub(super) fn zone_with(
+        &self,
+        own: Stones<N>,
+        defender: Bits<N>,
+        map: &LineMap<N>,
+    ) -> Option<Bits<N>> {
+        let mut zone = self.zone;
+        for extra in defender & !own[Defender] {
             if zone.contains(extra) {
                 return None;
             }
             // No further stone may share an open line with this one, so those lines join the zone.
-            zone |= map.lines_through(extra, stones[Attacker]);
+            zone |= map.lines_through(extra, own[Attacker]);
         }
-        Some(Arc::new(Self {
-            zone,
-            kind: WinKind::Reused(original.clone()),
-            ..*self
-        }))
+        Some(zone)
     }
 
     /// Its kind, or that of the win that it reuses.

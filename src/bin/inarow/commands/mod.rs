@@ -60,7 +60,7 @@ pub(crate) enum Command {
     Engine(engine::Args),
     /// Put the shards of a count or a solve together into the whole answer
     Merge(merge::Args),
-    /// Work out an opening book for a game with gravity
+    /// Work out an opening book, or check one
     Book(book::Args),
     /// Print the characters that every word has, repeats included
     Common(common::Args),

@@ -116,6 +116,9 @@ impl View<'_> {
         {
             remarks.push(format!("{} looks better", self.reading.name(better)));
         }
+        if self.review.left_proved_path == Some(played.number) {
+            remarks.push("leaves the proved win".to_owned());
+        }
         if self.review.dead_draw_at == Some(played.number) {
             remarks.push("now a dead draw".to_owned());
         }
@@ -158,6 +161,13 @@ impl View<'_> {
     }
 
     fn write_unknowns(&self, out: &mut impl Write) -> io::Result<()> {
+        if let Some(number) = self.review.left_proved_path {
+            let name = self.name(number);
+            writeln!(
+                out,
+                "{name} left the proved win. It is not known whether it wins too."
+            )?;
+        }
         // Where the value before it is unknown, the game may have been lost sooner.
         if let Some(first) = self.review.first_losing
             && self.numbered(first).before.value.is_none()

@@ -352,7 +352,7 @@ impl<const N: usize> Expander<N> {
 }
 
 impl<const N: usize> Searcher<N> {
-    fn quick_vcf_win(&mut self) -> Option<Arc<Win<N>>> {
+    pub(in crate::search::threats) fn quick_vcf_win(&mut self) -> Option<Arc<Win<N>>> {
         self.allow(NODES_FOR_A_THREAT);
         let vcf = self.quick_vcf(Attacker)?;
         Some(self.vcf_win(&vcf))

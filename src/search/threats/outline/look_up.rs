@@ -1,0 +1,335 @@
+//! Finds a position in an outline.
+//!
+//! A position does not say in which order its stones came. So this tries each symmetry and each order of
+//! the defender's stones, for a game in which the attacker has always followed the outline. In any such
+//! game the attacker is still winning, and the outline says how.
+//!
+//! As for a [`WinCursor`], the real stones drift from the outline's own. Where they come to a leaf, its win
+//! is checked against them, so a leaf that some other search has found differently cannot mislead.
+
+use std::cell::Cell as Counter;
+use std::sync::Arc;
+
+use super::leaf::{Finder, Leaf};
+use super::step::{Next, Reach, Step, StepReader};
+use super::{Outline, Reader};
+use crate::evaluate::Side::{self, Attacker, Defender};
+use crate::evaluate::{Stones, with_stone};
+use crate::game::{Bits, Position};
+use crate::runtime::Budget;
+use crate::search::ForcedWin;
+use crate::search::threats::cursor::WinCursor;
+use crate::search::threats::prover::{Situation, ThreatProver, lock};
+use crate::search::threats::win::Win;
+
+/// The most moves that one look-up tries, in all its orders together.
+const MOST_TRIES: u32 = 100_000;
+/// The most leaves that it searches, and how many are kept for later.
+const MOST_SEARCHES: u32 = 8;
+const RECENT_LEAVES: usize = 16;
+
+/// How much of a win's line is wanted. Each may need a leaf that the one before does not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Value,
+    FirstMove,
+    WholeLine,
+}
+
+/// A game so far, and where it has come to in the outline.
+#[derive(Clone)]
+struct Place<const N: usize> {
+    real: Situation<N>,
+    guide: Guide<N>,
+    /// The place among the board's symmetries of the one that takes the guide's board to the real one.
+    frame: usize,
+    /// The most stones that the attacker still needs.
+    moves: usize,
+}
+
+#[derive(Clone)]
+enum Guide<const N: usize> {
+    /// With the stones that it is for.
+    Stored(Next, Stones<N>),
+    /// Within a leaf.
+    Found(WinCursor<N>),
+}
+
+pub(super) fn look_up<const N: usize>(
+    reader: &Reader<N>,
+    outline: &Outline,
+    position: &Position,
+    detail: Detail,
+    budget: &Budget<'_>,
+) -> Option<ForcedWin> {
+    if !reader.prover.can_search(position) {
+        return None;
+    }
+    let goal = reader.prover.situation(position);
+    let walk = Walk {
+        reader,
+        outline,
+        budget,
+        tries_left: Counter::new(MOST_TRIES),
+        searches_left: Counter::new(0),
+    };
+    // An order that needs no search is preferred.
+    let found = walk.find(goal);
+    walk.searches_left.set(MOST_SEARCHES);
+    let place = found.or_else(|| walk.find(goal))?;
+    walk.searches_left.set(MOST_SEARCHES);
+
+    let at_most = (2 * place.moves).saturating_sub(usize::from(goal.to_move == Attacker));
+    let mut line = Vec::new();
+    let mut place = (detail != Detail::Value).then_some(place);
+    while let Some(here) = place {
+        let (cell, after) = walk.play_on(&here)?;
+        line.push(position.game().cell(cell));
+        place = after.filter(|_| detail == Detail::WholeLine);
+    }
+    Some(ForcedWin { at_most, line })
+}
+
+struct Walk<'a, const N: usize> {
+    reader: &'a Reader<N>,
+    outline: &'a Outline,
+    budget: &'a Budget<'a>,
+    tries_left: Counter<u32>,
+    searches_left: Counter<u32>,
+}
+
+/// Takes one from `left`, unless there are none.
+fn spend(left: &Counter<u32>) -> Option<()> {
+    left.set(left.get().checked_sub(1)?);
+    Some(())
+}
+
+impl<const N: usize> Walk<'_, N> {
+    fn find(&self, goal: Situation<N>) -> Option<Place<N>> {
+        let head = &self.outline.head;
+        let root = head.situation(self.reader.prover.geometry.game)?;
+        let first = self.reader_at(head.root).link()?;
+        self.tries_left.set(MOST_TRIES);
+        let mut symmetries = self.reader.symmetries.iter().enumerate();
+        symmetries.find_map(|(frame, symmetry)| {
+            let stones = root.stones.map(|own| symmetry.map(own));
+            let start = Place {
+                real: Situation { stones, ..root },
+                guide: Guide::Stored(first, root.stones),
+                frame,
+                moves: head.moves.into(),
+            };
+            self.reach(start, goal)
+        })
+    }
+
+    /// Plays the rest of the stones of `goal`, in an order that follows the outline.
+    fn reach(&self, place: Place<N>, goal: Situation<N>) -> Option<Place<N>> {
+        spend(&self.tries_left)?;
+        let Situation { stones, to_move } = place.real;
+        if place.real == goal {
+            return Some(place);
+        }
+        let has_all = |side: Side| stones[side].is_subset(goal.stones[side]);
+        let rest = goal.stones[to_move] & !stones[to_move];
+        if !has_all(Attacker) || !has_all(Defender) || rest.is_empty() {
+            return None;
+        }
+        match to_move {
+            // The outline takes it for granted that a line is made when it can be.
+            Attacker if self.reader.prover.line_making_move(stones).is_some() => None,
+            Attacker => self.reach(self.attack(&self.open(place)?)?.1, goal),
+            Defender => {
+                let place = self.open(place)?;
+                let mut replies = rest.into_iter();
+                replies.find_map(|cell| self.reach(self.defend(&place, cell)?, goal))
+            }
+        }
+    }
+
+    /// The next move of the line, and unless that wins, the place after it.
+    fn play_on(&self, place: &Place<N>) -> Option<(usize, Option<Place<N>>)> {
+        let prover = &self.reader.prover;
+        let five = prover.line_making_move(place.real.stones);
+        if let (Attacker, Some(cell)) = (place.real.to_move, five) {
+            return Some((cell, None));
+        }
+        let place = self.open(place.clone())?;
+        let empty = prover.empty_cells(place.real.stones);
+        let (cell, after) = match place.real.to_move {
+            Attacker => self.attack(&place)?,
+            Defender => {
+                let defences = self.defences(&place)?.into_iter();
+                let mut defences = defences.map(|cell| self.to_real(&place, cell));
+                let stubborn = defences.find(|&cell| empty.contains(cell));
+                let cell = five.or(stubborn).or(empty.first())?;
+                (cell, self.defend(&place, cell)?)
+            }
+        };
+        empty.contains(cell).then_some((cell, Some(after)))
+    }
+
+    /// The attacker's move, and the place after it.
+    fn attack(&self, place: &Place<N>) -> Option<(usize, Place<N>)> {
+        let (cell, guide, moves) = match &place.guide {
+            Guide::Found(cursor) => {
+                let (cell, after) = cursor.attack()?;
+                (cell, Guide::Found(after), cursor.moves_left())
+            }
+            &Guide::Stored(next, stones) => {
+                let Step::Move { cell, moves, next } = self.step(next)? else {
+                    return None;
+                };
+                let guide = Guide::Stored(next, with_stone(stones, Attacker, cell));
+                (cell, guide, moves.into())
+            }
+        };
+        let cell = self.to_real(place, cell);
+        let after = Place {
+            real: place.real.after(cell),
+            guide,
+            frame: place.frame,
+            moves: moves.checked_sub(1)?,
+        };
+        Some((cell, after))
+    }
+
+    /// The place after the defender's move to `real_cell`. A move that ignores a four may have none.
+    fn defend(&self, place: &Place<N>, real_cell: usize) -> Option<Place<N>> {
+        let symmetries = &self.reader.symmetries;
+        let geometry = &self.reader.prover.geometry;
+        let in_frame = |frame: usize| symmetries[frame].source_of(real_cell);
+        let after = |guide, frame| Place {
+            real: place.real.after(real_cell),
+            guide,
+            frame,
+            moves: place.moves,
+        };
+        let (next, stones) = match &place.guide {
+            Guide::Found(cursor) => {
+                let cursor = cursor.defend(in_frame(place.frame), geometry);
+                return Some(after(Guide::Found(cursor), place.frame));
+            }
+            &Guide::Stored(next, stones) => (next, stones),
+        };
+        let Step::Replies {
+            answers,
+            is_symmetric,
+        } = self.step(next)?
+        else {
+            return None;
+        };
+        let image = |frame: usize| stones.map(|own| symmetries[frame].map(own));
+        let is_alike = |&frame: &usize| is_symmetric && image(frame) == image(place.frame);
+        let frames = [place.frame]
+            .into_iter()
+            .chain((0..symmetries.len()).filter(is_alike));
+        let naming = |frame| {
+            let mut answers = answers.iter();
+            Some((
+                answers.find(|answer| answer.replies().contains(in_frame(frame)))?,
+                frame,
+            ))
+        };
+        let unnamed = || {
+            // A stone that the defender has been given already changes nothing, so any answer will do.
+            let is_given = stones[Defender].contains(in_frame(place.frame));
+            let mut answers = answers.iter();
+            Some((
+                answers.find(|answer| is_given || answer.reach == Reach::AllOthers)?,
+                place.frame,
+            ))
+        };
+        let (answer, frame) = frames.into_iter().find_map(naming).or_else(unnamed)?;
+        let stones = [stones[Attacker], answer.defender_after(stones[Defender])];
+        Some(after(Guide::Stored(answer.next, stones), frame))
+    }
+
+    /// On the guide's board, the defender's moves that have an answer of their own, the most stubborn first.
+    fn defences(&self, place: &Place<N>) -> Option<Vec<usize>> {
+        match &place.guide {
+            Guide::Found(cursor) => Some(cursor.defences(&self.reader.prover.geometry)),
+            &Guide::Stored(next, _) => match self.step(next)? {
+                Step::Replies { answers, .. } => {
+                    Some(answers.iter().flat_map(|answer| answer.stones).collect())
+                }
+                Step::Fours(_) | Step::Move { .. } => None,
+            },
+        }
+    }
+
+    /// The same place, with a win in the place of a leaf or a stored VCF.
+    fn open(&self, mut place: Place<N>) -> Option<Place<N>> {
+        let Guide::Stored(next, stones) = place.guide else {
+            return Some(place);
+        };
+        let cursor = match next {
+            Next::Leaf(finder) => {
+                let back = self.reader.symmetries[place.frame].inverse();
+                let real = place.real.stones.map(|own| back.map(own));
+                let win_at = |stones| {
+                    let situation = Situation {
+                        stones,
+                        ..place.real
+                    };
+                    self.win_at(Leaf { situation, finder })
+                };
+                let win = win_at(stones)?;
+                match win.zone_with(stones, real[Defender], &self.reader.prover.map) {
+                    Some(_) => WinCursor::new(win, stones),
+                    // A VCF may stand more extra stones than its zone can show. It is soon found among them.
+                    None => WinCursor::new(win_at(real)?, real),
+                }
+            }
+            Next::Step(_) => match self.step(next)? {
+                Step::Fours(fours) => WinCursor::new(
+                    Win::by_fours(fours.into(), Bits::EMPTY, Bits::EMPTY),
+                    stones,
+                ),
+                Step::Move { .. } | Step::Replies { .. } => return Some(place),
+            },
+        };
+        place.moves = cursor.moves_left();
+        place.guide = Guide::Found(cursor);
+        Some(place)
+    }
+
+    fn win_at(&self, leaf: Leaf<N>) -> Option<Arc<Win<N>>> {
+        let recent = &self.reader.recent;
+        if let Some((_, win)) = lock(recent).iter().find(|(known, _)| *known == leaf) {
+            return Some(win.clone());
+        }
+        let is_quick = leaf.finder == Finder::Vcf;
+        if !is_quick {
+            spend(&self.searches_left)?;
+        }
+        let nodes = self.outline.head.leaf_nodes;
+        let prover = &self.reader.prover;
+        let win = prover
+            .with_expanders(1, |expanders| {
+                leaf.find(&mut expanders[0], nodes, self.budget)
+            })
+            .ok()??;
+        if !is_quick {
+            let mut recent = lock(recent);
+            recent.push_front((leaf, win.clone()));
+            recent.truncate(RECENT_LEAVES);
+        }
+        Some(win)
+    }
+
+    fn step(&self, next: Next) -> Option<Step<N>> {
+        match next {
+            Next::Step(start) => self.reader_at(start).step(),
+            Next::Leaf(_) => None,
+        }
+    }
+
+    fn reader_at(&self, start: usize) -> StepReader<'_> {
+        StepReader::at(start, &self.outline.bytes, self.reader.prover.geometry.game)
+    }
+
+    fn to_real(&self, place: &Place<N>, cell: usize) -> usize {
+        self.reader.symmetries[place.frame].map_cell(cell)
+    }
+}
