@@ -213,6 +213,18 @@ def test_a_proof_takes_the_place_of_a_file_and_does_not_write_into_it(tmp_path):
     assert len(list(tmp_path.iterdir())) == 2
 
 
+def test_a_solve_goes_on_from_its_checkpoint(tmp_path):
+    path, start = tmp_path / "work", Game(7, 7, 5).position()
+    first = Solver(threads=1).solve(start, checkpoint=path)
+    second = Solver(threads=1).solve(start, checkpoint=path)
+    assert first.value == second.value == Outcome.DRAW
+    assert second.nodes < first.nodes / 10
+    saved = path.read_bytes()
+    with pytest.raises(ValueError, match="another question"):
+        Solver().solve(Game().position(), checkpoint=path)
+    assert path.read_bytes() == saved
+
+
 def test_a_proof_is_gzipped_if_its_name_says_so(tmp_path):
     path = tmp_path / "draw.proof.gz"
     Solver().solve(Game().position(), proof=path)

@@ -24,8 +24,8 @@ class Solver:
     solver. A pickled one keeps its settings, and not what it has proved.
 
     `time_limit` is in seconds for each position, and `memory` is in bytes. By default there
-    is no time limit, and every core is used. Connect Four's openings come from a book,
-    unless `book` is false.
+    is no time limit, and every core is used. The openings of Connect Four and of gomoku
+    come from books, unless `book` is false.
     """
 
     def __init__(
