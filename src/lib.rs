@@ -27,7 +27,8 @@
 //! | read one in a given notation or marks | [`Parser`] |
 //! | say what has happened | [`Position::status`], or [`Batch`] and [`CellReader`] for many |
 //! | solve, analyse, advise, review, play, build a graph | [`Solver`] |
-//! | find every solution of a puzzle | [`Solver::puzzle`] |
+//! | play at any strength, with games that repeat | [`Opponent`] |
+//! | find every solution of a puzzle, or make puzzles | [`Solver::puzzle`], [`Composer`] |
 //! | look for a win by threats, within a quota of nodes | [`ThreatSearch`] |
 //! | write a proof, and check one | [`Solver::write_proof`], [`verify`] |
 //! | count positions and games | [`Census`] |
@@ -59,9 +60,10 @@ pub mod train;
 pub use advice::{Advice, Chance};
 pub use analysis::{
     Analysis, Atlas, Book, BookError, CheckError, CheckedWin, Checkpoint, CheckpointError,
-    Checkpointed, Choice, Edge, Explanation, Graph, GraphError, GraphOptions, Level, MergeError,
-    Merged, MoveReason, MoveValue, NextRun, Node, ProofError, Puzzle, PuzzleOptions, Reason,
-    Review, ReviewedMove, ShardFile, Solution, Solver, SplitError, Verdict, WinningLine,
+    Checkpointed, Choice, Composer, Edge, Explanation, Graph, GraphError, GraphOptions, Level,
+    MergeError, Merged, MoveReason, MoveValue, NextRun, Node, Opponent, ProofError, Puzzle,
+    PuzzleKind, PuzzleOptions, Reason, Review, ReviewedMove, ShardFile, Solution, Solver,
+    SplitError, Strength, StrengthError, Verdict, WinningLine,
 };
 pub use census::{
     Census, Column, CountError, Entries, Entry, List, Perft, Report, SampleError, StopAt, Subject,

@@ -19,6 +19,7 @@ mod list;
 mod manual;
 mod moves;
 mod notation;
+mod opponent;
 mod output;
 mod pictures;
 mod play;

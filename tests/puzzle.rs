@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use inarow::{Cell, Game, Limits, Outcome, Player, Position, Puzzle, PuzzleOptions, Solver};
+use inarow::{
+    Cell, Composer, Game, Limits, Outcome, Parser, Player, Position, Puzzle, PuzzleOptions, Solver,
+    draw,
+};
 
 use crate::support::plain::{Plain, all_positions};
 use crate::support::{all_rule_sets, stalling_game};
@@ -198,4 +201,41 @@ fn the_command_prints_json_and_says_when_it_is_cut_short() {
         "{cut:?}"
     );
     assert_eq!(run(&["puzzle", "[]", "--within", "0"]).code, 2);
+}
+
+#[test]
+fn composed_puzzles_have_one_solution_and_come_in_order() {
+    let composer = Composer::new(Position::new(Game::GOMOKU)).unwrap();
+    let composer = composer.with_lengths(5..=7);
+    let puzzles = composer.compose(2, 1, &Limits::default()).unwrap();
+    let grades = puzzles
+        .iter()
+        .map(|it| (!it.options.fours, it.solutions[0].plies));
+    assert!(
+        grades.clone().is_sorted() && grades.clone().all(|(_, plies)| (5..=7).contains(&plies))
+    );
+    assert_eq!(grades.filter(|&(is_threats, _)| is_threats).count(), 1);
+    for puzzle in &puzzles {
+        let only = lengths(puzzle);
+        let plies = puzzle.solutions[0].plies;
+        assert_eq!(only.len(), 1);
+        assert_eq!(
+            lengths(&solver().puzzle(&puzzle.board, options(plies, false))),
+            only
+        );
+        let by_fours = lengths(&solver().puzzle(&puzzle.board, options(None, true)));
+        assert_eq!(by_fours.len(), usize::from(puzzle.options.fours));
+    }
+    let mut page = Vec::new();
+    draw::puzzles(&mut page, &puzzles, &Parser::new(Game::GOMOKU).empty()).unwrap();
+    let page = String::from_utf8(page).unwrap();
+    assert_eq!(page.matches("to move and win by fours").count(), 1);
+    assert_eq!(
+        page.matches(r#"font-weight="bold""#).count(),
+        puzzles
+            .iter()
+            .map(|it| it.solutions[0].plies)
+            .sum::<usize>()
+    );
+    assert!(Composer::new(Position::new(Game::CONNECT4)).is_none());
 }

@@ -17,7 +17,7 @@ use crate::game::{Board, Cell, Game, MAX_WORDS, Outcome, Position, Symmetry};
 use crate::runtime::Budget;
 
 /// These did best in games between searches that differed in one of them.
-const TUNING: Tuning = Tuning {
+pub(super) const TUNING: Tuning = Tuning {
     temperature: 1.8,
     exploration: 0.45,
     growth: 0.15,

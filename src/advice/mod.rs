@@ -6,6 +6,7 @@
 //! | Module | Its job |
 //! |---|---|
 //! | [`adviser`] | Runs a search within the limits, and reads the advice off its graph |
+//! | [`ranking`] | Runs a short search that always repeats, for graded play |
 //! | [`playout`] | Monte Carlo search: which position to look at next |
 //! | [`graph`] | The positions looked at so far, and how values go back up |
 //! | [`assess`] | The first look at a position: its [`tactics`], and else the network's estimate |
@@ -16,6 +17,7 @@ pub(crate) mod assess;
 mod chance;
 pub(crate) mod graph;
 pub(crate) mod playout;
+mod ranking;
 mod rollout;
 mod tactics;
 #[cfg(test)]
@@ -25,3 +27,4 @@ pub(crate) mod turn;
 pub use adviser::Advice;
 pub(crate) use adviser::{Adviser, Effort, ProvedMove};
 pub use chance::Chance;
+pub(crate) use ranking::rank;

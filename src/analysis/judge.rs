@@ -20,6 +20,8 @@ pub(super) struct Judge<'a> {
     search: &'a Search,
     /// Every continuation is a draw, so nothing needs a search.
     pub(super) is_dead: bool,
+    /// Whether an evaluation is to have plies as well as a value.
+    wants_plies: bool,
 }
 
 /// Moves that are images of each other, and so have one value.
@@ -38,6 +40,14 @@ impl<'a> Judge<'a> {
         Self {
             search,
             is_dead: status == Some(Status::DeadDraw),
+            wants_plies: true,
+        }
+    }
+
+    pub(super) fn without_plies(self) -> Self {
+        Self {
+            wants_plies: false,
+            ..self
         }
     }
 
@@ -45,8 +55,11 @@ impl<'a> Judge<'a> {
         if self.is_dead {
             return Evaluation {
                 value: Some(Outcome::Draw),
-                plies: Some(position.empty_cells()),
+                plies: self.wants_plies.then(|| position.empty_cells()),
             };
+        } else if !self.wants_plies {
+            let value = self.search.value(position, budget).ok();
+            return Evaluation { value, plies: None };
         }
         self.search.evaluate(position, budget)
     }
@@ -254,7 +267,9 @@ impl<'a> Judge<'a> {
         for round in 0..MAX_ROUNDS {
             let classes = classes.iter_mut().map(|class| &mut **class);
             let mut open: Vec<_> = classes
-                .filter(|class| class.known.plies.is_none())
+                .filter(|class| {
+                    class.known.value.is_none() || self.wants_plies && class.known.plies.is_none()
+                })
                 .collect();
             while let Some(MoveClass { child, known }) = open.pop() {
                 // Half of an even share at first leaves time to come back to the hard moves.

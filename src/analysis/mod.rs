@@ -6,6 +6,7 @@ mod book;
 mod checkpoint;
 mod estimates;
 pub(crate) mod explanation;
+mod graded;
 mod graph;
 mod judge;
 mod lines;
@@ -18,6 +19,7 @@ mod report;
 mod review;
 mod shards;
 mod solution;
+mod strength;
 mod swept;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -26,17 +28,19 @@ pub use atlas::Atlas;
 pub use book::{Book, BookError, CheckError, CheckedWin};
 pub use checkpoint::{Checkpoint, CheckpointError, Checkpointed};
 pub use explanation::Explanation;
+pub use graded::Opponent;
 pub use graph::{Edge, Graph, GraphError, GraphOptions, Node};
 use judge::Judge;
 pub(crate) use lines::{Fate, Line};
-pub use opponent::{Choice, Level};
+pub use opponent::Choice;
 pub use proof::ProofError;
-pub use puzzle::{Puzzle, PuzzleOptions, WinningLine};
+pub use puzzle::{Composer, Puzzle, PuzzleKind, PuzzleOptions, WinningLine};
 pub use reason::Reason;
 pub use report::{Analysis, MoveReason, MoveValue};
 pub use review::{Review, ReviewedMove, Verdict};
 pub use shards::{MergeError, Merged, NextRun, ShardFile, SplitError};
 pub use solution::Solution;
+pub use strength::{Level, Strength, StrengthError};
 
 use crate::advice::Adviser;
 use crate::game::{Cell, Game, Outcome, Position};
@@ -173,6 +177,16 @@ impl Solver {
         let search = self.search(position.game());
         let judge = Judge::with_status(&search, position.status_within(&budget.share(0.1)).ok());
         judge.move_values(position, &|_| Evaluation::default(), &budget)
+    }
+
+    /// The same with no `plies`, which is much quicker.
+    pub fn move_outcomes(&self, position: &Position) -> Vec<MoveValue> {
+        let budget = self.limits.start();
+        let search = self.search(position.game());
+        let judge = Judge::with_status(&search, position.status_within(&budget.share(0.1)).ok());
+        judge
+            .without_plies()
+            .move_values(position, &|_| Evaluation::default(), &budget)
     }
 
     /// Everything about a position that can be proved within the limits, and advice if the best

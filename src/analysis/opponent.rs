@@ -1,22 +1,34 @@
-//! Chooses a move: a perfect one where that can be proved in time, else the playing engine's.
+//! Chooses a move at some strength. At the top it is a perfect one where that can be proved in time, and
+//! else the playing engine's.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::Solver;
 use super::advise::{is_out_of_reach, proved_chance};
 use super::judge::Judge;
 use super::promise::{Candidate, by_promise};
 use super::reason::Reasons;
-use crate::advice::{Chance, Effort};
+use super::strength::{LONG_SIGHT, Rung};
+use super::{Book, Solver, Strength};
+use crate::advice::{Chance, Effort, rank};
 use crate::evaluate::playing::Family;
 use crate::game::{Cell, Player, Position};
 use crate::runtime::Budget;
-use crate::search::{Engine, Evaluation, Search};
+use crate::search::{Engine, Evaluation, Search, with_node_limit};
 
 /// The time spent on looking for a shorter win than the one in hand.
 const HASTE: Duration = Duration::from_millis(50);
+/// With no more moves than this to choose from, or under gravity, a look ahead needs no quota.
+const FEW_MOVES: usize = 16;
+/// With no more empty cells than this, perfect play costs less than the playing engine.
+const ENDING: usize = 12;
+/// In repeatable play, the nodes for each question of a look ahead, and for the proof of a best move in a
+/// position that is within reach, or out of it.
+const SIGHT_NODES: u64 = 10_000;
+const NEAR_NODES: u64 = 2_000_000;
+const FAR_NODES: u64 = 100_000;
 
 /// The move that [`Solver::choose`] would play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,62 +42,97 @@ pub struct Choice {
     pub chance: Option<Chance>,
 }
 
-/// How well [`Solver::choose`] plays. [`Solver::with_level`] sets it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Level {
-    /// It takes a win at once, and otherwise plays at random among the twelve likeliest moves.
-    Easy,
-    /// It also blocks, and makes a fork if there is one.
-    Medium,
-    /// It sees seven moves ahead.
-    Hard,
-    /// It plays a best move where the limits allow that to be proved, and otherwise the one
-    /// that [`Solver::advise`] would put first.
-    #[default]
-    Perfect,
-}
-
 /// How a solver plays.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Style {
-    level: Level,
+    strength: Strength,
     /// Without one, the likeliest of the best moves is played.
     seed: Option<u64>,
+    /// Whether a search that might not end has a quota of nodes. It then has tables of its own too,
+    /// since those of earlier searches would change how far the quota goes.
+    is_repeatable: bool,
 }
 
 impl Solver {
-    /// A solver that shares this one's tables and plays at `level`. The `seed` picks among the moves
-    /// that seem equally good.
+    /// A solver that shares this one's tables and plays at `level`, which is a [`Strength`] or a
+    /// [`Level`](crate::Level). The `seed` picks among the moves that seem equally good.
     #[must_use]
-    pub fn with_level(&self, level: Level, seed: u64) -> Self {
-        let seed = Some(seed);
-        Self {
-            style: Style { level, seed },
-            ..self.with_limits(self.limits.clone())
-        }
+    pub fn with_level(&self, level: impl Into<Strength>, seed: u64) -> Self {
+        let mut solver = self.with_limits(self.limits.clone());
+        solver.style.strength = level.into();
+        solver.style.seed = Some(seed);
+        solver
     }
 
-    /// A move at the solver's [`Level`], which is perfect unless [`Self::with_level`] has set another.
+    pub(super) fn repeatable(mut self) -> Self {
+        self.style.is_repeatable = true;
+        self
+    }
+
+    /// A move at the solver's level, which is perfect unless [`Self::with_level`] has set another.
     /// `None` if the game is over.
     pub fn choose(&self, position: &Position) -> Option<Choice> {
         let budget = self.limits.start();
         let mover = position.to_move()?;
+        let mut rng = Rng::with_seed(self.style.seed.unwrap_or(0));
+        let rung = match self.style.strength.draw_rung(&mut rng) {
+            Rung::Random => {
+                let legal = position.legal_moves();
+                return Some(unproved(legal[rng.u64(..legal.len() as u64) as usize]));
+            }
+            Rung::Advised { .. } if position.empty_cells() <= ENDING => Rung::Perfect,
+            rung => rung,
+        };
+        let quota = quota(rung, position).filter(|_| self.style.is_repeatable);
+        let fresh = quota.map(|_| Self::new(self.limits.clone()));
+        let solver = fresh.as_ref().unwrap_or(self);
         let mut chooser = Chooser {
-            solver: self,
-            search: &self.search(position.game()),
+            solver,
+            search: &solver.search(position.game()),
             position,
             mover,
             candidates: by_promise(position),
-            rng: self.style.seed.map(Rng::with_seed),
+            rng: self.style.seed.map(|_| rng),
             budget: &budget,
+            quota,
+            is_repeatable: self.style.is_repeatable,
         };
-        Some(match self.style.level {
-            Level::Easy => chooser.short_sighted(1, 12),
-            Level::Medium => chooser.short_sighted(3, 5),
-            Level::Hard => chooser.short_sighted(7, 2),
-            Level::Perfect => chooser.perfect(),
+        Some(match rung {
+            Rung::ShortSighted { sight, among } => chooser.short_sighted(sight, among),
+            Rung::Advised { playouts } => chooser.advised(playouts),
+            Rung::Random | Rung::Perfect => chooser.perfect(),
         })
+    }
+}
+
+/// The nodes for each of a rung's searches, unless they are sure to end soon.
+fn quota(rung: Rung, position: &Position) -> Option<u64> {
+    let game = position.game();
+    match rung {
+        _ if position.empty_cells() <= FEW_MOVES => None,
+        Rung::Random | Rung::ShortSighted { sight: ..=3, .. } => None,
+        Rung::ShortSighted { .. } | Rung::Advised { .. } => {
+            (!game.gravity()).then_some(SIGHT_NODES)
+        }
+        // Connect Four's book has every position that is slow to solve.
+        Rung::Perfect if game.gravity() && Book::built_in(game).is_some() => None,
+        Rung::Perfect if is_out_of_reach(position) => Some(FAR_NODES),
+        Rung::Perfect => Some(NEAR_NODES),
+    }
+}
+
+fn unproved(cell: Cell) -> Choice {
+    Choice {
+        cell,
+        proved: Evaluation::default(),
+        chance: None,
+    }
+}
+
+/// `Rng::shuffle` draws a `usize`, and so differs between machines.
+fn shuffle(candidates: &mut [Candidate], rng: &mut Option<Rng>) {
+    if let Some(rng) = rng {
+        candidates.sort_by_cached_key(|_| rng.u64(..));
     }
 }
 
@@ -99,32 +146,55 @@ struct Chooser<'a> {
     candidates: Vec<Candidate>,
     rng: Option<Rng>,
     budget: &'a Budget<'a>,
+    /// The nodes for each question to the provers.
+    quota: Option<u64>,
+    /// If so, it may set no time limit of its own.
+    is_repeatable: bool,
 }
 
 impl Chooser<'_> {
-    /// Plays the quickest win within `sight` plies, or else puts off a loss for as long as it can see.
-    /// It tries the first `shuffled` candidates in a random order.
-    fn short_sighted(&mut self, sight: usize, shuffled: usize) -> Choice {
-        let likeliest = self.candidates[0].cell;
-        let shuffled = shuffled.min(self.candidates.len());
-        if let Some(rng) = &mut self.rng {
-            rng.shuffle(&mut self.candidates[..shuffled]);
+    /// Puts one question to the provers, within `budget` and the quota.
+    fn ask<T>(&self, budget: &Budget<'_>, question: impl FnOnce(&Budget<'_>) -> T) -> T {
+        match self.quota {
+            Some(nodes) => question(&budget.under(&with_node_limit(budget.limits, nodes))),
+            None => question(budget),
         }
+    }
+
+    /// Looks ahead, trying the first few candidates in a random order.
+    fn short_sighted(&mut self, sight: usize, among: usize) -> Choice {
+        let likeliest = self.candidates[0].cell;
+        let among = among.min(self.candidates.len());
+        shuffle(&mut self.candidates[..among], &mut self.rng);
+        unproved(self.look_ahead(sight).unwrap_or(likeliest))
+    }
+
+    /// Looks ahead, trying the candidates in the playing engine's order.
+    fn advised(&mut self, playouts: u32) -> Choice {
+        let rng = self.rng.get_or_insert_with(|| Rng::with_seed(0));
+        let ranked = rank(self.position, playouts, rng);
+        let place = |it: &Candidate| ranked.iter().position(|&cell| cell == it.cell);
+        self.candidates
+            .sort_by_cached_key(|it| place(it).unwrap_or(usize::MAX));
+        let cell = self.look_ahead(LONG_SIGHT);
+        unproved(cell.unwrap_or(self.candidates[0].cell))
+    }
+
+    /// The first candidate that wins quickest within `sight` plies, or else that puts off a loss for as
+    /// long as it can see.
+    fn look_ahead(&self, sight: usize) -> Option<Cell> {
         let judge = Judge::new(self.search);
         let wins = |position: &Position, player, plies| {
-            judge.wins_within(position, player, plies, &self.budget.share(0.3)) == Ok(true)
+            self.ask(&self.budget.share(0.3), |budget| {
+                judge.wins_within(position, player, plies, budget) == Ok(true)
+            })
         };
         let winning = (1..=sight)
             .find(|&plies| wins(self.position, self.mover, plies))
             .and_then(|plies| self.first_in_time(|child| wins(child, self.mover, plies - 1)));
         let safe_for =
             |plies| self.first_in_time(|child| !wins(child, self.mover.opponent(), plies));
-        let safest = || (0..sight).rev().find_map(safe_for);
-        Choice {
-            cell: winning.or_else(safest).unwrap_or(likeliest),
-            proved: Evaluation::default(),
-            chance: None,
-        }
+        winning.or_else(|| (0..sight).rev().find_map(safe_for))
     }
 
     /// The first move whose position passes `test`, if that is found before the time is up.
@@ -151,14 +221,15 @@ impl Chooser<'_> {
                 .search
                 .recall(self.position, &self.budget.share(0.1))
                 .is_some();
-        let haste = is_known.then_some(HASTE);
+        let haste = (is_known && !self.is_repeatable).then_some(HASTE);
         let share = if is_out_of_reach(self.position) && !is_known {
             0.12
         } else {
             0.8
         };
         let time_to_solve = self.budget.share(share).until(haste);
-        let (whole, keeping_move) = judge.solve(self.position, &time_to_solve);
+        let (whole, keeping_move) =
+            self.ask(&time_to_solve, |budget| judge.solve(self.position, budget));
         if let Some(win) = in_hand.or_else(own_win)
             && whole.plies.is_none_or(|plies| plies == win.at_most)
         {
@@ -210,8 +281,10 @@ impl Chooser<'_> {
     ) -> Option<Cell> {
         let (value, plies) = whole.value.zip(whole.plies)?;
         let mut order = self.candidates.clone();
-        if let Some(rng) = &mut self.rng {
-            rng.shuffle(&mut order);
+        shuffle(&mut order, &mut self.rng);
+        // Among moves that draw alike, the best against a fallible player leaves most ways to go wrong.
+        if self.rng.is_some() && value.winner().is_none() && self.position.empty_cells() <= ENDING {
+            order.sort_by_cached_key(|it| Reverse(self.losing_replies(judge, &it.child)));
         }
         // Among moves that lose alike, a block at least asks the winner to see the other threat.
         if value == self.mover.opponent().into() && plies == 2 {
@@ -221,11 +294,18 @@ impl Chooser<'_> {
                 order.swap(0, place);
             }
         }
-        for Candidate { cell, child } in order {
-            if judge.is_perfect(&child, value, plies, stage).ok()? {
-                return Some(cell);
+        self.ask(stage, |budget| {
+            for Candidate { cell, child } in order {
+                if judge.is_perfect(&child, value, plies, budget).ok()? {
+                    return Some(cell);
+                }
             }
-        }
-        None
+            None
+        })
+    }
+
+    fn losing_replies(&self, judge: &Judge<'_>, child: &Position) -> usize {
+        let loses = |reply: &Position| judge.wins(reply, self.mover, self.budget) == Ok(true);
+        child.children().filter(|(_, reply)| loses(reply)).count()
     }
 }

@@ -13,6 +13,7 @@
 mod analysis;
 mod board;
 mod counts;
+mod go_board;
 mod graph;
 mod page;
 mod svg;
@@ -22,4 +23,4 @@ pub use analysis::analysis;
 pub use counts::counts;
 pub use graph::{graph, graph_dot};
 pub use page::page;
-pub use worksheet::{position, worksheet};
+pub use worksheet::{position, puzzles, worksheet};

@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use super::board::Board;
+use super::go_board;
 use super::svg::{self, Escaped, Size, point};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Puzzle};
 use crate::game::{Cell, Outcome, Position};
 use crate::notation::Reading;
 
@@ -14,29 +15,80 @@ section { display: grid; grid-template-columns: 1fr 1fr; gap: 4mm 10mm; align-co
 section + section { break-before: page }
 h1 { grid-column: 1 / -1; font-size: 14pt; margin: 4mm 0 0 }
 figure { margin: 0; break-inside: avoid }
-svg { display: block; width: 100%; height: 58mm }";
+svg { display: block; width: 100%; height: 58mm }
+.go svg { height: 68mm }";
 const PER_PAGE: usize = 6;
 const MARGIN: f64 = 30.0;
 
 /// An HTML page of the unfinished positions among `puzzles`, with their answers on separate printed
 /// pages. Cells are named as in `reading`.
 pub fn worksheet(out: &mut impl Write, puzzles: &[Analysis], reading: &Reading) -> io::Result<()> {
+    let posed = puzzles.iter().filter(|puzzle| puzzle.to_move.is_some());
+    let questions: Vec<_> = posed.clone().map(question).collect();
+    let answers: Vec<_> = posed.map(|puzzle| answer(puzzle, reading)).collect();
+    write_document(out, &questions, &answers, reading)
+}
+
+/// As [`worksheet`], for the `puzzles` that have a solution. Stones stand on the crossings of a go board,
+/// and each answer numbers the moves of the shortest solution.
+pub fn puzzles(out: &mut impl Write, puzzles: &[Puzzle], reading: &Reading) -> io::Result<()> {
+    let mut questions = Vec::new();
+    let mut answers = Vec::new();
+    for puzzle in puzzles {
+        let Some(win) = puzzle.solutions.first() else {
+            continue;
+        };
+        let colour = go_board::colour_name(puzzle.board.mover());
+        let means = if puzzle.options.fours {
+            "fours"
+        } else {
+            "threats"
+        };
+        let length = match win.plies {
+            1 => "1 move".to_owned(),
+            plies => format!("{plies} moves, counting both players'"),
+        };
+        questions.push(Figure {
+            position: puzzle.board,
+            picture: Picture::Numbered(Vec::new()),
+            caption: format!("{colour} to move and win by {means}, in {length}."),
+        });
+        let names: Vec<_> = win.line.iter().map(|&cell| reading.name(cell)).collect();
+        answers.push(Figure {
+            position: puzzle.board,
+            picture: Picture::Numbered(win.line.clone()),
+            caption: format!("Play {}. Best play: {}.", names[0], names.join(" ")),
+        });
+    }
+    write_document(out, &questions, &answers, reading)
+}
+
+fn write_document(
+    out: &mut impl Write,
+    questions: &[Figure],
+    answers: &[Figure],
+    reading: &Reading,
+) -> io::Result<()> {
     writeln!(
         out,
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>Puzzles</title>\n<style>{STYLE}</style>"
     )?;
-    let posed = puzzles.iter().filter(|puzzle| puzzle.to_move.is_some());
-    let questions: Vec<_> = posed.clone().map(question).collect();
-    let answers: Vec<_> = posed.map(|puzzle| answer(puzzle, reading)).collect();
-    write_pages(out, "Puzzles", &questions, reading)?;
-    write_pages(out, "Answers", &answers, reading)?;
+    write_pages(out, "Puzzles", questions, reading)?;
+    write_pages(out, "Answers", answers, reading)?;
     writeln!(out, "</html>")
 }
 
 struct Figure {
     position: Position,
-    starred: Vec<Cell>,
+    picture: Picture,
     caption: String,
+}
+
+enum Picture {
+    /// Noughts and crosses in cells, with a star in each of these.
+    Starred(Vec<Cell>),
+    /// A go board, with these moves as numbered stones.
+    Numbered(Vec<Cell>),
 }
 
 fn question(puzzle: &Analysis) -> Figure {
@@ -48,7 +100,7 @@ fn question(puzzle: &Analysis) -> Figure {
     };
     Figure {
         position: puzzle.board,
-        starred: Vec::new(),
+        picture: Picture::Starred(Vec::new()),
         caption: format!("{} to move{task}.", puzzle.board.game().mark(mover)),
     }
 }
@@ -70,7 +122,7 @@ fn answer(puzzle: &Analysis, reading: &Reading) -> Figure {
     }
     Figure {
         position: puzzle.board,
-        starred,
+        picture: Picture::Starred(starred),
         caption,
     }
 }
@@ -88,8 +140,16 @@ fn write_pages(
         writeln!(out, "<section>\n<h1>{title}: {}</h1>", Escaped(&rules))?;
         for figure in page {
             number += 1;
-            writeln!(out, "<figure>")?;
-            write_board(out, &figure.position, &figure.starred, reading)?;
+            match &figure.picture {
+                Picture::Starred(cells) => {
+                    writeln!(out, "<figure>")?;
+                    write_board(out, &figure.position, cells, reading)?;
+                }
+                Picture::Numbered(line) => {
+                    writeln!(out, "<figure class=\"go\">")?;
+                    go_board::write(out, &figure.position, line, reading)?;
+                }
+            }
             let caption = Escaped(&figure.caption);
             writeln!(
                 out,

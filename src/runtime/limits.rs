@@ -73,6 +73,10 @@ impl Limits {
         }
     }
 
+    pub(crate) fn without_time(self) -> Self {
+        Self { time: None, ..self }
+    }
+
     /// The time that a call may take, if it is limited.
     pub fn time(&self) -> Option<Duration> {
         self.time

@@ -1,10 +1,9 @@
 //! Work on many boards at once. The boards lie end to end, each with a byte for each cell, row by row
 //! from the top left, as [`CellReader`] takes them.
 
-use std::collections::HashMap;
 use std::time::Instant;
 
-use inarow::{BoardError, BoardStatus, CellReader, Game, Limits, Player, Position, Solver};
+use inarow::{BoardError, BoardStatus, CellReader, Game, Limits, Player, Position};
 
 use crate::{actions, job};
 
@@ -23,7 +22,7 @@ pub fn byte_of(stone: Option<Player>) -> i8 {
 }
 
 /// `None` unless every byte is a cell.
-fn stones_of(board: &[i8]) -> Option<Vec<Option<Player>>> {
+pub fn stones_of(board: &[i8]) -> Option<Vec<Option<Player>>> {
     let stone = |byte: &i8| match byte {
         0 => Some(None),
         1 => Some(Some(Player::A)),
@@ -102,60 +101,4 @@ pub fn replay(game: Game, mut actions: &[i16], lengths: &[usize], limits: &Limit
         }
     });
     boards
-}
-
-/// For each board, an entry for each action. Both are 0 unless the value and the plies are known.
-pub struct MoveValueTable {
-    /// 1, 0 or −1 for the player to move.
-    pub values: Vec<i8>,
-    pub plies: Vec<i16>,
-}
-
-/// `positions` stand in for the boards at their indices. The time limit is for each board.
-pub fn move_values(
-    solver: &Solver,
-    game: Game,
-    boards: &[i8],
-    positions: &HashMap<usize, Position>,
-    limits: &Limits,
-) -> MoveValueTable {
-    let board_count = boards.len() / game.cells();
-    let action_count = actions::count(game);
-    let mut values = vec![0; board_count * action_count];
-    let mut plies = vec![0; board_count * action_count];
-
-    // Boards are shared out first, and threads that would be left idle join in their searches.
-    let threads_each = (limits.threads() / board_count.max(1)).max(1);
-    let solver = solver.with_limits(limits.clone().with_threads(threads_each));
-    let position_at = |index: usize| {
-        if let Some(&position) = positions.get(&index) {
-            return Some(position);
-        }
-        let stones = stones_of(&boards[index * game.cells()..][..game.cells()])?;
-        Position::from_cells(game, &stones, limits).ok()
-    };
-    let rows = values
-        .chunks_mut(action_count)
-        .zip(plies.chunks_mut(action_count));
-    job::for_each_in_parallel(limits, rows.enumerate(), |(index, (values, plies))| {
-        if let Some(position) = position_at(index) {
-            fill_row(&solver, &position, values, plies);
-        }
-    });
-    MoveValueTable { values, plies }
-}
-
-fn fill_row(solver: &Solver, position: &Position, values: &mut [i8], plies: &mut [i16]) {
-    for candidate in solver.move_values(position) {
-        let (Some(outcome), Some(length)) = (candidate.value, candidate.plies) else {
-            continue;
-        };
-        let action = actions::of_cell(position.game(), candidate.cell);
-        values[action] = match outcome.winner() {
-            None => 0,
-            winner if winner == position.to_move() => 1,
-            Some(_) => -1,
-        };
-        plies[action] = length as i16;
-    }
 }

@@ -1,6 +1,6 @@
 //! The forms in which small values cross between Rust and Python.
 
-use inarow::{Cell, Player};
+use inarow::{Cell, Player, Strength};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
@@ -25,6 +25,10 @@ pub fn player_named(name: &str) -> PyResult<Player> {
     players
         .find(|&player| player_name(player) == name)
         .ok_or_else(|| PyValueError::new_err("a player is A or B"))
+}
+
+pub fn strength(number: f64) -> PyResult<Strength> {
+    Strength::new(number).map_err(|error| PyValueError::new_err(format!("{error}, not {number}")))
 }
 
 /// A result with many parts crosses as the command line's JSON.

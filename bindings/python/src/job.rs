@@ -1,14 +1,15 @@
-//! Runs long work without the GIL and within the caller's limits, and cancels it on Ctrl-C.
+//! Runs long work without the GIL and within the caller's limits. It shows the work's progress, and
+//! cancels it on Ctrl-C.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use inarow::{Limits, Progress};
+use inarow::Limits;
 use pyo3::prelude::*;
+
+use crate::watch::Watch;
 
 /// How often Python is asked whether a signal has come.
 const POLL: Duration = Duration::from_millis(50);
@@ -42,31 +43,21 @@ impl UserLimits {
     }
 }
 
-/// Tells the library that the user has pressed Ctrl-C.
-#[derive(Default)]
-pub struct Cancellation(AtomicBool);
-
-impl Progress for Cancellation {
-    fn cancelled(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
-
 /// Does `work` with limits that Ctrl-C also ends.
 pub fn run<T: Send>(
     py: Python<'_>,
     limits: UserLimits,
     work: impl FnOnce(&Limits) -> T + Send,
 ) -> PyResult<T> {
-    let cancellation = Arc::<Cancellation>::default();
-    let limits = limits.to_limits().with_progress(cancellation.clone());
-    run_until_cancelled(py, &cancellation, || work(&limits))
+    let watch = Arc::<Watch>::default();
+    let limits = limits.to_limits().with_progress(watch.clone());
+    run_until_cancelled(py, &watch, || work(&limits))
 }
 
 /// Only the calling thread can hear Python's signals, so it listens while another does the work.
 pub fn run_until_cancelled<T: Send>(
     py: Python<'_>,
-    cancellation: &Cancellation,
+    watch: &Watch,
     work: impl FnOnce() -> T + Send,
 ) -> PyResult<T> {
     py.detach(|| {
@@ -77,11 +68,9 @@ pub fn run_until_cancelled<T: Send>(
                 let _sender = sender;
                 work()
             })?;
-            while receiver.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-                if let Err(signal) = Python::attach(|py| py.check_signals()) {
-                    cancellation.0.store(true, Relaxed);
-                    return Err(signal);
-                }
+            if let Err(signal) = listen(&receiver, watch) {
+                watch.cancel();
+                return Err(signal);
             }
             match worker.join() {
                 Ok(result) => Ok(result),
@@ -89,6 +78,24 @@ pub fn run_until_cancelled<T: Send>(
             }
         })
     })
+}
+
+/// Waits for the work to `end`, unless Python raises an exception first.
+fn listen(end: &Receiver<()>, watch: &Watch) -> PyResult<()> {
+    let is_working = || end.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout);
+    if !is_working() {
+        return Ok(());
+    }
+    let meter = Python::attach(|py| {
+        let module = py.import("inarow._progress")?;
+        module.call_method0("Meter").map(Bound::unbind)
+    })?;
+    let mut heard = Ok(());
+    while heard.is_ok() && is_working() {
+        heard = Python::attach(|py| py.check_signals().and_then(|()| watch.show(meter.bind(py))));
+    }
+    let closed = Python::attach(move |py| meter.call_method0(py, "close").map(drop));
+    heard.and(closed)
 }
 
 /// Does `work` on each of `items`, on all the threads of `limits`, until the job is cancelled.

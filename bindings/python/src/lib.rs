@@ -7,10 +7,13 @@ mod convert;
 mod game;
 mod job;
 mod list;
+mod move_values;
+mod opponent;
 mod position;
 mod proof;
 mod solver;
 mod texts;
+mod watch;
 
 use pyo3::create_exception;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
@@ -46,6 +49,8 @@ mod _native {
     use super::game::Game;
     #[pymodule_export]
     use super::list::Entries;
+    #[pymodule_export]
+    use super::opponent::Opponent;
     #[pymodule_export]
     use super::position::Position;
     #[pymodule_export]

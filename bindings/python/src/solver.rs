@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use inarow::{Checkpoint, CheckpointError, Level, Limits, PuzzleOptions, Solution, draw};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use numpy::{PyReadonlyArray1, PyReadwriteArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::convert::{RowCol, json, row_col};
 use crate::game::Game;
+use crate::illegal_error;
 use crate::job::{self, UserLimits};
+use crate::move_values::{Answers, Question};
 use crate::position::Position;
 use crate::proof::{ProofFile, naming};
-use crate::{arrays, illegal_error};
 
 #[derive(IntoPyObject)]
 struct DrawnAnalysis {
@@ -22,11 +23,12 @@ struct DrawnAnalysis {
     svg: String,
 }
 
-/// An [`arrays::MoveValueTable`], as NumPy arrays.
-#[derive(IntoPyObject)]
+/// Python's `MoveValues`, whose arrays are all zero to begin with.
+#[derive(FromPyObject)]
 struct MoveValueArrays<'py> {
-    values: Bound<'py, PyArray1<i8>>,
-    plies: Bound<'py, PyArray1<i16>>,
+    value: PyReadwriteArray2<'py, i8>,
+    plies: PyReadwriteArray2<'py, i16>,
+    known: PyReadwriteArray2<'py, bool>,
 }
 
 #[pyclass(frozen, module = "inarow._native")]
@@ -167,25 +169,30 @@ impl Solver {
         Ok(choice.map(|choice| row_col(choice.cell)))
     }
 
-    /// `positions` stand in for the boards at their indices.
+    /// Fills in `moves`. `positions` stand in for the boards at their indices.
     fn move_values<'py>(
         &self,
         py: Python<'py>,
         game: &Game,
         boards: PyReadonlyArray1<'py, i8>,
         positions: HashMap<usize, PyRef<'py, Position>>,
-    ) -> PyResult<MoveValueArrays<'py>> {
-        let boards = boards.as_slice()?;
-        let positions = positions
-            .into_iter()
-            .map(|(index, at)| (index, at.position))
-            .collect();
-        let table = self.run(py, |solver, limits| {
-            arrays::move_values(solver, game.game, boards, &positions, limits)
-        })?;
-        Ok(MoveValueArrays {
-            values: table.values.into_pyarray(py),
-            plies: table.plies.into_pyarray(py),
+        wants_plies: bool,
+        mut moves: MoveValueArrays<'py>,
+    ) -> PyResult<()> {
+        let positions = positions.into_iter();
+        let question = Question {
+            game: game.game,
+            boards: boards.as_slice()?,
+            positions: positions.map(|(index, at)| (index, at.position)).collect(),
+            wants_plies,
+        };
+        let answers = Answers {
+            values: moves.value.as_slice_mut()?,
+            plies: moves.plies.as_slice_mut()?,
+            known: moves.known.as_slice_mut()?,
+        };
+        self.run(py, |solver, limits| {
+            question.answer(solver, answers, limits)
         })
     }
 }

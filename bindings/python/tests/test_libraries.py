@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyspiel
 import pytest
-from inarow import Game, Solver, Status
+from inarow import Game, Opponent, Solver, Status
 from pettingzoo.classic import connect_four_v3, tictactoe_v3
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -62,16 +62,32 @@ def check(game, layout, turns, boards, **observer):
     assert np.array_equal(found.plies, expected.plies)
 
 
+def check_written(game, layout, turns, boards, **observer):
+    """`array` writes the turns' positions just as the library does."""
+    written = game.array(
+        [game.position(turn.actions) for turn in turns], layout, **observer
+    )
+    assert np.array_equal(written, boards)
+    return written
+
+
 def check_views(game, layout, turns):
     """Each player's view is read rightly if they are named. So is any view that leaves no doubt."""
     for side in "AB":
         check(game, layout, turns, [turn.views[side] for turn in turns], observer=side)
+        planes = np.array([turn.views[side] for turn in turns])
+        if layout == "openspiel-egocentric":
+            planes = planes.astype(np.float32).reshape(-1, 3, game.rows, game.cols)
+        written = check_written(game, layout, turns, planes, observer=side)
+        assert written.dtype == planes.dtype
         plain = [
             turn
             for turn in turns
             if turn.mover in (side, "B") or turn.reward in (1, -1)
         ]
         check(game, layout, plain, [turn.views[side] for turn in plain])
+    views = np.array([turn.views[turn.mover] for turn in turns])
+    check_written(game, layout, turns, views.reshape(written.shape))
 
 
 def openspiel_turns(name, games):
@@ -110,6 +126,10 @@ def test_openspiel(name, game, games):
     shape = pyspiel.load_game(name).observation_tensor_shape()
     tensors = np.reshape([turn.views["B"] for turn in turns], (-1, *shape))
     check(game, "openspiel", turns, tensors)
+    layout = "openspiel-gomoku" if name.startswith("gomoku(") else "openspiel"
+    check_written(game, layout, turns, tensors)
+    histories = [turn.actions for turn in turns]
+    assert game.array(histories, "actions") == histories
 
 
 def test_egocentric_openspiel():
@@ -244,6 +264,7 @@ def test_kaggle(game):
             env.step([actions[-1]] * 2)
     for layout in ("kaggle", None):
         check(game, layout, turns, [turn.views["A"] for turn in turns])
+    check_written(game, "kaggle", turns, [turn.views["A"] for turn in turns])
 
 
 def test_the_perfect_player_wins_every_game_that_it_starts():
@@ -261,6 +282,25 @@ def test_the_perfect_player_wins_every_game_that_it_starts():
             state.apply_action(action)
             env.step(action)
         assert state.returns()[0] == env.rewards[env.possible_agents[0]] == 1
+
+
+def test_an_opponent_acts_alike_on_every_librarys_observations():
+    game = Game("connect4")
+    first, second, third = (Opponent(game, 0.5, seed=1) for _ in range(3))
+    state = pyspiel.load_game("connect_four").new_initial_state()
+    env = connect_four_v3.env()
+    env.reset()
+    while not state.is_terminal():
+        action = first.act(state.history())
+        assert action == second.act(state.observation_tensor(), layout="openspiel")
+        assert action == third.act(env.last()[0], layout="pettingzoo")
+        state.apply_action(action)
+        env.step(action)
+
+
+def test_the_worked_example():
+    command = [sys.executable, EXAMPLES / "train_policy.py", "300"]
+    assert "a match for strength 0." in subprocess.check_output(command, text=True)
 
 
 def test_the_recipe_for_a_cluster(tmp_path):

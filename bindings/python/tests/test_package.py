@@ -19,12 +19,13 @@ from inarow import Game, IllegalError, Outcome, Player, Solver, Status
 ROOT = Path(__file__).parents[3]
 
 
-def test_the_page_of_docs(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["python.md", "training.md"])
+def test_the_pages_of_docs(tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
-    text = (ROOT / "docs/python.md").read_text().replace("```", "")
-    test = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
+    text = (ROOT / "docs" / page).read_text().replace("```", "")
+    test = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
-    assert (failed, tried > 15) == (0, True)
+    assert (failed, tried > 10) == (0, True)
 
 
 @pytest.mark.parametrize("name", ["positions.jsonl", "exact-positions.jsonl"])

@@ -1,5 +1,8 @@
 //! Every first move that wins, each with its shortest length and its line.
 
+mod compose;
+
+pub use compose::{Composer, PuzzleKind};
 use serde::Serialize;
 
 use super::Solver;

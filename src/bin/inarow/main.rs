@@ -4,6 +4,7 @@ mod checkpoint;
 mod commands;
 mod exit;
 mod input;
+mod level;
 mod options;
 mod output;
 mod output_file;

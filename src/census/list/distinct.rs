@@ -53,7 +53,8 @@ impl DistinctEntries {
             repeats = if drawn.add(&entry)? { 0 } else { repeats + 1 };
         }
 
-        if repeats == REPEATS {
+        // A player may never reach most of the matches, and a sample of its games must not have them.
+        if repeats == REPEATS && list.player.is_none() {
             // The matches that have not come up follow, in a random order.
             let start = drawn.entries.len();
             let mut all = list.walk(Shard::WHOLE);

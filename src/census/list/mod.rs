@@ -48,6 +48,8 @@ pub struct List {
     sample: Option<SampleSpec>,
     shard: Shard,
     is_played: bool,
+    /// Who plays those games, if their moves are not random.
+    player: Option<ListPlayer>,
     is_distinct: bool,
     filter: Option<PositionFilter>,
 }
@@ -61,6 +63,18 @@ struct PositionFilter(Arc<Test>);
 impl fmt::Debug for PositionFilter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad("PositionFilter")
+    }
+}
+
+/// The move that a seed picks in an unfinished position.
+type Play = dyn Fn(&Position, u64, &Limits) -> Cell + Send + Sync;
+
+#[derive(Clone)]
+struct ListPlayer(Arc<Play>);
+
+impl fmt::Debug for ListPlayer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad("ListPlayer")
     }
 }
 
@@ -99,6 +113,7 @@ impl List {
             sample: None,
             shard: Shard::WHOLE,
             is_played: false,
+            player: None,
             is_distinct: false,
             filter: None,
         }
@@ -159,7 +174,19 @@ impl List {
     pub fn from_random_play(self) -> Self {
         Self {
             is_played: true,
+            player: None,
             ..self
+        }
+    }
+
+    /// A sample comes from games whose moves `play` chooses.
+    pub(crate) fn played_by(
+        self,
+        play: impl Fn(&Position, u64, &Limits) -> Cell + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            player: Some(ListPlayer(Arc::new(play))),
+            ..self.from_random_play()
         }
     }
 

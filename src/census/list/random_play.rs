@@ -1,15 +1,18 @@
-//! Samples from games of random moves. Uniform samples are nearly all late positions; these are not.
+//! Samples from games of random moves, or of a player's. Uniform samples are nearly all late positions;
+//! these are not.
 
 use fastrand::Rng;
 
 use super::numbered::DrawScratch;
 use super::sample::Sampler;
-use super::{Entry, List, SampleError};
+use super::{Entry, List, ListPlayer, SampleError};
 use crate::game::{Cell, MAX_WORDS, Position, Symmetry};
 use crate::runtime::{Budget, Stopped};
 
 /// Without a time limit, so many games with no match end the search for one.
 const PATIENCE: u64 = 1 << 17;
+/// The same for a player's games, which take far longer.
+const PLAYERS_PATIENCE: u64 = 1 << 12;
 
 pub(super) struct RandomPlay(List);
 
@@ -28,28 +31,43 @@ impl RandomPlay {
         let mut entry = Entry::blank(list.from);
         let mut rng = Rng::with_seed(0);
         let mut scratch = DrawScratch::default();
+        let patience = list.player.as_ref().map_or(PATIENCE, |_| PLAYERS_PATIENCE);
         let sampler = Self(list);
         let mut games = 0;
         while !sampler.attempt(&mut rng, &mut entry, &mut scratch, budget)? {
             games += 1;
-            if games == PATIENCE && budget.limits.time().is_none() {
+            if games == patience && budget.limits.time().is_none() {
                 return Err(SampleError::TooRare(games));
             }
         }
         Ok(sampler)
     }
 
-    /// Random moves up to `last_ply`, or to the end of the game.
-    fn play(&self, last_ply: usize, rng: &mut Rng) -> Playout {
+    /// Plays up to `last_ply`, or to the end of the game.
+    fn play(
+        &self,
+        last_ply: usize,
+        rng: &mut Rng,
+        budget: &Budget<'_>,
+    ) -> Result<Playout, Stopped> {
         let mut moves = Vec::new();
         let mut end = self.0.from;
         while end.ply() < last_ply && end.outcome().is_none() {
-            let legal = end.legal_moves();
-            let cell = legal[rng.u64(..legal.len() as u64) as usize];
+            let cell = if let Some(ListPlayer(play)) = &self.0.player {
+                // A time limit would change the moves.
+                let untimed = budget.limits.clone().without_reports().without_time();
+                let cell = play(&end, rng.u64(..), &untimed);
+                // A move that was cancelled is not the one that the seed stands for.
+                budget.check()?;
+                cell
+            } else {
+                let legal = end.legal_moves();
+                legal[rng.u64(..legal.len() as u64) as usize]
+            };
             end = end.play(cell).expect("the move is legal");
             moves.push(cell);
         }
-        Playout { moves, end }
+        Ok(Playout { moves, end })
     }
 
     /// The least image of a playout, under the symmetries that keep the first position. Games are
@@ -98,7 +116,7 @@ impl Sampler for RandomPlay {
             let ply = rng.u64(*plies.start() as u64..=*plies.end() as u64) as usize;
             plies = ply..=ply;
         }
-        let mut playout = self.play(*plies.end(), rng);
+        let mut playout = self.play(*plies.end(), rng, budget)?;
         let is_unfinished_game = list.of_games && playout.end.outcome().is_none();
         if is_unfinished_game || !plies.contains(&playout.end.ply()) {
             return Ok(false);

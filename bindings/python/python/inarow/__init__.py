@@ -13,6 +13,7 @@ from collections.abc import Iterable
 from . import _native
 from ._game import Game
 from ._native import IllegalError, LimitError, ProofError
+from ._opponent import Opponent
 from ._position import Position
 from ._results import (
     Advice,
@@ -45,6 +46,7 @@ __all__ = [
     "LimitError",
     "MoveValue",
     "MoveValues",
+    "Opponent",
     "Outcome",
     "Perft",
     "Player",

@@ -5,15 +5,15 @@ from __future__ import annotations
 import functools
 import operator
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _layouts, _native, _read_many, _results
-from ._layouts import Layout
+from . import _layouts, _native, _read_many, _results, _write
+from ._layouts import ArrayLayout, Layout
 from ._limits import Budget, Limits, checked_limits
-from ._position import Position, checked_position
+from ._position import Position
 from ._read_one import PositionReader
 from ._request import Request, Side, player
 from ._results import Counts
@@ -154,13 +154,47 @@ class Game:
             statuses[index] = position.status(time_limit=budget.remaining().seconds)
         return statuses
 
-    def array(self, boards: Iterable[Position]) -> NDArray[np.int8]:
-        """The positions' stones in the `grid` layout, with the shape (boards, rows, cols)."""
-        natives = (checked_position(board, self)._native for board in boards)
-        cells = np.fromiter(
-            (cell for native in natives for cell in native.cells()), np.int8
-        )
-        return cells.reshape(-1, self.rows, self.cols)
+    @overload
+    def array(
+        self,
+        boards: Boards,
+        layout: Literal["actions"],
+        *,
+        notation: str | None = None,
+    ) -> list[list[int]]: ...
+
+    @overload
+    def array(
+        self,
+        boards: Boards,
+        layout: ArrayLayout = "grid",
+        *,
+        observer: Side | Iterable[Side] | None = None,
+        notation: str | None = None,
+    ) -> NDArray[Any]: ...
+
+    def array(
+        self,
+        boards: Boards,
+        layout: Layout = "grid",
+        *,
+        observer: Side | Iterable[Side] | None = None,
+        notation: str | None = None,
+    ) -> NDArray[Any] | list[list[int]]:
+        """The boards in `layout`, with the shape and type that its library uses.
+
+        They may be positions, texts, lists of actions or grids, as for `statuses` with no
+        layout. The `observer` is by default the player to move. Games differ in length, so the
+        layout `actions` gives a list of lists, and it needs each board's moves.
+
+        It raises `IllegalError` if any board is illegal.
+        """
+        request = Request(self._native, Budget(Limits()), layout, observer, notation)
+        if layout != "actions":
+            return _write.array(self, boards, request)
+        if isinstance(boards, str | bytes) or not isinstance(boards, Iterable):
+            raise TypeError(f"give a list of boards, not one {type(boards).__name__}")
+        return _write.action_lists(self, boards, notation)
 
     def count(
         self,

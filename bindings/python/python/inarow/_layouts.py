@@ -14,15 +14,17 @@ from ._arrays import A_STONE, B_STONE, EMPTY, NO_CELL, Grids, Numbers
 from ._limits import Budget
 from ._observers import Observers
 
-Layout: TypeAlias = Literal[
-    "actions",
+ArrayLayout: TypeAlias = Literal[
     "grid",
     "kaggle",
     "openspiel",
     "openspiel-egocentric",
+    "openspiel-gomoku",
+    "openspiel-mnk",
     "pettingzoo",
     "pgx",
 ]
+Layout: TypeAlias = Literal["actions", ArrayLayout]
 
 RELATIVE = ("openspiel-egocentric", "pettingzoo", "pgx")
 """The layouts that show a board from an observer's side."""
@@ -32,10 +34,16 @@ _USE_EGOCENTRIC = (
 )
 
 
-def check(layout: str | None, *, has_observer: bool) -> None:
+def check(game: _native.Game, layout: str | None, *, has_observer: bool) -> None:
     if layout is not None and layout not in get_args(Layout):
         names = ", ".join(get_args(Layout))
         raise ValueError(f"layout must be one of {names}, not {layout!r}")
+    if layout == "openspiel-egocentric" and not game.gravity:
+        raise ValueError(
+            'only OpenSpiel\'s connect_four is egocentric: use layout="openspiel"'
+        )
+    if layout in ("openspiel-gomoku", "openspiel-mnk") and game.gravity:
+        raise ValueError(f'{layout} has no gravity: use layout="openspiel"')
     if has_observer and layout not in RELATIVE:
         names = ", ".join(RELATIVE)
         raise ValueError(f"observer goes only with one of the layouts {names}")
@@ -65,10 +73,6 @@ def grids(
         return _observers.resolve(game, _from_planes(own, other), observers, budget)
 
     if not game.gravity:
-        if layout == "openspiel-egocentric":
-            raise ValueError(
-                'only OpenSpiel\'s connect_four is egocentric: use layout="openspiel"'
-            )
         return _from_mnk_or_gomoku(game, boards.reshape(count, 3, game.cells))
 
     # OpenSpiel's connect_four counts its rows from the bottom.

@@ -11,12 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._limits import Limits
+from ._results import MoveValues
 
 __all__ = [
     "Entries",
     "Game",
     "IllegalError",
     "LimitError",
+    "Opponent",
     "Position",
     "ProofError",
     "Solver",
@@ -62,16 +64,12 @@ class _ListOptions(TypedDict):
     seed: int
     distinct: bool
     random_play: bool
+    strength: float | None
 
 @type_check_only
 class _DrawnAnalysis(TypedDict):
     json: str
     svg: str
-
-@type_check_only
-class _MoveValueArrays(TypedDict):
-    values: NDArray[np.int8]
-    plies: NDArray[np.int16]
 
 class IllegalError(ValueError): ...
 class LimitError(RuntimeError): ...
@@ -148,6 +146,12 @@ class Entries:
     def take(self, count: int) -> list[Position]: ...
 
 @final
+class Opponent:
+    def __new__(cls, level: float, seed: int, moves_chosen: int) -> Opponent: ...
+    def moves_chosen(self) -> int: ...
+    def act(self, at: Position) -> int | None: ...
+
+@final
 class Solver:
     def __new__(cls, limits: Limits, book: bool) -> Solver: ...
     def analyse(self, at: Position) -> _DrawnAnalysis: ...
@@ -163,8 +167,13 @@ class Solver:
     def review(self, end: Position) -> str: ...
     def choose(self, at: Position, level: str, seed: int) -> _Cell | None: ...
     def move_values(
-        self, game: Game, boards: _Boards, positions: dict[int, Position]
-    ) -> _MoveValueArrays: ...
+        self,
+        game: Game,
+        boards: _Boards,
+        positions: dict[int, Position],
+        wants_plies: bool,
+        moves: MoveValues,
+    ) -> None: ...
 
 def verify(path: _Path) -> str: ...
 def common(words: Sequence[str]) -> list[str]: ...

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import operator
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._limits import checked_limits
 from ._native import IllegalError
+from ._progress import Meter
 from ._results import Perft
 from ._words import Cell, Player, Status
 
@@ -123,7 +125,9 @@ class Position:
         seed: int = 0,
         distinct: bool = False,
         random_play: bool = False,
+        strength: float | None = None,
         time_limit: float | None = None,
+        threads: int | None = None,
     ) -> Iterator[Position]:
         """Every position that can follow, this one included. `Game.array` packs them.
 
@@ -131,7 +135,9 @@ class Position:
         class. With `games`, there is one position for the end of each game, with its `moves`.
 
         `sample` draws that many at random, from `seed`. They are drawn uniformly, or with
-        `random_play` by playing random moves, and may repeat unless they are `distinct`.
+        `random_play` by playing random moves, or with `strength` from games between two
+        `Opponent`s of that strength, on so many `threads`. They may repeat unless they are
+        `distinct`.
 
         The time limit is for the whole list, and raises `LimitError`.
         """
@@ -140,6 +146,8 @@ class Position:
             raise ValueError(
                 "ply must be a number from 0, or a range of them with no step"
             )
+        if strength is not None and (sample is None or random_play):
+            raise ValueError("strength goes with sample, and not with random_play")
         statuses = status if isinstance(status, Iterable) else [status]
         options: _native._ListOptions = {
             "statuses": [Status(each) for each in statuses],
@@ -151,18 +159,29 @@ class Position:
             "seed": seed,
             "distinct": bool(distinct),
             "random_play": bool(random_play),
+            "strength": strength,
         }
-        return self._stream(
-            _native.Entries(self._native, options, checked_limits(time_limit))
-        )
+        limits = checked_limits(time_limit, threads=threads)
+        entries = _native.Entries(self._native, options, limits)
+        return self._stream(entries, None if strength is None else sample)
 
-    def _stream(self, entries: _native.Entries) -> Iterator[Position]:
-        """The batches grow, so that the first position comes at once and the rest come cheaply."""
+    def _stream(
+        self, entries: _native.Entries, games: int | None
+    ) -> Iterator[Position]:
+        """The batches grow, so that the first position comes at once and the rest come cheaply.
+
+        If it has `games` to play, it shows its progress.
+        """
         size = 1
-        while batch := entries.take(size):
-            for native in batch:
-                yield Position(self.game, native)
-            size = min(2 * size, _LARGEST_BATCH)
+        done = 0
+        with contextlib.closing(Meter()) as meter:
+            while batch := entries.take(size):
+                done += len(batch)
+                if games is not None:
+                    meter.show("Games played", done, games)
+                for native in batch:
+                    yield Position(self.game, native)
+                size = min(2 * size, _LARGEST_BATCH)
 
     def _on_board(self, cell: Iterable[int]) -> tuple[int, int]:
         row, col = map(operator.index, cell)

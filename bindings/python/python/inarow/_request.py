@@ -29,7 +29,7 @@ class Request:
     notation: str | None
 
     def __post_init__(self) -> None:
-        _layouts.check(self.layout, has_observer=self.observer is not None)
+        _layouts.check(self.game, self.layout, has_observer=self.observer is not None)
 
     def observers(self, count: int, is_waiting: list[bool] | None = None) -> Observers:
         """What is known about whose view each of `count` boards is."""

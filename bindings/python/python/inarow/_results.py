@@ -146,7 +146,8 @@ class MoveValues:
     board, and where a limit left the answer unproved. There the other two arrays hold 0, so
     always select by `known`.
 
-    `value` is 1, 0 or -1 for the player to move, and `plies` counts the move itself.
+    `value` is 1, 0 or -1 for the player to move, and `plies` counts the move itself. It is
+    all 0 if it was not asked for.
     """
 
     value: NDArray[np.int8]

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
+import numpy as np
+
 from . import _native, _read_many, _results
 from ._game import Boards, Game
 from ._layouts import Layout
@@ -130,21 +132,34 @@ class Solver:
         *,
         observer: Side | Iterable[Side] | None = None,
         notation: str | None = None,
+        plies: bool = True,
     ) -> MoveValues:
         """The value of every action on each board, for the player to move.
 
-        The boards are read as by `Game.statuses`.
+        The boards are read as by `Game.statuses`. With `plies=False` it finds only whether
+        each action wins, draws or loses, which is much quicker.
+
+        After Ctrl-C, the `KeyboardInterrupt` has all that was finished as its `partial`.
         """
         request = Request(
             game._native, Budget(self._limits), layout, observer, notation
         )
         batch = _read_many.read(game, boards, request)
-        table = self._native.move_values(
-            game._native, batch.grids.ravel(), batch.positions
+        shape = (len(batch.grids), game.actions)
+        moves = MoveValues(
+            value=np.zeros(shape, np.int8),
+            plies=np.zeros(shape, np.int16),
+            known=np.zeros(shape, np.bool_),
         )
-        values = table["values"].reshape(-1, game.actions)
-        plies = table["plies"].reshape(-1, game.actions)
-        return MoveValues(value=values, plies=plies, known=plies > 0)
+        try:
+            self._native.move_values(
+                game._native, batch.grids.ravel(), batch.positions, bool(plies), moves
+            )
+        except KeyboardInterrupt as interrupt:
+            vars(interrupt)["partial"] = moves
+            interrupt.args = ("what was finished is in this exception's `partial`",)
+            raise
+        return moves
 
     def __reduce__(self) -> tuple[Any, ...]:
         rebuild = functools.partial(

@@ -4,11 +4,13 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use inarow::{Analysis, Limits, List, Position, Solver, Status, Stopped, draw};
+use inarow::{
+    Analysis, Composer, Limits, List, Position, Puzzle, PuzzleKind, Solver, Status, Stopped, draw,
+};
 
 use crate::exit::{Exit, Failure};
 use crate::input::FromArgs;
-use crate::options::{BookArgs, GameArgs, LimitArgs, parse_range};
+use crate::options::{BookArgs, GameArgs, LimitArgs, one_of, parse_range};
 use crate::output_file::{FileFormat, OutputFile, STANDARD_STREAM, check_apart, promised_format};
 use crate::schedule::rest;
 use crate::show::words::plural;
@@ -17,13 +19,21 @@ use crate::wanted::{Value, Wanted};
 /// A position that takes longer is passed over.
 const TIME_PER_POSITION: Duration = Duration::from_secs(2);
 
+#[rustfmt::skip]
+const KINDS: [(&str, PuzzleKind, &str); 2] = [
+    ("fours", PuzzleKind::Fours, "Every move of the winner's is a four"),
+    ("threats", PuzzleKind::Threats, "Fours alone do not win"),
+];
+
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow worksheet --puzzles 3 --output puzzles.html
   inarow worksheet --value draw --keeps 1 > defences.html
   inarow worksheet --game connect4 --plies 5 --seed 2 > connect4.html
+  inarow worksheet --game gomoku --puzzles 12 > gomoku.html
 
-By default the player to move wins, in 3 to 7 moves, and only one first move does it.")]
+By default the player to move wins, in 3 to 7 moves, and only one first move does it.
+Gomoku's puzzles come from the engine's own games, and take 5 to 15 moves.")]
 pub(crate) struct Args {
     /// How many puzzles. No two are rotations or reflections of each other
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = clap::value_parser!(u64).range(1..=600))]
@@ -33,6 +43,9 @@ pub(crate) struct Args {
     /// Only positions after this many moves: 5, or a range such as 5-7
     #[arg(long, value_name = "N", value_parser = parse_range)]
     ply: Option<RangeInclusive<usize>>,
+    /// In gomoku, only puzzles of this kind [default: half of each]
+    #[arg(long, value_parser = one_of(&KINDS), ignore_case = true, conflicts_with_all = ["value", "keeps"])]
+    kind: Option<PuzzleKind>,
     /// Which puzzles to draw
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -59,11 +72,53 @@ impl Args {
         let solver = self.book.solver_for(from.position.game(), &limits)?;
         let file = OutputFile::create(&self.output)?;
 
+        if let Some(composer) = self.composer(from.position)? {
+            let puzzles = self.compose(&composer, &rest(&limits, started))?;
+            file.write(|mut out| draw::puzzles(&mut out, &puzzles, &from))?;
+            return Ok(Exit::Answered);
+        }
         let positions = self.find_puzzles(from.position, &solver, &limits, started)?;
         let answer = |position| solver.with_limits(rest(&limits, started)).analyse(position);
         let puzzles: Vec<_> = positions.iter().map(answer).collect();
         file.write(|mut out| draw::worksheet(&mut out, &puzzles, &from))?;
         Ok(Exit::answered(puzzles.iter().all(Analysis::is_complete)))
+    }
+
+    /// A composer, if the game suits one and no filter needs every move's value.
+    fn composer(&self, start: Position) -> Result<Option<Composer>, Failure> {
+        let needs_values = !self.wanted.value.is_empty() || self.wanted.keeps.is_some();
+        let Some(mut composer) = Composer::new(start).filter(|_| !needs_values) else {
+            return match self.kind {
+                Some(_) => Err(Failure::usage(
+                    "--kind is for five in a row on an open board, such as --game gomoku",
+                )),
+                None => Ok(None),
+            };
+        };
+        if let Some(kind) = self.kind {
+            composer = composer.with_kind(kind);
+        }
+        if let Some(lengths) = &self.wanted.plies {
+            composer = composer.with_lengths(lengths.clone());
+        }
+        if let Some(stones) = &self.ply {
+            composer = composer.with_stones(stones.clone());
+        }
+        Ok(Some(composer))
+    }
+
+    fn compose(&self, composer: &Composer, limits: &Limits) -> Result<Vec<Puzzle>, Failure> {
+        let count = self.puzzles as usize;
+        let puzzles = composer
+            .compose(count, self.seed, limits)
+            .map_err(|Stopped| Failure::limit("time ran out: raise --time-limit"))?;
+        if puzzles.len() < count {
+            return Err(Failure::refused(format_args!(
+                "the engine's games gave only {} of that kind: ask for fewer, or loosen the filters",
+                plural(puzzles.len(), "puzzle")
+            )));
+        }
+        Ok(puzzles)
     }
 
     /// The filters that were given, and the defaults for the rest.

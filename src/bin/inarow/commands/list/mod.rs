@@ -8,13 +8,16 @@ use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use clap::ValueEnum;
-use inarow::{Entries, Limits, List, Position, SampleError, Shard, Solver, Status, Stopped};
+use inarow::{
+    Entries, Limits, List, Position, SampleError, Shard, Solver, Status, Stopped, Strength,
+};
 
 use self::memory::MemoryShares;
 use self::rows::{RowFormat, Rows};
 use super::count::{check_least_memory, with_affordable_threads};
 use crate::exit::{Exit, Failure};
 use crate::input::FromArgs;
+use crate::level::StrengthParser;
 use crate::options::{BookArgs, GameArgs, LimitArgs, parse_range};
 use crate::records::Fields;
 use crate::wanted::Wanted;
@@ -52,6 +55,9 @@ pub(crate) struct Args {
     /// Draw from games of random moves, at an even spread of plies
     #[arg(long, requires = "sample")]
     random_play: bool,
+    /// Draw from the engine's games, at a strength from 0 to 1 or a level's name
+    #[arg(long, value_name = "STRENGTH", value_parser = StrengthParser, requires = "sample", conflicts_with = "random_play")]
+    strength: Option<Strength>,
     /// Which sample to draw [default: 0]
     #[arg(long, value_name = "S", requires = "sample")]
     seed: Option<u64>,
@@ -132,6 +138,9 @@ impl Args {
         }
         if self.random_play {
             list = list.from_random_play();
+        }
+        if let Some(strength) = self.strength {
+            list = list.from_play(strength);
         }
         if self.unique {
             list = list.unique();

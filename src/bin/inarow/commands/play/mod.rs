@@ -6,11 +6,14 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use inarow::{Cell, Choice, Level, Limits, Outcome, Player, Position, Reading, Solver, Status};
+use inarow::{
+    Cell, Choice, Level, Limits, Outcome, Player, Position, Reading, Solver, Status, Strength,
+};
 
 use crate::exit::{Exit, Failure};
 use crate::input::FromArgs;
-use crate::options::{BookArgs, ColourArgs, GameArgs, LimitArgs, Side, one_of};
+use crate::level::StrengthParser;
+use crate::options::{BookArgs, ColourArgs, GameArgs, LimitArgs, Side};
 use crate::show::grid::{self, Entry};
 use crate::show::palette::{self, Palette};
 use crate::show::words::plural;
@@ -19,27 +22,20 @@ use crate::typed_line;
 const TIME_PER_MOVE: Duration = Duration::from_secs(3);
 const COMMANDS: &str = "hint, undo, save FILE or quit";
 
-#[rustfmt::skip]
-const LEVELS: [(&str, Level, &str); 4] = [
-    ("easy", Level::Easy, "Takes a win, and otherwise plays a likely move at random"),
-    ("medium", Level::Medium, "Also blocks and forks"),
-    ("hard", Level::Hard, "Sees seven moves ahead"),
-    ("perfect", Level::Perfect, "Plays a best move where it can prove one in time, and otherwise its best estimate"),
-];
-
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   inarow play
   inarow play --as o
   inarow play --game connect4 --time-limit 10
+  inarow play --game connect4 --level 0.5
   inarow play --game gomoku --level medium --save game.sgf")]
 pub(crate) struct Args {
     /// Your side: a mark, or a for the first player and b for the second [default: whoever is to move]
     #[arg(long = "as", value_enum, ignore_case = true, value_name = "SIDE")]
     side: Option<Side>,
-    /// How well the engine plays
-    #[arg(long, default_value = "perfect", value_parser = one_of(&LEVELS), ignore_case = true)]
-    level: Level,
+    /// How well the engine plays: a name, or any number from 0 (random) to 1
+    #[arg(long, default_value = "perfect", value_parser = StrengthParser)]
+    level: Strength,
     /// Picks among equal moves [default: at a keyboard, a new one each game]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -105,14 +101,18 @@ impl Args {
 /// Chooses the engine's moves and the user's hints.
 struct Engine {
     solver: Solver,
-    level: Level,
+    level: Strength,
     /// Without one, a script always meets the same replies.
     seed: Option<u64>,
 }
 
 impl Engine {
+    fn is_perfect(&self) -> bool {
+        self.level == Level::Perfect.strength()
+    }
+
     fn reply(&self, position: &Position) -> Option<Choice> {
-        if self.level == Level::Perfect && self.seed.is_none() {
+        if self.is_perfect() && self.seed.is_none() {
             return self.solver.choose(position);
         }
         // Each move has a seed of its own, which an undo brings back.
@@ -283,7 +283,7 @@ impl<W: Write> Match<W> {
         let choice = choice.expect("an unfinished game has a move");
         self.make_move(choice.cell);
         write!(self.out, "I play {}.", self.reading.name(choice.cell))?;
-        if self.position.outcome().is_none() && self.engine.level == Level::Perfect {
+        if self.position.outcome().is_none() && self.engine.is_perfect() {
             write!(self.out, " {}", self.outlook(&choice, 1))?;
         }
         writeln!(self.out)
