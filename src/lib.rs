@@ -70,6 +70,7 @@ pub use census::{
 };
 pub use common::{CommonCharacters, common_characters};
 pub use detect::{Batch, BatchError, BoardStatus, CellReader};
+pub use evaluate::{Weights, WeightsError};
 pub use game::{
     BoardError, Cell, Game, GameError, Mark, MoveError, MoveFault, Outcome, Player, Position,
     Status,

@@ -75,7 +75,7 @@ pub(crate) trait Assessor: Send {
 }
 
 pub(super) fn assessor(game: Game) -> Box<dyn Assessor> {
-    let by_network = Family::of(game).and_then(|family| by_network(game, family.network()));
+    let by_network = Family::of(game).and_then(|family| by_network(game, family.network()?));
     by_network.unwrap_or_else(|| Box::new(ByRollout::new(game)))
 }
 

@@ -15,9 +15,11 @@ pub(crate) mod playing;
 mod side;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 pub(crate) use features::{Features, Threat};
 pub(crate) use line_counts::{Bookmark, CLOSED_THREE, Gaps, LineCounts};
 pub(crate) use line_map::{LINE_LENGTHS, LineMap};
 pub(crate) use network::{Activations, Networks};
 pub(crate) use side::{Side, Stones, stones_of, with_stone};
+pub use weights::{Weights, WeightsError};

@@ -11,6 +11,7 @@ use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::Weights;
 use super::features::{Input, LINE_TYPES, SHAPES, THREATS};
 use super::lanes::{Lanes, Matrix};
 use crate::runtime::CpuPath;
@@ -27,10 +28,11 @@ pub(crate) const FILE_SCALE: f32 = 2048.0;
 pub(crate) struct Networks(pub(crate) [Network; 2]);
 
 impl Networks {
-    /// The networks in `weights/threats.bin`.
+    /// The networks in `weights/threats.bin`. Without that file, they find every move as good as the next.
     pub(crate) fn fitted() -> &'static Self {
-        static FITTED: LazyLock<Box<Networks>> = LazyLock::new(|| {
-            Networks::from_bytes(include_bytes!("weights/threats.bin")).expect("the file is whole")
+        static FITTED: LazyLock<Box<Networks>> = LazyLock::new(|| match Weights::Threats.bytes() {
+            Some(file) => Networks::from_bytes(file).expect("the file is whole"),
+            None => bytemuck::zeroed_box(),
         });
         &FITTED
     }

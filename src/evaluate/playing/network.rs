@@ -12,6 +12,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::input::{FEATURES, Input, LINE_TYPES};
 use super::vector::{BLOCK, Matrix, Vector, add_products};
+use crate::evaluate::Weights;
 use crate::game::Game;
 use crate::runtime::{Cpu, CpuPath, Kernel};
 
@@ -42,14 +43,15 @@ impl Family {
         }
     }
 
-    /// Its network, which is unpacked on first use.
-    pub(crate) fn network(self) -> &'static Network {
+    /// Its network, which is unpacked on first use. `None` if its [`Weights`] are missing.
+    pub(crate) fn network(self) -> Option<&'static Network> {
         static LOADED: [OnceLock<Box<Network>>; 2] = [const { OnceLock::new() }; 2];
-        let file: &[u8] = match self {
-            Self::Open => include_bytes!("../weights/advice-open.bin"),
-            Self::Gravity => include_bytes!("../weights/advice-gravity.bin"),
+        let file = match self {
+            Self::Open => Weights::OpenAdvice.bytes()?,
+            Self::Gravity => Weights::GravityAdvice.bytes()?,
         };
-        LOADED[self as usize].get_or_init(|| Network::from_bytes(file).expect("the file is whole"))
+        let unpack = || Network::from_bytes(file).expect("the file is whole");
+        Some(LOADED[self as usize].get_or_init(unpack))
     }
 }
 

@@ -153,7 +153,7 @@ fn every_cpu_path_gives_the_same_bits_which_a_plain_network_confirms() {
     // One set of buffers serves them all, as in a search.
     let mut outputs = Activations::default();
     for game in games().repeat(3) {
-        let network = Family::of(game).unwrap().network();
+        let network = Family::of(game).unwrap().network().unwrap();
         let input = encode(&random_position(game, &mut rng));
         network.evaluate(&input, &mut outputs);
         let (value, policy) = plain_outputs(network, &input);
@@ -222,6 +222,7 @@ fn a_mirrored_board_gets_the_same_value() {
             Family::of(game)
                 .unwrap()
                 .network()
+                .unwrap()
                 .evaluate(&encode(&position), &mut outputs);
             outputs.value
         });
