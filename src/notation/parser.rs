@@ -6,8 +6,9 @@ use std::str::FromStr;
 use super::board::Alphabet;
 use super::error::Stage::{Illegal, OtherGame, Unreadable};
 use super::error::{Fault, ParseError, SLOT, Setting};
-use super::moves::Style;
+use super::moves::{Style, gomocup, pgn, sgf};
 use super::reading::Reading;
+use super::wrapping::unwrap;
 use super::{board, form, text};
 use crate::game::{Game, Player, Position};
 use crate::runtime::Limits;
@@ -230,6 +231,31 @@ impl Parser {
     /// Whether a text may give its own rows and columns.
     pub fn takes_any_shape(&self) -> bool {
         !self.is_shape_given
+    }
+
+    /// Whether `text` is a game record that says which game it is of, so that [`Self::with_any_game`]
+    /// reads it with no help. A board or a list of moves does not.
+    ///
+    /// ```
+    /// use inarow::Parser;
+    ///
+    /// assert!(Parser::names_game("(;GM[4]SZ[15];B[hh])"));
+    /// assert!(Parser::names_game("[Game \"Connect Four\"] 4453"));
+    /// assert!(!Parser::names_game("[Event \"club night\"] 1. h8 h9"));
+    /// assert!(!Parser::names_game("h8 h9"));
+    /// ```
+    pub fn names_game(text: &str) -> bool {
+        let text = text::clean(text);
+        if sgf::is_record(&text) {
+            return sgf::names_game(&text);
+        }
+        let text = unwrap(&text);
+        let open_minded = Self::new(Game::default()).with_any_game();
+        match pgn::read_tags(text, &open_minded) {
+            Ok(Some(tagged)) => tagged.parser.is_shape_given,
+            Ok(None) => gomocup::is_psq(text),
+            Err(_) => false,
+        }
     }
 
     /// Whether `text` could be one cell of a board.

@@ -12,6 +12,13 @@ struct Property<'a> {
     value: &'a str,
 }
 
+impl Property<'_> {
+    /// Before version 4 of the format, small letters could spell a name out, as in `SiZe` and `Black`.
+    fn capitals(self) -> String {
+        self.name.chars().filter(char::is_ascii_uppercase).collect()
+    }
+}
+
 /// A stone, or with `AE` an empty cell, on a point or on the rectangle between two, such as `aa:cc`.
 struct Placement<'a> {
     stone: Option<Player>,
@@ -32,6 +39,12 @@ struct Record<'a> {
 pub(in crate::notation) fn is_record(text: &str) -> bool {
     let tree = text.trim_start().strip_prefix('(');
     tree.is_some_and(|tree| tree.trim_start().starts_with(';'))
+}
+
+/// Whether the record says which game it is of. One that cannot be read is of no game that we could give.
+pub(in crate::notation) fn names_game(text: &str) -> bool {
+    let is_game = |property: &Property<'_>| property.capitals() == "GM";
+    main_line(text).map_or(true, |properties| properties.iter().any(is_game))
 }
 
 pub(in crate::notation) fn read(text: &str, parser: &Parser) -> Result<Reading, Fault> {
@@ -56,8 +69,7 @@ pub(in crate::notation) fn read(text: &str, parser: &Parser) -> Result<Reading, 
 impl<'a> Record<'a> {
     fn add(&mut self, property: Property<'a>, parser: &Parser) -> Result<(), Fault> {
         let Property { name, value } = property;
-        // Before FF[4], small letters could spell a name out, as in `SiZe` and `Black`.
-        let capitals: String = name.chars().filter(char::is_ascii_uppercase).collect();
+        let capitals = property.capitals();
         match capitals.as_str() {
             "GM" => self.add_kind(value),
             "RU" | "SZ" => parser.note(&mut self.stated, &capitals, value),
