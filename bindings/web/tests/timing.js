@@ -1,7 +1,8 @@
 // A benchmark, not a test: `INAROW=… node bindings/web/tests/timing.js`.
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { dist, inarow, open, settled } from "./site.js";
+import { inarow, reply, served } from "./server.js";
+import { open, settled } from "./site.js";
 
 const since = (start) => `${((performance.now() - start) / 1000).toFixed(2)} s`;
 
@@ -15,22 +16,14 @@ test("start-up, and search against the native build on one thread", async () => 
   await settled(page);
   console.log(`Connect Four's first moves in ${since(start)}`);
 
-  const glue = readFileSync(new URL("../generated/engine.js", dist), "utf8");
-  await page.route("**/glue.js", (route) => route.fulfill({ body: glue, contentType: "text/javascript" }));
-  await page.evaluate(async () => {
-    await Promise.all((await navigator.serviceWorker.getRegistrations()).map((worker) => worker.unregister()));
-  });
-  await page.reload();
+  const module = readFileSync(new URL("../../js/dist/browser.js", import.meta.url));
+  served.interfere = (file, response) => file === "browser.js" && reply(response, file, module);
   for (const [game, ...moves] of [["connect4"], ["connect4", "c1", "d1", "e1", "b1"], ["9,4,4"], ["7,8,5"], ["gomoku", "h8", "a1"]]) {
-    const scene = JSON.stringify({ game, gravity: false, misere: false, exact: false, start: "", turn: "X", moves });
-    const inBrowser = () => page.evaluate(async (scene) => {
-      const glue = await import("./glue.js");
-      await glue.default({ module_or_path: "engine.wasm" });
-      const engine = new glue.Engine(new Uint8Array());
-      const solution = JSON.parse(engine.solve(scene));
-      engine.free();
-      return solution;
-    }, scene);
+    const inBrowser = () => page.evaluate(async ({ game, moves }) => {
+      const { Game, Solver } = await import("./browser.js");
+      const solver = new Solver();
+      return solver.solve(new Game(game).position(moves), { timeLimit: Infinity }).finally(() => solver.close());
+    }, { game, moves });
     const natively = () => inarow("solve", "--game", game, "--threads", "1", "--memory", "192M", ...(moves.length ? [moves.join(" ")] : []));
     const ratios = [];
     for (let round = 0; round < 3; round++) {
