@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::opponent::Choice;
-use super::{Solver, Strength};
+use super::{Book, Solver, Strength};
 use crate::census::List;
 use crate::game::Position;
 use crate::runtime::Limits;
@@ -44,6 +44,15 @@ impl Opponent {
             strength: strength.into(),
             seed,
             moves_chosen: 0,
+        }
+    }
+
+    /// Looks up the openings of `book`'s game there. In WebAssembly it has no book until it is given one.
+    #[must_use]
+    pub fn with_book(self, book: Book) -> Self {
+        Self {
+            solver: self.solver.with_book(book),
+            ..self
         }
     }
 

@@ -197,15 +197,18 @@ impl Solver {
 
     /// The engine for `game`, behind its book.
     fn search(&self, game: Game) -> Arc<Search> {
-        let book = match &self.openings {
+        let search = self.unbooked(game);
+        match self.book(game) {
+            Some(book) => Arc::new(Search(Box::new(book::Booked { book, search }))),
+            None => search,
+        }
+    }
+
+    fn book(&self, game: Game) -> Option<Arc<Book>> {
+        match &self.openings {
             Openings::Given(book) if book.serves(game) => Some(book.clone()),
             Openings::Given(_) | Openings::BuiltIn => Book::built_in(game),
             Openings::Searched => None,
-        };
-        let search = self.unbooked(game);
-        match book {
-            Some(book) => Arc::new(Search(Box::new(book::Booked { book, search }))),
-            None => search,
         }
     }
 

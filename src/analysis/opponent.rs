@@ -11,7 +11,7 @@ use super::judge::Judge;
 use super::promise::{Candidate, by_promise};
 use super::reason::Reasons;
 use super::strength::{LONG_SIGHT, Rung};
-use super::{Book, Solver, Strength};
+use super::{Solver, Strength};
 use crate::advice::{Chance, Effort, rank};
 use crate::evaluate::playing::Family;
 use crate::game::{Cell, Player, Position};
@@ -83,8 +83,13 @@ impl Solver {
             Rung::Advised { .. } if position.empty_cells() <= ENDING => Rung::Perfect,
             rung => rung,
         };
-        let quota = quota(rung, position).filter(|_| self.style.is_repeatable);
-        let fresh = quota.map(|_| Self::new(self.limits.clone()));
+        let quota = self
+            .quota(rung, position)
+            .filter(|_| self.style.is_repeatable);
+        let fresh = quota.map(|_| Self {
+            openings: self.openings.clone(),
+            ..Self::new(self.limits.clone())
+        });
         let solver = fresh.as_ref().unwrap_or(self);
         let mut chooser = Chooser {
             solver,
@@ -103,21 +108,21 @@ impl Solver {
             Rung::Random | Rung::Perfect => chooser.perfect(),
         })
     }
-}
 
-/// The nodes for each of a rung's searches, unless they are sure to end soon.
-fn quota(rung: Rung, position: &Position) -> Option<u64> {
-    let game = position.game();
-    match rung {
-        _ if position.empty_cells() <= FEW_MOVES => None,
-        Rung::Random | Rung::ShortSighted { sight: ..=3, .. } => None,
-        Rung::ShortSighted { .. } | Rung::Advised { .. } => {
-            (!game.gravity()).then_some(SIGHT_NODES)
+    /// The nodes for each of a rung's searches, unless they are sure to end soon.
+    fn quota(&self, rung: Rung, position: &Position) -> Option<u64> {
+        let game = position.game();
+        match rung {
+            _ if position.empty_cells() <= FEW_MOVES => None,
+            Rung::Random | Rung::ShortSighted { sight: ..=3, .. } => None,
+            Rung::ShortSighted { .. } | Rung::Advised { .. } => {
+                (!game.gravity()).then_some(SIGHT_NODES)
+            }
+            // Connect Four's book has every position that is slow to solve.
+            Rung::Perfect if game.gravity() && self.book(game).is_some() => None,
+            Rung::Perfect if is_out_of_reach(position) => Some(FAR_NODES),
+            Rung::Perfect => Some(NEAR_NODES),
         }
-        // Connect Four's book has every position that is slow to solve.
-        Rung::Perfect if game.gravity() && Book::built_in(game).is_some() => None,
-        Rung::Perfect if is_out_of_reach(position) => Some(FAR_NODES),
-        Rung::Perfect => Some(NEAR_NODES),
     }
 }
 
