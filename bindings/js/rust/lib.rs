@@ -1,6 +1,7 @@
 //! The library's public API, for the TypeScript in `../src`. Everything crosses over as JSON, and only an
 //! [`engine::Engine`] keeps anything between calls.
 
+mod compose;
 mod engine;
 mod read;
 mod record;

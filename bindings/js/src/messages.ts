@@ -9,7 +9,7 @@ export interface Setup {
   files: { name: string; bytes: Uint8Array }[];
 }
 
-type Search = "analyse" | "review" | "solve" | "choose";
+type Search = "analyse" | "review" | "solve" | "puzzle" | "compose" | "choose" | "act";
 /** Each later message: a method of the engine, and its arguments. */
 export type Question = { [Name in Search]: [Name, ...Parameters<Engine[Name]>] }[Search];
 export type Reply = { json: string } | { error: string };

@@ -2,7 +2,7 @@
 
 import { engine } from "./engine.js";
 import { Game } from "./game.js";
-import { checkedTimeLimit } from "./rounds.js";
+import { seconds } from "./options.js";
 import type { Cell, Explanation, Move, Notation, Outcome, Player, PositionJson, Reason, Status } from "./types.js";
 
 /** What is known about a text before it is read. These are the command line's flags of the same names. */
@@ -90,17 +90,17 @@ export class Position {
 
   /** What has happened so far, and whether anybody can still win. */
   status({ timeLimit = 1 }: QuickOptions = {}): Status | null {
-    return this.#ask(engine.status, checkedTimeLimit(timeLimit));
+    return this.#ask(engine.status, seconds(timeLimit));
   }
 
   /** Who wins at least one legal continuation. */
   canWin({ timeLimit = 1 }: QuickOptions = {}): Player[] | null {
-    return this.#ask(engine.can_win, checkedTimeLimit(timeLimit));
+    return this.#ask(engine.can_win, seconds(timeLimit));
   }
 
   /** The lines that ended the game, or why it is a dead draw. Otherwise it is null. */
   ending({ timeLimit = 1 }: QuickOptions = {}): Explanation | null {
-    return this.#ask(engine.ending, checkedTimeLimit(timeLimit));
+    return this.#ask(engine.ending, seconds(timeLimit));
   }
 
   /** What a move does, if that is quickly said. A move with a reason need not be a good one. */

@@ -6,16 +6,17 @@ import type { Advice, Analysis, Outcome, Player } from "./types.js";
 const FIRST_SECONDS = 0.1;
 const GROWTH = 3;
 
-export function checkedTimeLimit(seconds: number): number {
-  if (typeof seconds === "number" && seconds >= 0) return seconds;
-  throw new RangeError(`timeLimit is ${seconds}, and must be a number of seconds or Infinity`);
+/** A function that gives the seconds that are left of `timeLimit`. */
+export function countdown(timeLimit: number): () => number {
+  const started = performance.now();
+  return () => Math.max(timeLimit - (performance.now() - started) / 1000, 0);
 }
 
 /** The seconds of each round. The last takes all that is left of `timeLimit`. */
 export function* rounds(timeLimit: number): Generator<number> {
-  const started = performance.now();
+  const timeLeft = countdown(timeLimit);
   for (let seconds = FIRST_SECONDS; ; seconds *= GROWTH) {
-    const left = Math.max(timeLimit - (performance.now() - started) / 1000, 0);
+    const left = timeLeft();
     if (left < GROWTH * seconds) return yield left;
     yield seconds;
   }

@@ -9,6 +9,11 @@ import { abortable, delay } from "./waiting.js";
 
 /** An aborted search that ends this soon is left to, since a new worker starts with empty tables. */
 const GRACE_MILLIS = 120;
+const USUAL_MEMORY = 192 << 20;
+
+function warn(files: string[]): void {
+  console.warn(`inarow is searching without ${files.join(" and ")}, so it will prove less and play worse`);
+}
 
 export type Ask = <Answer>(...question: Question) => Promise<Answer>;
 
@@ -21,8 +26,8 @@ export class Thread {
   #closing = new AbortController();
 
   constructor(
-    private readonly memory: number,
-    private readonly onMissing: (files: string[]) => void,
+    private readonly onMissing = warn,
+    private readonly memory = USUAL_MEMORY,
   ) {}
 
   /** Runs `job` after those before it. The promise rejects as soon as the caller's signal aborts. */

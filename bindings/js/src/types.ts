@@ -132,6 +132,8 @@ export interface Review extends Report {
   mistakes: number[];
   /** The number of the first move after which its player is proved to lose. */
   first_losing: number | null;
+  /** The number of the first move before which its player had a proved win, and after which the value is unknown. */
+  left_proved_path: number | null;
   dead_draw_at: number | null;
   /** The number of the last proved mistake, or else of the loser's largest estimated loss. */
   turning_point: number | null;
@@ -144,6 +146,18 @@ export interface Solution extends Report {
   ruled_out: Outcome[];
   nodes: number;
   seconds: number;
+}
+
+export interface Puzzle extends Report {
+  to_move: Player | null;
+  /** The most plies that a win was allowed. */
+  within: number | null;
+  /** Whether only wins by threats to make a line were allowed. */
+  fours: boolean;
+  /** The shortest first. `plies` is the fewest in which the move wins against any defence. */
+  solutions: { cell: Cell; plies: number; line: Cell[] }[];
+  /** The moves that the time limit left unproved. */
+  unsettled: Cell[];
 }
 
 /** A move to play. `value` and `plies` are the position's, and are given only if the move is proved to keep them. */

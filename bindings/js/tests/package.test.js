@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { Game, Position, Solver, decode } from "../dist/node.js";
+import { Game, Opponent, Position, Solver, decode } from "../dist/node.js";
 
 const inarow = (...args) => JSON.parse(execFileSync(process.env.INAROW, [...args, "--format", "json"]));
 const without = (object, ...keys) => Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
@@ -72,7 +72,10 @@ test("bad input is refused, with its cause", async () => {
     [() => position.play([0, 256]), /off the board/],
     [() => position.play(-1), /off the board/],
     [() => position.play(undefined), /off the board/],
-    [() => new Solver({ memory: 192 }), /memory is 192 bytes/],
+    [() => new Solver({ memory: 192 }), /memory is 192/],
+    [() => new Opponent(new Game(), { strength: 7 }), /strength is 7/],
+    [() => new Opponent(new Game("connect4")).act(position), /another game/],
+    [() => new Solver().puzzle(position, { within: 1.5 }), /whole number/],
     [() => new Solver().analyse(position, { timeLimit: "5s" }), /timeLimit/],
     [() => new Solver().analyse("b2"), /Position/],
     [() => new Solver().choose(new Game().position("XXX/OO./...")), /game is over/],
@@ -111,4 +114,34 @@ test("a search ends at its time limit, when it is told it has enough, and when i
   assert.deepEqual([again.value, again.best ? 1 : again.advice[0].chance], ["A", 1]);
   await assert.rejects(solver.analyse(OPEN, { ...NO_LIMIT, onProgress: () => solver.close() }), { name: "AbortError" });
   assert.deepEqual((await solver.choose(new Game().position("XX./OO./..."), NO_LIMIT)).cell, [0, 2]);
+});
+
+test("a puzzle's solutions are the command line's", async () => {
+  const moves = "h8 a1 i8 a15 j8 o15";
+  const puzzle = await new Solver().puzzle(new Game("gomoku").position(moves), { within: 3, fours: true, ...NO_LIMIT });
+  assert.deepEqual(puzzle, without(inarow("puzzle", "--game", "gomoku", moves, "--within", "3", "--fours"), "read_as"));
+});
+
+test("a new puzzle has the one solution that the command line finds, and a game that has none gives none", async () => {
+  const solver = new Solver();
+  for (const name of ["tictactoe", "connect4", "gomoku"]) {
+    const { position, solutions, fours } = await solver.compose(new Game(name), { plies: [3, 5], seed: 1, ...NO_LIMIT });
+    const flags = ["--game", name, "--to-move", position.toMove, "--within", `${solutions[0].plies}`, ...(fours ? ["--fours"] : [])];
+    assert.deepEqual(inarow("puzzle", position.board, ...flags).solutions.map((own) => own.cell), [solutions[0].cell]);
+  }
+  assert.equal(await solver.compose(new Game("2,2,3"), NO_LIMIT), null);
+});
+
+test("an opponent's seed repeats its game, and a strong one beats a weak one", async () => {
+  const game = new Game("connect4");
+  const play = async (strengths, seed) => {
+    const players = strengths.map((strength) => new Opponent(game, { strength, seed }));
+    let position = game.position();
+    while (position.toMove) position = position.play(await players[position.ply % 2].act(position));
+    return position;
+  };
+  const [one, same, other] = await Promise.all([1, 1, 2].map((seed) => play([0.4, 0.4], seed)));
+  assert.deepEqual(one.moves, same.moves);
+  assert.notDeepEqual(one.moves, other.moves);
+  assert.equal((await play([1, 0.6], 1)).outcome, "A");
 });

@@ -209,3 +209,20 @@ test("a puzzle hides its answer, refutes a wrong try, and defends against the ri
   await page.click('.cell[aria-label$="hint"]');
   await says(page, "progress", "Solved");
 });
+
+test("an empty board gets a new puzzle, which can be solved, and a length that has none is named", async () => {
+  const page = await open("#v=1&game=connect4&values=off");
+  await press(page, "Puzzle");
+  await says(page, "progress", "Find the win");
+  while (!/Solved/.test(await text(page, "progress"))) {
+    await press(page, "Show the answer");
+    await page.click('.cell[aria-label$="hint"]');
+    await settled(page);
+  }
+  await page.selectOption("#length", "long");
+  await page.selectOption("#preset", "Noughts and crosses");
+  await says(page, "progress", "No puzzle of that length");
+  await page.selectOption("#length", "short");
+  await press(page, "New puzzle");
+  await says(page, "progress", "Find the win");
+});

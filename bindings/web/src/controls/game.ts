@@ -4,6 +4,7 @@ import { type Cell, Game, type Player } from "inarow";
 import { PRESETS, SWITCHES } from "../games";
 import { MODES, type State } from "../state/state";
 import type { Table } from "../state/table";
+import type { PuzzleLength } from "../state/thinker";
 import { html, part, say } from "../view/dom";
 import { type Brush, withStone, withTurn } from "./set-up";
 import { type Page, attempt, on } from "./wiring";
@@ -78,6 +79,8 @@ function connectModes({ table, thinker }: Page): void {
   on("you", "change", () => table.change({ you: part("you").value as Player }));
   on("level", "change", () => table.change({ level: part("level").value as State["level"] }));
   on("hint", "click", () => thinker.askForHint());
+  on("new-puzzle", "click", () => thinker.askForPuzzle());
+  on("length", "change", () => (thinker.puzzleLength = part("length").value as PuzzleLength));
   on("retry", "click", () => table.step(-1));
   on("answer", "click", () => thinker.reveal());
   on("turn", "change", () => {

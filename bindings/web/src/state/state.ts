@@ -3,7 +3,7 @@
 import { Game, type Player, type Position } from "inarow";
 
 export const MODES = ["analyse", "play", "review", "puzzle", "setup"] as const;
-export const LEVELS = ["easy", "medium", "hard", "perfect"] as const;
+export const LEVELS = ["easy", "medium", "hard", "expert", "master", "perfect"] as const;
 
 export interface State {
   /** The game to its last move. X is always A. */

@@ -11,7 +11,7 @@ export class Supplies {
   private files: string[] = [];
 
   constructor(
-    private readonly solver: () => Solver,
+    private readonly solver: Solver,
     private readonly onArrival: (game: Game) => void,
   ) {}
 
@@ -26,7 +26,7 @@ export class Supplies {
     this.game = game;
     for (let pause = FIRST_PAUSE_MILLIS; this.game === game; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       try {
-        await this.solver().prepare(game);
+        await this.solver.prepare(game);
       } catch {
         await pauseOrReconnect(pause);
         continue;

@@ -46,9 +46,10 @@ export class Table {
     const isDisplaced = !continues(next.record, old.record);
     if (isDisplaced) this.shelve();
     if (old.mode === "setup" && isDisplaced) this.remember();
-    // Back must not lead to the moment before the computer's reply, since it would only reply again.
+    // Back must not lead to a moment at which the page replies or sets a puzzle, since it would only do so again.
     const isReply = this.isComputersTurn && continues(next.record, this.shown);
-    this.put(next, (isDisplaced && !isReply) || next.mode !== old.mode);
+    const isAutomatic = isReply || (old.mode === "puzzle" && old.record.ply === 0);
+    this.put(next, (isDisplaced && !isAutomatic) || next.mode !== old.mode);
   }
 
   /** Puts another game on the table. */

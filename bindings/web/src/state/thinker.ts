@@ -2,12 +2,17 @@
 
 import { type Analysis, type Choice, type Game, type Review, Solver } from "inarow";
 import { linesOf } from "../lines";
+import { Rival } from "./rival";
 import { Supplies } from "./supplies";
 import type { Table } from "./table";
 
 /** In seconds. */
 const TIME = { analyse: 4, review: 12, puzzle: 4, move: 2.5, longer: 120 };
 const KEPT_REVIEWS = 8;
+/** The fewest and the most plies in a new puzzle's solution. */
+const LENGTHS = { short: [3, 5], medium: [6, 9], long: [10, 15] } as const;
+
+export type PuzzleLength = keyof typeof LENGTHS;
 
 /** What has been found about the question in hand. */
 export interface Findings {
@@ -16,10 +21,13 @@ export interface Findings {
   hint?: Choice;
   /** Whether the user has asked for a puzzle's answer. */
   isRevealed?: boolean;
+  /** Whether a new puzzle was asked for. If the search for one is over, it found none. */
+  wantsPuzzle?: boolean;
 }
 
 export class Thinker {
   found: Findings = {};
+  puzzleLength: PuzzleLength = "short";
   /** The search under way. */
   private search?: AbortController;
   /** The question in hand, as JSON. */
@@ -27,10 +35,8 @@ export class Thinker {
   /** By their questions, so that going back to a reviewed game takes no new search. */
   private readonly reviews = new Map<string, Review>();
   private readonly solver: Solver = new Solver({ onMissing: (files) => this.chase(files) });
-  private readonly supplies = new Supplies(
-    () => this.solver,
-    (game) => this.thinkAgain(game),
-  );
+  private readonly supplies = new Supplies(this.solver, (game) => this.thinkAgain(game));
+  private readonly rival = new Rival(this.solver, (files) => this.chase(files));
 
   constructor(
     private readonly table: Table,
@@ -75,6 +81,10 @@ export class Thinker {
     });
   }
 
+  askForPuzzle(): void {
+    this.think((signal) => this.compose(signal));
+  }
+
   /** Gets the game's files ahead of time. If they do not come, the search that needs them will say so. */
   async prepare(): Promise<void> {
     await this.solver.prepare(this.table.shown.game).catch(() => undefined);
@@ -99,7 +109,7 @@ export class Thinker {
     if (state.mode === "review" && state.values) return this.review(signal, timeLimit ?? TIME.review);
     if (shown.outcome) return;
     if (state.mode === "analyse" && state.values) await this.analyse(signal, timeLimit ?? TIME.analyse);
-    if (state.mode === "puzzle") await this.defend(signal, timeLimit ?? TIME.puzzle);
+    if (state.mode === "puzzle") await (shown.ply ? this.defend(signal) : this.compose(signal));
     if (state.mode === "play") await this.reply(signal);
   }
 
@@ -127,14 +137,25 @@ export class Thinker {
   private async reply(signal: AbortSignal): Promise<void> {
     const { table } = this;
     if (!table.isComputersTurn) return void this.prepare();
-    const { cell } = await this.solver.choose(table.shown, { timeLimit: TIME.move, level: table.state.level, signal });
-    table.play([cell]);
+    table.play([await this.rival.move(table.shown, table.state.level, { timeLimit: TIME.move, signal })]);
+  }
+
+  private async compose(signal: AbortSignal): Promise<void> {
+    this.found.wantsPuzzle = true;
+    const puzzle = await this.solver.compose(this.table.shown.game, { plies: LENGTHS[this.puzzleLength], signal });
+    if (!puzzle) return;
+    // The same puzzle may come twice, and is then looked at afresh.
+    this.asked = "";
+    this.table.open(puzzle.position);
   }
 
   /** Finds out whether the puzzle's win is still there. If so, the defender makes it take as long as it can. */
-  private async defend(signal: AbortSignal, timeLimit: number): Promise<void> {
+  private async defend(signal: AbortSignal): Promise<void> {
     const { table } = this;
-    const analysis = await this.analyse(signal, timeLimit, ({ value }) => value !== null);
+    // A win's length gets one more round than the win itself, since the user is waiting.
+    let roundsWithValue = 0;
+    const isEnough = ({ value, line }: Analysis): boolean => line !== null || (value !== null && ++roundsWithValue > 1);
+    const analysis = await this.analyse(signal, TIME.puzzle, isEnough);
     const isLost = analysis.value !== null && analysis.value !== "Draw" && analysis.value !== analysis.to_move;
     if (table.isComputersTurn && isLost) table.play(linesOf(analysis)[0]!.cells.slice(0, 1));
   }

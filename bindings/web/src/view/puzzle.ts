@@ -4,7 +4,7 @@ import type { Page } from "../controls/wiring";
 import { linesOf } from "../lines";
 import * as words from "../words";
 import { lineRow } from "./analysis";
-import { refill, say, showIf } from "./dom";
+import { part, refill, say, showIf } from "./dom";
 
 export function showPuzzle(page: Page): void {
   const { table, thinker } = page;
@@ -14,6 +14,8 @@ export function showPuzzle(page: Page): void {
   const isWinning = isPuzzle && !!analysis && analysis.value === user;
   const hasFailed = isPuzzle && !thinker.isThinking && !isWinning && table.shown.outcome !== user;
   say("progress", isPuzzle ? progress(page) : "");
+  part("new-puzzle").classList.toggle("main", !isWinning && !(hasFailed && table.canStep(-1)) && !thinker.isThinking);
+  part("length").value = thinker.puzzleLength;
   showIf("retry", hasFailed && table.canStep(-1));
   showIf("answer", isWinning && !table.isComputersTurn && !isRevealed);
   refill("solution", ...(isWinning && isRevealed ? [lineRow(page, linesOf(analysis)[0]!)] : []));
@@ -22,9 +24,10 @@ export function showPuzzle(page: Page): void {
 function progress({ table, thinker }: Page): string {
   const { shown, state, computer } = table;
   const { game } = shown;
-  const { analysis } = thinker.found;
+  const { analysis, wantsPuzzle } = thinker.found;
   const user = words.other(computer!);
   const isStart = state.at === state.from;
+  if (wantsPuzzle) return thinker.isThinking ? "Making a puzzle…" : "No puzzle of that length was found for this game.";
   if (shown.outcome && isStart) return "This game is over, so there is no win to find.";
   if (shown.outcome) return shown.outcome === user ? "Solved: you have won against the best defence." : "That does not win.";
   if (!analysis || (!analysis.value && thinker.isThinking)) return isStart ? "Looking for a win…" : "Checking your move…";

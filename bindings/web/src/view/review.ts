@@ -36,12 +36,13 @@ function summary({ table, thinker }: Page): string {
   if (!table.state.record.moves.length) return "Play some moves, or open a game below, to see where it was decided.";
   if (!table.state.values) return "The values are off. Turn them on to see how good each move was.";
   if (!review) return "";
-  const { moves, mistakes, dead_draw_at } = review;
+  const { moves, mistakes, left_proved_path, dead_draw_at } = review;
   const unproved = moves.filter((move) => !move.before.value || !move.after.value).length;
   const sentences: string[] = [];
   if (mistakes.length === 1) sentences.push(`The result of perfect play changed once, at move ${mistakes[0]}.`);
   else if (mistakes.length) sentences.push(`The result changed ${mistakes.length} times, first at move ${mistakes[0]}.`);
   else sentences.push(`No move ${unproved ? "is proved to have " : ""}changed the result of perfect play.`);
+  if (left_proved_path) sentences.push(`Move ${left_proved_path} left a proved win, though it may win too.`);
   if (unproved) sentences.push(`${words.count(unproved, "move")} could not be judged by proof.`);
   if (dead_draw_at !== null) sentences.push(`Nobody could win after move ${dead_draw_at}.`);
   return sentences.join(" ");
