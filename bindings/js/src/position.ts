@@ -24,6 +24,8 @@ export interface QuickOptions {
   timeLimit?: number;
 }
 
+const VERSION = 1;
+
 /** A legal position, with the moves that led to it. It never changes: `play` makes another. */
 export class Position {
   readonly game: Game;
@@ -38,10 +40,11 @@ export class Position {
   readonly #json: PositionJson;
 
   /** Takes what `toJSON` gave. `Game.position` is the usual way to get a position. */
-  constructor({ game, start, turn, moves }: PositionJson) {
+  constructor({ version = VERSION, game, start, turn, moves }: PositionJson) {
+    if (version !== VERSION) throw new RangeError(`the position is of version ${version}, and this release reads ${VERSION}`);
     this.game = game instanceof Game ? game : new Game(game);
     this.moves = Object.freeze(moves.map(([row, col]): Cell => Object.freeze([row, col])));
-    this.#json = { game: this.game, start, turn, moves: this.moves };
+    this.#json = { version, game: this.game, start, turn, moves: this.moves };
     const { board, toMove, outcome }: Position = this.#ask(engine.replay);
     this.board = board;
     this.toMove = toMove;

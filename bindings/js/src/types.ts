@@ -36,6 +36,8 @@ export interface GameJson {
 
 /** What `JSON.stringify` makes of a position, and `new Position` takes. */
 export interface PositionJson {
+  /** Of this format. If it is left out it is 1. */
+  version?: number;
   game: GameJson;
   /** The board before the moves. */
   start: string;

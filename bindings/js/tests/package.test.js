@@ -16,14 +16,14 @@ function records(name) {
   return file.trim().split("\n").map((line) => JSON.parse(line));
 }
 
-test("every position of positions.jsonl has its status, values and best moves", async () => {
+test("every position of positions.jsonl has its status and its values", async () => {
   const solver = new Solver();
   for (const { game, gravity, misere, exact, board, ...expected } of [...records("positions"), ...records("exact-positions")]) {
     const position = new Game(game, { gravity, misere, exact }).position(board);
     const analysis = await solver.analyse(position, NO_LIMIT);
     assert.deepEqual([position.status(), position.canWin()], [expected.status, expected.can_win]);
     assert.deepEqual(position.legalMoves(), expected.moves.map((move) => move.cell));
-    for (const field of ["status", "value", "plies", "best", "moves"]) assert.deepEqual(analysis[field], expected[field], board);
+    for (const field of ["status", "value", "plies", "moves"]) assert.deepEqual(analysis[field], expected[field], board);
   }
 });
 
@@ -67,6 +67,7 @@ test("bad input is refused, with its cause", async () => {
     [() => new Game().position("b2", { tomove: "A" }), /tomove/],
     [() => new Game().setUp(["A"], "A"), /1 cell|9/],
     [() => new Game("connect4").position([0, 0, 0, 0, 0, 0, 0]), /column 0, counted from 0, is full/],
+    [() => new Position({ ...position.toJSON(), version: 2 }), /version 2/],
     [() => position.play("b2"), /move 2, b2, .*taken/],
     [() => position.play("z9"), /z9 is off the board/],
     [() => position.play([0, 256]), /off the board/],

@@ -25,7 +25,8 @@ test("whatever displaces a game, a button and the browser's Back both bring it b
   const waysBack = [() => press(page, "Back to the earlier game"), () => page.goBack()];
   for (const [name, act] of Object.entries(ACTIONS)) {
     for (const goBack of waysBack) {
-      await jump(page, `v=1&${GAME}&at=1&values=off`);
+      // The address may lag behind the page, and to jump to the same one would do nothing.
+      await jump(page, `v=1&${GAME}&at=1&values=off&fresh=${Math.random()}`);
       await act(page);
       await page.waitForURL((url) => !url.hash.includes(GAME));
       await goBack();

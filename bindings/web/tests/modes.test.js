@@ -199,7 +199,7 @@ test("a puzzle hides its answer, refutes a wrong try, and defends against the ri
   await says(page, "progress", "Find the win for X");
   assert.doesNotMatch((await labels(page)) + (await page.innerText(".result")) + page.url(), /wins|draws|loses|hint|-a3/);
   await cell(page, "c1").click();
-  await says(page, "progress", "That lets the win go: it is now a win for O. O answers a3.");
+  await says(page, "progress", "That does not win: it is now a win for O. O answers a3.");
   await press(page, "Try again");
   await press(page, "Show the answer");
   await page.click('.cell[aria-label="a3: empty, hint"]');

@@ -167,9 +167,9 @@ export class Thinker {
 
   /** Once the files of `game` have come, what was left unproved without them is asked again. */
   private thinkAgain(game: Game): void {
-    const { analysis, review } = this.found;
+    const { analysis, review, wantsPuzzle } = this.found;
     this.reviews.clear();
-    const isOpen = (analysis ?? review)?.complete === false;
+    const isOpen = (analysis ?? review)?.complete === false && !wantsPuzzle;
     if (isOpen && game.equals(this.table.shown.game)) this.think((signal) => this.answer(signal));
     else this.show();
   }

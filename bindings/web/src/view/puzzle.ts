@@ -44,5 +44,5 @@ function progress({ table, thinker }: Page): string {
   }
   const reply = table.isComputersTurn ? linesOf(analysis)[0]?.cells[0] : undefined;
   const defence = reply ? ` ${words.name(game, computer!)} answers ${words.move(game, reply)}.` : "";
-  return (value ? `That lets the win go: it is now ${words.outlook(game, value)}.` : "No win was found after that.") + defence;
+  return (value ? `That does not win: it is now ${words.outlook(game, value)}.` : "No win was found after that.") + defence;
 }
