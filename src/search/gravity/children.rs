@@ -14,6 +14,8 @@ use crate::search::pruning::{Pruning, Rule};
 
 /// Later positions seldom meet their mirror images.
 const MIRROR_PLIES: i32 = 12;
+/// No move's merit is as low as this.
+const LEAST_MERIT: f32 = -8192.0;
 
 /// A move, and what it leaves the opponent.
 #[derive(Clone, Copy)]
@@ -149,6 +151,16 @@ impl Ranked {
         Self(number << 5 | lane as i32)
     }
 
+    /// Positive floats are ordered as their bits are.
+    #[inline(always)]
+    fn by_merit(merit: f32, lane: usize) -> Self {
+        Self::new(((merit - LEAST_MERIT).to_bits() >> 6) as i32, lane)
+    }
+
+    fn merit(self) -> f32 {
+        f32::from_bits((self.number() as u32) << 6) + LEAST_MERIT
+    }
+
     #[inline(always)]
     pub(super) fn number(self) -> i32 {
         self.0 >> 5
@@ -271,9 +283,15 @@ impl<W: KeyWord, const LANES: usize> Children<W, LANES> {
         for_lanes!(C, lane in self.lanes => {
             let column = (lane, columns[lane]);
             let merit = order::merit(layout, parent, self.child(lane), column, past[lane], weights);
-            // No merit is as low as -8192, and positive floats are ordered as their bits are.
-            self.merits[lane] = Ranked::new(((merit + 8192.0).to_bits() >> 6) as i32, lane);
+            self.merits[lane] = Ranked::by_merit(merit, lane);
         });
+    }
+
+    /// Adds to the merit of each column's move.
+    pub(super) fn add_merits(&mut self, gains: &[f32]) {
+        for lane in self.lanes {
+            self.merits[lane] = Ranked::by_merit(self.merits[lane].merit() + gains[lane], lane);
+        }
     }
 
     /// `among` must not be empty.

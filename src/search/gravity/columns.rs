@@ -63,6 +63,11 @@ impl<W: Word> Columns<W> {
         }
     }
 
+    pub(super) fn game(&self) -> Game {
+        let game = Game::new(self.rows as usize, self.cols as usize, self.k as usize);
+        game.expect("it was made from a game").with_gravity(true)
+    }
+
     /// The distance from a cell to its right-hand neighbour.
     #[inline(always)]
     fn stride(&self) -> u32 {

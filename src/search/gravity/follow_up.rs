@@ -15,6 +15,9 @@
 //! l X O l
 //! ```
 //!
+//! The follower answers either of the first two left-over cells with the other, so a line that needs both is no
+//! danger. Allis calls that a baseinverse.
+//!
 //! A threat of the follower's in an upper cell ends the game there, so the cells above it are out
 //! of the leader's reach. A threat in a lower cell can be made an upper one by pairing that column
 //! from the threat down, which leaves out an odd number of cells. That is the remedy when the
@@ -51,8 +54,11 @@ impl<W: Word> FollowUp<W> {
         let claimed = (layout.upper ^ shifted) & !self.playable;
         let unreached = layout.above(self.threats & claimed);
         let reached = layout.cells & !(self.leader | self.follower | unreached);
-        let holds =
-            (shifted.any() | !self.odd) & !layout.lines(self.leader | reached & !claimed).any();
+        let left_over = self.playable & (layout.upper ^ shifted);
+        let pair = [left_over.lowest(), left_over.without_lowest().lowest()];
+        let leaders = self.leader | reached & !claimed;
+        let leaders_lines = layout.lines(leaders & !pair[0]) | layout.lines(leaders & !pair[1]);
+        let holds = (shifted.any() | !self.odd) & !leaders_lines.any();
         let wins = layout.lines(self.follower | reached & claimed).any();
         // At the latest, the follower wins with the last cell that can be reached.
         let score = if wins { win(unreached.count() + 1) } else { 0 };

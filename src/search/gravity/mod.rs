@@ -17,6 +17,7 @@ mod shape;
 mod table;
 #[cfg(test)]
 mod tests;
+mod top_order;
 mod word;
 mod worker;
 

@@ -50,6 +50,13 @@ pub(super) trait Word:
         self & self.minus(Self::ONE)
     }
 
+    /// The numbers of the set bits, the lowest first.
+    #[inline(always)]
+    fn bits(self) -> impl Iterator<Item = u32> {
+        let rests = std::iter::successors(Some(self), |rest| Some(rest.without_lowest()));
+        rests.take_while(|rest| rest.any()).map(Self::first)
+    }
+
     #[inline(always)]
     fn lowest(self) -> Self {
         self & Self::ZERO.minus(self)

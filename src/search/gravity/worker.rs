@@ -12,6 +12,7 @@ use super::order::{self, History};
 use super::score::{Score, win};
 use super::shape::Shape;
 use super::table::{ScoreEntry, ScoreTable};
+use super::top_order::{self, Occasion, TopOrder};
 use super::word::Word;
 use crate::runtime::{Budget, Cpu, CpuPath, Kernel, Stopped};
 use crate::search::pruning::Rule;
@@ -45,6 +46,10 @@ pub(super) struct GravityWorker<'a, S: Shape, const LANES: usize> {
     private: Option<ScoreTable<S::Word>>,
     /// For an even and an odd number of empty cells.
     history: [History; 2],
+    /// `None` until the search has proved to be a long one.
+    top_order: Option<Box<TopOrder>>,
+    /// The bit of the move that led to the node in hand.
+    last_move: u32,
     team: Option<Arc<Team>>,
     /// In a team, the key and target of each shared position that this thread is in.
     path: Vec<(S::Word, Score)>,
@@ -85,6 +90,8 @@ impl<'a, S: Shape, const LANES: usize> GravityWorker<'a, S, LANES> {
             table: engine.memory.table(),
             private: engine.memory.lend(),
             history: [History::BLANK; 2],
+            top_order: None,
+            last_move: 0,
             team: None,
             path: Vec::new(),
             overtaken: None,
@@ -109,6 +116,10 @@ impl<'a, S: Shape, const LANES: usize> GravityWorker<'a, S, LANES> {
         team: Option<Arc<Team>>,
     ) -> Result<(Score, S::Word), Stopped> {
         self.team = team;
+        self.last_move = 0;
+        if self.top_order.is_none() && self.node_limit >= top_order::LEAST_NODES {
+            self.top_order = Some(TopOrder::new(self.engine.shape.layout().game()));
+        }
         let found = self.engine.setup.cpu.dispatch(RootSearch {
             worker: self,
             root,
@@ -167,7 +178,10 @@ impl<'a, S: Shape, const LANES: usize> GravityWorker<'a, S, LANES> {
         let known = self.table(node.empty - 1).get(key).bounds;
         match known.decide(1 - target) {
             Some(bound) => Ok(-bound),
-            None => self.play(cpu, &child.node(node), key, target),
+            None => {
+                self.last_move = node.moves.first();
+                self.play(cpu, &child.node(node), key, target)
+            }
         }
     }
 
@@ -208,7 +222,7 @@ impl<'a, S: Shape, const LANES: usize> GravityWorker<'a, S, LANES> {
                 open.toggle(lane, ceiling >= target);
             }
             if sure.number() < target {
-                return Ok(best.max(self.play_each(cpu, node, &children, open, target)?));
+                return Ok(best.max(self.play_each(cpu, node, &mut children, open, target)?));
             }
         }
         self.cut = children.stones[sure.lane()];
@@ -221,12 +235,20 @@ impl<'a, S: Shape, const LANES: usize> GravityWorker<'a, S, LANES> {
         &mut self,
         cpu: C,
         node: &GravityNode<S::Word>,
-        children: &Children<S::Word, LANES>,
+        children: &mut Children<S::Word, LANES>,
         mut open: LaneSet,
         target: Score,
     ) -> Found {
         let mut best = Score::MIN;
         let mut failed = S::Word::ZERO;
+        let occasion = Occasion {
+            empty: node.empty,
+            last_move: self.last_move,
+        };
+        let is_near_top = node.empty >= top_order::LEAST_EMPTY;
+        if is_near_top && !open.is_empty() {
+            self.reorder(node, children, occasion);
+        }
         while !open.is_empty() {
             // After the first move has failed, put off those that another thread is in.
             let mut among = open;
@@ -240,9 +262,13 @@ impl<'a, S: Shape, const LANES: usize> GravityWorker<'a, S, LANES> {
             let lane = children.most_promising(if among.is_empty() { open } else { among });
             open.toggle(lane, true);
             let child = children.child(lane);
+            self.last_move = child.stone.first();
             let bound = self.play(cpu, &child.node(node), children.keys[lane], target)?;
             if bound >= target {
                 self.history[node.side()].record(child.stone, failed);
+                if is_near_top && let Some(top_order) = &mut self.top_order {
+                    top_order.record(occasion, child.stone, failed);
+                }
                 self.cut = child.stone;
                 return Ok(bound);
             }
@@ -250,6 +276,23 @@ impl<'a, S: Shape, const LANES: usize> GravityWorker<'a, S, LANES> {
             failed = failed | child.stone;
         }
         Ok(best)
+    }
+
+    #[inline(never)]
+    fn reorder(
+        &mut self,
+        node: &GravityNode<S::Word>,
+        children: &mut Children<S::Word, LANES>,
+        occasion: Occasion,
+    ) {
+        if let Some(top_order) = &mut self.top_order {
+            children.add_merits(&top_order.gains(
+                &self.engine.shape.layout(),
+                node,
+                occasion,
+                self.nodes,
+            ));
+        }
     }
 
     /// Searches `child` and stores what that proves. The target and the result are the parent's.

@@ -32,6 +32,6 @@ fn node_counts_on_one_thread_are_pinned() {
         engine.nodes()
     };
     let found = SOLVED.map(|(columns, ..)| nodes(dropped(Game::CONNECT4, columns)));
-    assert_eq!(found, [40_109, 23_813, 51_372]);
-    assert_eq!(nodes(Position::new(game(5, 5, 4))), 131_643);
+    assert_eq!(found, [59_841, 23_681, 48_178]);
+    assert_eq!(nodes(Position::new(game(5, 5, 4))), 100_971);
 }
