@@ -24,6 +24,8 @@ const NODES_FOR_A_THREAT: u64 = 400;
 const NODES_FOR_A_TEMPLATE: u64 = 2000;
 /// The moves that [`Attacks::Likeliest`] tries.
 const LIKELIEST_MOVES: usize = 20;
+/// [`Attacks::Threats`] tries so many of the likeliest moves, besides all that make a three or a four.
+const QUIET_THREATS: usize = 24;
 /// What the template's move gains in the network's score.
 const TEMPLATE_BONUS: f32 = 1.5;
 /// What a move gains in score for each half cell nearer the middle. It only breaks ties, except on the
@@ -175,7 +177,15 @@ impl<const N: usize> Expander<N> {
         let mut uses_last_four = empty;
         match leaf.attacks {
             Attacks::Threats => {
-                let wanted = must_block | board.gaps(Attacker, 2) | board.gaps(Attacker, 3);
+                let mut wanted = must_block | board.gaps(Attacker, 2) | board.gaps(Attacker, 3);
+                // A quiet move can threaten a VCF too, through a line that later fours fill or by
+                // spoiling a counter-four.
+                scored.sort_unstable_by(best_first);
+                wanted |= scored
+                    .iter()
+                    .take(QUIET_THREATS)
+                    .map(|own| own.cell)
+                    .collect();
                 scored.retain(|own| wanted.contains(own.cell));
                 if let Some(four) = leaf.last_four
                     && threat == Threat::Nothing

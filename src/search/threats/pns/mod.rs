@@ -29,7 +29,7 @@ pub(crate) use tree::{Path, ROOT, Tree};
 /// Which moves the attacker tries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Attacks {
-    /// Every move that would lead to a VCF if it were ignored, so the tree looks for a VCT. It finds
+    /// Moves that would lead to a VCF if they were ignored, so the tree looks for a VCT. It finds
     /// the wins that the network does not expect, so it heeds the network less.
     Threats,
     /// The moves that the network likes best, quiet ones included.
