@@ -3,7 +3,7 @@
 use crate::support;
 use crate::support::plain::{Plain, all_positions};
 use crate::support::{random_game, rule_sets, stalling_game};
-use inarow::{Batch, BatchError, Cell, CpuPath, Game, Position, Status};
+use inarow::{Batch, BatchError, Cell, CpuPath, Game, Limits, Position, Status};
 
 fn check(game: Game, cases: &[(Position, Status)]) {
     for path in CpuPath::available() {
@@ -17,15 +17,20 @@ fn check(game: Game, cases: &[(Position, Status)]) {
         for ((position, status), outcome) in cases.iter().zip(outcomes) {
             assert_eq!(outcome, status.outcome(), "{position:?} on {path}");
         }
-        if game.gravity() {
-            assert_eq!(batch.statuses(&mut statuses), Err(BatchError::Gravity));
-            continue;
-        }
         batch.statuses(&mut statuses).unwrap();
         assert_eq!(statuses.len(), cases.len());
         for ((position, expected), status) in cases.iter().zip(statuses) {
             assert_eq!(status, *expected, "{position:?} on {path}");
         }
+    }
+}
+
+/// Under gravity, counting does not find dead draws, so the search for one position stands in.
+fn status_of(position: &Position) -> Status {
+    if position.game().gravity() {
+        position.status(&Limits::default()).unwrap()
+    } else {
+        Plain::of(position).status_by_counting()
     }
 }
 
@@ -45,7 +50,7 @@ fn sample(game: Game, count: usize) -> Vec<(Position, Status)> {
                 .1
             }
         };
-        (position, Plain::of(&position).status_by_counting())
+        (position, status_of(&position))
     };
     (0..count).map(case).collect()
 }
@@ -213,7 +218,7 @@ fn a_position_of_another_game_is_refused() {
 
 #[test]
 fn every_path_size_and_rule_agrees_from_positions_moves_and_cells() {
-    use inarow::{BoardStatus, CellReader, Limits, Player};
+    use inarow::{BoardStatus, CellReader, Player};
 
     let (mut rng, limits) = (fastrand::Rng::with_seed(7), Limits::default());
     let shapes = [
@@ -247,10 +252,7 @@ fn every_path_size_and_rule_agrees_from_positions_moves_and_cells() {
             .iter()
             .map(|moves| Position::from_moves(game, moves.clone()).unwrap())
             .collect();
-        let statuses: Vec<_> = positions
-            .iter()
-            .map(|position| Plain::of(position).status_by_counting())
-            .collect();
+        let statuses: Vec<_> = positions.iter().map(status_of).collect();
         // The same boards, one cell in three of them changed; and enough small ones for the table.
         let mut cells: Vec<i8> = Vec::new();
         for position in positions
@@ -307,7 +309,7 @@ fn every_path_size_and_rule_agrees_from_positions_moves_and_cells() {
                 "{game} {path}"
             );
             assert!(
-                batch.statuses(&mut found).is_err() || found == statuses,
+                batch.statuses(&mut found).is_ok() && found == statuses,
                 "{game} {path}"
             );
             for boards in [599, expected.len()] {
@@ -321,6 +323,38 @@ fn every_path_size_and_rule_agrees_from_positions_moves_and_cells() {
                 assert!(found == expected[..boards], "{game} {path}");
             }
         }
+    }
+}
+
+#[test]
+fn of_all_boards_just_those_that_a_game_reaches_are_legal() {
+    use inarow::{BoardStatus, CellReader};
+
+    for game in [(3, 4, 3), (6, 2, 3)]
+        .into_iter()
+        .flat_map(|(rows, cols, k)| {
+            let game = Game::new(rows, cols, k).unwrap();
+            let gravity = game.with_gravity(true);
+            [game, gravity, gravity.with_exact(true)]
+        })
+    {
+        let boards = 3_usize.pow(12);
+        let digits = |number: usize| (0..12).map(move |at| (number / 3_usize.pow(at) % 3) as i8);
+        let cells: Vec<_> = (0..boards).flat_map(digits).collect();
+        let mut expected = vec![BoardStatus::Illegal; boards];
+        for (plain, truth) in all_positions(game) {
+            let digits = plain
+                .cells
+                .iter()
+                .rev()
+                .map(|it| it.map_or(0, |player| 1 + player as usize));
+            expected[digits.fold(0, |number, digit| 3 * number + digit)] = truth.status.into();
+        }
+        let mut found = vec![BoardStatus::Unknown; boards];
+        CellReader::new(game)
+            .statuses(&cells, &mut found, &Limits::default())
+            .unwrap();
+        assert!(found == expected, "{game}");
     }
 }
 

@@ -8,8 +8,9 @@ use super::kernel::{BoardGroup, ByteLabel, GROUP, GroupLines, PackedBoards, is_t
 use super::replay::{self, Replay};
 use super::rules::Shortcuts;
 use super::three_by_three::{self, Pieces};
-use crate::game::{Cell, Game, MoveError, Outcome, Position, Status, with_width};
-use crate::runtime::CpuPath;
+use crate::game::continuation::is_winnable;
+use crate::game::{Cell, Game, Geometry, MoveError, Outcome, Position, Status, with_width};
+use crate::runtime::{CpuPath, Limits};
 
 /// Positions of one game, packed for the vector kernels.
 ///
@@ -46,9 +47,6 @@ pub enum BatchError {
     /// The position belongs to this game, not to the batch's.
     #[error("the position belongs to another game, {0}")]
     OtherGame(Game),
-    /// Under gravity, dead draws take a search: use [`Position::status`].
-    #[error("under gravity, dead draws take a search that a batch does not make")]
-    Gravity,
     /// The position was set up, and the kernels take only those that a game reaches.
     #[error("a batch cannot hold a set-up position")]
     SetUp,
@@ -247,15 +245,22 @@ impl Batch {
         self.label(out);
     }
 
-    /// Replaces `out` with the five labels, which tell dead draws from winnable positions.
+    /// Replaces `out` with the five labels, which tell dead draws from winnable positions. Under gravity
+    /// a few positions take a search, as in [`Position::status`], and it has no limit.
     ///
     /// # Errors
-    /// If the game has gravity.
+    /// It has none under the present rules.
     pub fn statuses(&self, out: &mut Vec<Status>) -> Result<(), BatchError> {
-        if !Shortcuts::of(self.game).counting_finds_dead_draws {
-            return Err(BatchError::Gravity);
-        }
         self.label(out);
+        if !Shortcuts::of(self.game).counting_finds_dead_draws {
+            let limits = Limits::default();
+            with_width!(self.game, N => {
+                let geometry = Geometry::<N>::new(self.game);
+                self.boards.settle_dead_draws(out, self.path, &|board| {
+                    is_winnable(&geometry, board.resize(), &limits.start()).expect("it has no limit")
+                });
+            });
+        }
         Ok(())
     }
 

@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 
 use super::BatchError;
-use super::kernel::{BLOCK, BitStreams, LineKernel, SlicedBoards, cell_codes, code};
+use super::kernel::{
+    BLOCK, BitStreams, BoardGroup, GROUP, LineKernel, SlicedBoards, cell_codes, code,
+};
 use super::rules::Shortcuts;
 use crate::game::{
     Bits, Board, BoardError, Game, Geometry, Position, Status, continuation, with_width,
@@ -126,9 +128,13 @@ impl CellReader {
     fn label<const N: usize>(&self, cells: &[i8], out: &mut [BoardStatus], budget: &Budget<'_>) {
         let size = self.game.cells();
         let geometry = Geometry::<N>::new(self.game);
-        let trusts_kernel = {
-            let shortcuts = Shortcuts::of(self.game);
-            shortcuts.run_free_is_legal && shortcuts.counting_finds_dead_draws
+        let shortcuts = Shortcuts::of(self.game);
+        // Under gravity the kernel looks for an order of drops too.
+        let trusts_kernel = shortcuts.run_free_is_legal || self.game.gravity();
+        let needs_search = |status| match status {
+            BoardStatus::Unknown => true,
+            BoardStatus::DeadDraw if !shortcuts.counting_finds_dead_draws => true,
+            _ => !trusts_kernel,
         };
         let mut streams = BitStreams::new(BLOCK * size);
         let mut boards = SlicedBoards::new(self.game);
@@ -139,25 +145,59 @@ impl CellReader {
             self.path.run(
                 #[inline(always)]
                 || {
-                    for (at, is_miscounted) in is_miscounted[..out.len()].iter_mut().enumerate() {
+                    if N == 1 {
+                        let flags = is_miscounted.as_chunks_mut::<GROUP>().0;
+                        for (number, flags) in
+                            flags[..out.len().div_ceil(GROUP)].iter_mut().enumerate()
+                        {
+                            let group = read_group(&streams, number, size, flags);
+                            boards.push_group(&group, self.path);
+                        }
+                        return;
+                    }
+                    for (at, flag) in is_miscounted[..out.len()].iter_mut().enumerate() {
                         let board = streams.board(at * size, geometry.full);
-                        let Board([a, b]) = board;
-                        *is_miscounted = a.intersects(b) | (a.len().wrapping_sub(b.len()) > 1);
-                        boards.push(board, a.len() + b.len(), self.path);
+                        *flag = has_wrong_numbers(board);
+                        boards.push(board, board.0[0].len() + board.0[1].len(), self.path);
                     }
                 },
             );
-            // The kernel leaves a board unknown if either player has a run of k.
             self.lines.label(&boards, out, self.path);
             for (at, status) in out.iter_mut().enumerate() {
                 if is_miscounted[at] {
                     *status = BoardStatus::Illegal;
-                } else if *status == BoardStatus::Unknown || !trusts_kernel {
+                } else if needs_search(*status) {
                     *status = checked(&geometry, streams.board(at * size, geometry.full), budget);
                 }
             }
         }
     }
+}
+
+/// Whether some cell is no cell, or the players cannot have taken turns.
+#[inline(always)]
+fn has_wrong_numbers<const N: usize>(Board([a, b]): Board<N>) -> bool {
+    a.intersects(b) | (a.len().wrapping_sub(b.len()) > 1)
+}
+
+/// The group of boards with this `number`, where each has `size` cells and fits in a word. Past the last
+/// board it holds nonsense.
+#[inline(always)]
+fn read_group(
+    streams: &BitStreams,
+    number: usize,
+    size: usize,
+    is_miscounted: &mut [bool; GROUP],
+) -> BoardGroup<u64> {
+    let mut group = BoardGroup::default();
+    streams.read_words(number * GROUP * size, size, &mut group.stones);
+    let [a, b] = &group.stones;
+    for lane in 0..GROUP {
+        let board = Board([Bits([a[lane]]), Bits([b[lane]])]);
+        is_miscounted[lane] = has_wrong_numbers(board);
+        group.plies[lane] = board.ply() as u64;
+    }
+    group
 }
 
 /// The status of one board, with every check.

@@ -1,8 +1,11 @@
 //! Cells of one byte each, packed into bits.
 
-use super::array_of;
+use super::{GROUP, array_of};
 use crate::game::{Bits, Board, MAX_WORDS};
 use crate::runtime::{Cpu, CpuPath, Kernel};
+
+/// The most that a group of boards of one word takes of a stream.
+const GROUP_BYTES: usize = 8 * GROUP;
 
 /// A run of cells, with a bit for each in one stream for A and in one for B. A cell that holds
 /// neither player's number, nor 0, is set in both.
@@ -13,8 +16,8 @@ pub(in crate::detect) struct BitStreams([Vec<[u8; 8]>; 2]);
 impl BitStreams {
     /// With room for so many `cells`.
     pub(in crate::detect) fn new(cells: usize) -> Self {
-        // Reading the last board runs on past it.
-        let words = vec![[0; 8]; cells / 64 + MAX_WORDS + 2];
+        // Reading the last board or group runs on past it.
+        let words = vec![[0; 8]; cells / 64 + GROUP.max(MAX_WORDS) + 2];
         Self([words.clone(), words])
     }
 
@@ -39,6 +42,31 @@ impl BitStreams {
             *stones &= full;
         }
         board
+    }
+
+    /// For A and for B, the stones of a group of boards of up to 64 cells each. They begin at `start`,
+    /// which is a multiple of eight.
+    #[inline(always)]
+    pub(in crate::detect) fn read_words(
+        &self,
+        start: usize,
+        size: usize,
+        stones: &mut [[u64; GROUP]; 2],
+    ) {
+        let full = u64::MAX >> (64 - size);
+        for (words, stream) in stones.iter_mut().zip(&self.0) {
+            // With a fixed length, no read needs a check.
+            let bytes: &[u8; GROUP_BYTES + 16] = stream.as_flattened()[start / 8..]
+                .first_chunk()
+                .expect("a group is spare");
+            for (lane, word) in words.iter_mut().enumerate() {
+                let bit = lane * size;
+                let two_words = bytes[bit / 8 % GROUP_BYTES..]
+                    .first_chunk()
+                    .expect("two words are spare");
+                *word = (u128::from_le_bytes(*two_words) >> (bit % 8)) as u64 & full;
+            }
+        }
     }
 }
 

@@ -10,7 +10,7 @@ pub(in crate::detect) enum Detail {
     Outcome,
     /// Also whether a pending game is winnable or a dead draw.
     Status,
-    /// That, of a board which may be illegal. One with a run of k is left unknown.
+    /// That, of a board which may be illegal. One that is not seen to be legal is left unknown.
     Unchecked,
 }
 

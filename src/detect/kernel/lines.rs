@@ -7,7 +7,7 @@ use crate::runtime::CpuPath;
 
 /// The cells `start + n × step` for n below k.
 #[derive(Clone, Copy, Debug)]
-struct SlicedLine {
+pub(super) struct SlicedLine {
     start: usize,
     step: usize,
     /// Under exact k, the cells just before and just after it, where the board has them.
@@ -29,23 +29,23 @@ struct LinePair {
 
 #[derive(Clone, Debug)]
 pub(in crate::detect) struct LineKernel {
-    game: Game,
+    pub(super) game: Game,
     /// In a scattered order, so that the first few cover the board.
-    lines: Vec<SlicedLine>,
+    pub(super) lines: Vec<SlicedLine>,
     /// Every line is in one of these.
     pairs: Vec<LinePair>,
 }
 
 /// What has been found of a block's positions.
-struct BlockFindings {
+pub(super) struct BlockFindings {
     a_moved_last: Slice,
-    full: Slice,
+    pub(super) full: Slice,
     /// The last mover has made a line.
-    won: Slice,
+    pub(super) won: Slice,
     /// A pending game is winnable.
-    winnable: Slice,
-    /// Either player has a run of k, so the board may be illegal.
-    doubtful: Slice,
+    pub(super) winnable: Slice,
+    /// No way to reach the board has been found, so it may be illegal.
+    pub(super) doubtful: Slice,
 }
 
 impl LineKernel {
@@ -83,7 +83,8 @@ impl LineKernel {
     }
 
     /// Fills `out`, which has a place for each position. Dead draws are right only where
-    /// [counting finds them](crate::detect::rules::Shortcuts::counting_finds_dead_draws).
+    /// [counting finds them](crate::detect::rules::Shortcuts::counting_finds_dead_draws). Under
+    /// gravity some of them are winnable.
     pub(in crate::detect) fn label<L: ByteLabel>(
         &self,
         boards: &SlicedBoards,
@@ -109,12 +110,15 @@ impl LineKernel {
             || {
                 for (block, out) in blocks {
                     // The usual lengths get their own code, with the loops along a line unrolled.
-                    let findings = match self.game.k() {
+                    let mut findings = match self.game.k() {
                         3 => self.examine::<3>(&block, labels.detail, 3),
                         4 => self.examine::<4>(&block, labels.detail, 4),
                         5 => self.examine::<5>(&block, labels.detail, 5),
                         k => self.examine::<{ Game::MAX_SIDE }>(&block, labels.detail, k),
                     };
+                    if labels.detail != Detail::Outcome {
+                        self.try_orders(&block, labels.detail, &mut findings, path);
+                    }
                     findings.write(labels, out, path);
                 }
             },
@@ -143,7 +147,7 @@ impl LineKernel {
                 findings.won |= line.held_by(block.last, k) & !line.spoilt_by(block.last);
             }
         }
-        if detail != Detail::Outcome {
+        if detail != Detail::Outcome && !self.game.gravity() {
             let finished = findings.won | findings.full;
             findings.winnable = self.fillable::<MOST>(block, finished, k);
         }
@@ -155,7 +159,7 @@ impl LineKernel {
 
     /// Where `stones` have a run of k.
     #[inline(always)]
-    fn runs(&self, stones: &[Slice], k: usize) -> Slice {
+    pub(super) fn runs(&self, stones: &[Slice], k: usize) -> Slice {
         let mut runs = Slice::NONE;
         for pair in &self.pairs {
             let start = usize::from(pair.start);
@@ -228,9 +232,14 @@ impl LineKernel {
 }
 
 impl SlicedLine {
+    #[inline(always)]
+    pub(super) fn cells(&self, k: usize) -> impl Iterator<Item = usize> {
+        (0..k).map(|along| self.start + along * self.step)
+    }
+
     /// Where every cell of the line has one of `stones`.
     #[inline(always)]
-    fn held_by(&self, stones: &[Slice], k: usize) -> Slice {
+    pub(super) fn held_by(&self, stones: &[Slice], k: usize) -> Slice {
         let mut all = Slice::ALL;
         for along in 0..k {
             all &= stones[self.start + along * self.step];

@@ -18,6 +18,7 @@ mod lines;
 #[cfg(target_arch = "x86_64")]
 mod lists;
 mod nibbles;
+mod orders;
 mod slices;
 mod small_boards;
 
@@ -29,7 +30,7 @@ pub(super) use self::lines::LineKernel;
 pub(super) use self::lists::ListReader;
 pub(super) use self::slices::{BLOCK, SlicedBoards};
 use self::small_boards::SmallBoards;
-use crate::game::{Bits, Board, Game};
+use crate::game::{Bits, Board, Game, MAX_WORDS, Status};
 use crate::runtime::CpuPath;
 
 /// The lists of moves that are read together, one to a lane.
@@ -59,14 +60,14 @@ pub(super) fn is_three_by_three(game: Game) -> bool {
 /// Legal positions, in the form that suits their game and the CPU path.
 #[derive(Clone, Debug)]
 pub(super) enum PackedBoards {
-    /// 3,3,3, where the CPU can shuffle bytes.
+    /// 3,3,3 without gravity, where the CPU can shuffle bytes.
     Small(SmallBoards),
     Sliced(LineKernel, SlicedBoards),
 }
 
 impl PackedBoards {
     pub(super) fn new(game: Game, path: CpuPath) -> Self {
-        if is_three_by_three(game) && path != CpuPath::Portable {
+        if is_three_by_three(game) && !game.gravity() && path != CpuPath::Portable {
             Self::Small(SmallBoards::default())
         } else {
             Self::Sliced(LineKernel::new(game), SlicedBoards::new(game))
@@ -146,6 +147,27 @@ impl PackedBoards {
         match self {
             Self::Small(boards) => nibbles::label(game, boards, out, path),
             Self::Sliced(lines, boards) => lines.label(boards, out, path),
+        }
+    }
+
+    /// Under gravity, a kernel's dead draw is only a board that it could not show to be winnable. This
+    /// corrects those that `is_winnable` finds to be so.
+    pub(super) fn settle_dead_draws(
+        &self,
+        statuses: &mut [Status],
+        path: CpuPath,
+        is_winnable: &dyn Fn(Board<MAX_WORDS>) -> bool,
+    ) {
+        let Self::Sliced(_, boards) = self else {
+            return;
+        };
+        let last_block = boards.unfinished_block(path);
+        for (block, statuses) in boards.blocks(&last_block).zip(statuses.chunks_mut(BLOCK)) {
+            for (at, status) in statuses.iter_mut().enumerate() {
+                if *status == Status::DeadDraw && is_winnable(block.board(at)) {
+                    *status = Status::Winnable;
+                }
+            }
         }
     }
 }

@@ -11,12 +11,10 @@
 //! Position `64 × b + j` of a block is bit `b` of byte `j`, so that a byte-wise shift spreads a slice
 //! over 64 labels.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
-use super::array_of;
-#[cfg(target_arch = "x86_64")]
-use super::{BoardGroup, GROUP};
-use crate::game::{Bits, Board, Game, with_width};
+use super::{BoardGroup, GROUP, array_of};
+use crate::game::{Bits, Board, Game, MAX_WORDS, with_width};
 use crate::runtime::CpuPath;
 
 /// The positions in a block.
@@ -38,6 +36,16 @@ impl Slice {
     #[inline(always)]
     pub(super) fn is_all(self) -> bool {
         self.0.iter().fold(!0, |all, word| all & word) == !0
+    }
+
+    #[inline(always)]
+    pub(super) fn is_none(self) -> bool {
+        (!self).is_all()
+    }
+
+    /// The bit of the block's position number `at`.
+    fn bit(&self, at: usize) -> bool {
+        self.byte(at % 64) >> (at / 64) & 1 == 1
     }
 
     /// A byte for each position of the block's `run`th 64, made of its bit in each of `slices`.
@@ -92,6 +100,7 @@ macro_rules! slice_operator {
 }
 slice_operator!(BitAnd bitand BitAndAssign bitand_assign);
 slice_operator!(BitOr bitor BitOrAssign bitor_assign);
+slice_operator!(BitXor bitxor BitXorAssign bitxor_assign);
 
 impl Not for Slice {
     type Output = Self;
@@ -118,6 +127,29 @@ impl BlockSlices<'_> {
     #[inline(always)]
     pub(super) fn a_moved_last(&self) -> Slice {
         self.tag[0]
+    }
+
+    #[inline(always)]
+    pub(super) fn occupied(&self, cell: usize) -> Slice {
+        self.last[cell] | self.other[cell]
+    }
+
+    /// The stones of its position number `at`.
+    pub(super) fn board(&self, at: usize) -> Board<MAX_WORDS> {
+        let stones = |slices: &[Slice]| {
+            let mut stones = Bits::EMPTY;
+            for (word, slices) in stones.0.iter_mut().zip(slices.chunks(64)) {
+                let bits = slices.iter().rev().map(|slice| u64::from(slice.bit(at)));
+                *word = bits.fold(0, |word, bit| word << 1 | bit);
+            }
+            stones
+        };
+        let board = Board([stones(self.last), stones(self.other)]);
+        if self.a_moved_last().bit(at) {
+            board
+        } else {
+            board.swapped()
+        }
     }
 
     /// Where at most `most` cells are empty. It compares from the lowest bit up.
@@ -258,8 +290,7 @@ impl SlicedBoards {
     }
 
     /// As [`Self::push`] for each board, where whole groups have come before.
-    #[cfg(target_arch = "x86_64")]
-    pub(super) fn push_group(&mut self, group: &BoardGroup<u64>, path: CpuPath) {
+    pub(in crate::detect) fn push_group(&mut self, group: &BoardGroup<u64>, path: CpuPath) {
         let first = self.open_block() + self.len % BLOCK / GROUP;
         path.run(
             #[inline(always)]

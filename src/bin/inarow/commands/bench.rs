@@ -68,7 +68,7 @@ struct Timing {
     nanoseconds: f64,
 }
 
-type Times = BTreeMap<&'static str, Option<f64>>;
+type Times = BTreeMap<&'static str, f64>;
 
 /// The nanoseconds for a position, all the way from the same input to its result.
 #[derive(Serialize)]
@@ -160,7 +160,6 @@ impl BenchReport {
             report.ns_per_position.remove(row);
             report.starts_from.remove(row);
         }
-        report.ns_per_position.entry("batch_dead_draw").or_default();
         report
     }
 }
@@ -168,7 +167,7 @@ impl BenchReport {
 fn by_name(timings: &[Timing]) -> Times {
     let mut times = Times::new();
     for timing in timings {
-        times.insert(timing.name, Some(timing.nanoseconds));
+        times.insert(timing.name, timing.nanoseconds);
     }
     times
 }

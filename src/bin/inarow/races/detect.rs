@@ -68,16 +68,14 @@ pub fn detectors(workload: &Workload) -> Vec<Contender<'_>> {
         BATCH,
         Box::new(move |out| filled.outcomes(out)),
     ));
-    if !game.gravity() {
-        let work = Box::new(move |out: &mut _| batch.statuses(out).unwrap_or_default());
-        all.push(Contender::expecting(
-            "batch_dead_draw",
-            BATCH,
-            items,
-            work,
-            statuses.clone(),
-        ));
-    }
+    let work = Box::new(move |out: &mut _| batch.statuses(out).unwrap_or_default());
+    all.push(Contender::expecting(
+        "batch_dead_draw",
+        BATCH,
+        items,
+        work,
+        statuses.clone(),
+    ));
     all.extend(from_cells(game, &positions, &statuses));
     all
 }

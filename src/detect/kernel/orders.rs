@@ -1,0 +1,223 @@
+//! What depends on an order of moves, for a block of positions at once: how a board was reached, and
+//! under gravity how it might be filled.
+//!
+//! Each routine tries an order or two. Where that works it is a proof. The few other boards are left
+//! to the searches in [`game`](crate::game), which try every order.
+
+use arrayvec::ArrayVec;
+
+use super::labels::Detail;
+use super::lines::{BlockFindings, LineKernel};
+use super::slices::{BlockSlices, Slice};
+use crate::game::Game;
+use crate::runtime::CpuPath;
+
+/// On more cells than this, so few boards are won that it is quicker to check those singly.
+const SHORT_GAME: usize = 64;
+
+/// A slice for each cell, and perhaps for one more row. To allocate them would take a tenth of the time.
+type Slices = ArrayVec<Slice, { Game::MAX_CELLS + Game::MAX_SIDE }>;
+
+/// Makes `slices` so many that are empty. To return them would copy all the room that they have.
+#[inline(always)]
+fn blank(slices: &mut Slices, count: usize) -> &mut [Slice] {
+    slices.extend(std::iter::repeat_n(Slice::NONE, count));
+    slices
+}
+
+/// Boards that are being taken down.
+struct Columns<'a> {
+    cols: usize,
+    /// The stones that are left. An empty row comes first, so that every cell has one above it.
+    stones: &'a mut [Slice],
+    /// For each cell, where its stone is the last mover's.
+    last: &'a [Slice],
+    lasts_turn: Slice,
+}
+
+impl Columns<'_> {
+    /// Takes the stone off `cell` where that `is_allowed` and is a legal turn, and says where it was.
+    #[inline(always)]
+    fn take(&mut self, cell: usize, is_allowed: Slice) -> Slice {
+        let is_top = self.stones[self.cols + cell] & !self.stones[cell];
+        let takes = is_top & is_allowed & !(self.last[cell] ^ self.lasts_turn);
+        self.stones[self.cols + cell] &= !takes;
+        self.lasts_turn ^= takes;
+        takes
+    }
+}
+
+impl LineKernel {
+    /// Adds to `findings` what an order of moves shows.
+    #[inline(never)]
+    pub(super) fn try_orders(
+        &self,
+        block: &BlockSlices<'_>,
+        detail: Detail,
+        findings: &mut BlockFindings,
+        path: CpuPath,
+    ) {
+        let has_gravity = self.game.gravity();
+        if has_gravity {
+            findings.winnable = self.fills_with_a_line(block, findings.won | findings.full, path);
+        }
+        if detail == Detail::Unchecked && (has_gravity || self.game.cells() <= SHORT_GAME) {
+            findings.doubtful = !self.reached(block, findings, path);
+        }
+    }
+
+    /// Where the board is seen to be legal, if it has the right numbers of stones.
+    #[inline(never)]
+    fn reached(&self, block: &BlockSlices<'_>, findings: &BlockFindings, path: CpuPath) -> Slice {
+        path.run(
+            #[inline(always)]
+            || {
+                let mut room = Slices::new();
+                let last = blank(&mut room, block.last.len());
+                last.copy_from_slice(block.last);
+                let mut reached = !findings.doubtful;
+                // Under exact k a run need not have been a line, nor the last move's.
+                if !findings.won.is_none() && !self.game.exact() {
+                    self.take_back_winning_move(block, last);
+                    reached =
+                        !(self.runs(last, self.game.k()) | self.runs(block.other, self.game.k()));
+                }
+                if self.game.gravity() {
+                    reached &= !self.floats(block) & self.takes_down(block, last, !findings.won);
+                }
+                reached
+            },
+        )
+    }
+
+    /// Takes one stone of a run out of `last`: one that two runs share, if there is such a stone.
+    #[inline(always)]
+    fn take_back_winning_move(&self, block: &BlockSlices<'_>, last: &mut [Slice]) {
+        let k = self.game.k();
+        let (mut room, mut more_room) = (Slices::new(), Slices::new());
+        let in_one = blank(&mut room, last.len());
+        let in_two = blank(&mut more_room, last.len());
+        for line in &self.lines {
+            let held = line.held_by(last, k);
+            if !held.is_none() {
+                for cell in line.cells(k) {
+                    in_two[cell] |= in_one[cell] & held;
+                    in_one[cell] |= held;
+                }
+            }
+        }
+        let mut taken = Slice::NONE;
+        for candidates in [in_two, in_one] {
+            for (cell, &candidate) in candidates.iter().enumerate() {
+                let mut takes = candidate & !taken;
+                if self.game.gravity()
+                    && let Some(above) = cell.checked_sub(self.game.cols())
+                {
+                    takes &= !block.occupied(above);
+                }
+                last[cell] &= !takes;
+                taken |= takes;
+            }
+        }
+    }
+
+    /// Where some stone has an empty cell below it.
+    #[inline(always)]
+    fn floats(&self, block: &BlockSlices<'_>) -> Slice {
+        let mut floats = Slice::NONE;
+        for below in self.game.cols()..self.game.cells() {
+            floats |= block.occupied(below - self.game.cols()) & !block.occupied(below);
+        }
+        floats
+    }
+
+    /// Where the players can take all the stones off the tops of the columns in turn. `last` has the last
+    /// mover's stones, and `lasts_turn` says where that player begins.
+    ///
+    /// Two stones of one colour, one on the other, need a stone from elsewhere between them. So the
+    /// columns that have such a pair go first, and the others are spent only when there is no choice.
+    #[inline(always)]
+    fn takes_down(&self, block: &BlockSlices<'_>, last: &[Slice], lasts_turn: Slice) -> Slice {
+        let cols = self.game.cols();
+        let cells = last.len();
+        let (mut room, mut more_room) = (Slices::new(), Slices::new());
+        let is_over_pair = blank(&mut room, cells);
+        let stones = blank(&mut more_room, cols + cells);
+        for cell in (0..cells).rev() {
+            stones[cols + cell] = last[cell] | block.other[cell];
+            if cell + cols < cells {
+                let is_pair = !(last[cell] ^ last[cell + cols]);
+                is_over_pair[cell] = is_pair | is_over_pair[cell + cols];
+            }
+        }
+        let mut columns = Columns {
+            cols,
+            stones,
+            last,
+            lasts_turn,
+        };
+        // The cells before this one are empty on every board.
+        let mut first = 0;
+        loop {
+            while first < cells && columns.stones[cols + first].is_none() {
+                first += 1;
+            }
+            let mut moved = Slice::NONE;
+            for (cell, &is_urgent) in (first..cells - cols).zip(&is_over_pair[first..]) {
+                moved |= columns.take(cell, is_urgent);
+            }
+            for cell in first..cells {
+                moved |= columns.take(cell, !moved);
+            }
+            if moved.is_none() {
+                break;
+            }
+        }
+        let mut left = Slice::NONE;
+        for &stone in &*columns.stones {
+            left |= stone;
+        }
+        !left
+    }
+
+    /// Where a player has a line once the players have filled the board in turn, or the position is
+    /// `settled` anyway. They fill it row by row from the bottom, leftwards and then rightwards.
+    #[inline(never)]
+    fn fills_with_a_line(
+        &self,
+        block: &BlockSlices<'_>,
+        mut settled: Slice,
+        path: CpuPath,
+    ) -> Slice {
+        // Under exact k a run may have grown too long.
+        if self.game.exact() {
+            return settled;
+        }
+        let cols = self.game.cols();
+        path.run(
+            #[inline(always)]
+            || {
+                let (mut room, mut more_room) = (Slices::new(), Slices::new());
+                let last = blank(&mut room, self.game.cells());
+                let other = blank(&mut more_room, self.game.cells());
+                for is_leftwards in [true, false] {
+                    let mut lasts_turn = Slice::NONE;
+                    for row in (0..self.game.rows()).rev() {
+                        for col in 0..cols {
+                            let cell = row * cols + if is_leftwards { cols - 1 - col } else { col };
+                            let is_empty = !block.occupied(cell);
+                            last[cell] = block.last[cell] | is_empty & lasts_turn;
+                            other[cell] = !last[cell];
+                            lasts_turn ^= is_empty;
+                        }
+                    }
+                    settled |= self.runs(last, self.game.k()) | self.runs(other, self.game.k());
+                    if settled.is_all() {
+                        break;
+                    }
+                }
+                settled
+            },
+        )
+    }
+}
