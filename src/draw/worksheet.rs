@@ -16,7 +16,7 @@ section + section { break-before: page }
 h1 { grid-column: 1 / -1; font-size: 14pt; margin: 4mm 0 0 }
 figure { margin: 0; break-inside: avoid }
 svg { display: block; width: 100%; height: 58mm }
-.go svg { height: 68mm }";
+.go svg { height: 63mm }";
 const PER_PAGE: usize = 6;
 const MARGIN: f64 = 30.0;
 
