@@ -117,7 +117,8 @@ impl LineKernel {
                         k => self.examine::<{ Game::MAX_SIDE }>(&block, labels.detail, k),
                     };
                     if labels.detail != Detail::Outcome {
-                        self.try_orders(&block, labels.detail, &mut findings, path);
+                        // Lending `block` itself would keep it in memory, and slow the loops above.
+                        self.try_orders(&{ block }, labels.detail, &mut findings, path);
                     }
                     findings.write(labels, out, path);
                 }
