@@ -1,4 +1,4 @@
-"""A referee for gomoku, and the manager's side of the Gomocup protocol."""
+"""A referee for gomoku and renju, and the manager's side of the Gomocup protocol."""
 
 import queue
 import re
@@ -6,6 +6,8 @@ import subprocess
 import threading
 import time
 from dataclasses import dataclass
+
+import renju
 
 #: Column and row, from 0 at the top left.
 Point = tuple[int, int]
@@ -22,6 +24,7 @@ class Fault(Exception):
 class Rules:
     size: int
     is_exact: bool
+    is_renju: bool = False
 
     def name(self, point: Point) -> str:
         return f"{chr(ord('a') + point[0])}{self.size - point[1]}"
@@ -32,7 +35,18 @@ class Rules:
     def is_legal(self, moves: list[Point], point: Point) -> bool:
         return point not in moves and all(0 <= it < self.size for it in point)
 
+    def options(self) -> list[str]:
+        """The flags that give `inarow` these rules."""
+        game = "renju" if self.is_renju else f"{self.size},{self.size},5"
+        return ["--game", game, *(["--exact"] if self.is_exact else [])]
+
+    def last_move_fouls(self, moves: list[Point]) -> bool:
+        is_blacks = len(moves) % 2 == 1
+        black, white = set(moves[:-1:2]), set(moves[1::2])
+        return self.is_renju and is_blacks and renju.is_foul(black, white, moves[-1])
+
     def last_move_wins(self, moves: list[Point]) -> bool:
+        """Under renju, only for a move that is no foul."""
         own = set(moves[::-2])
         x, y = moves[-1]
         for right, down in DIRECTIONS:
@@ -63,7 +77,7 @@ class Brain:
         if (answer := self._answer(30)) != "OK":
             raise Fault(f"{self.name} answered START with {answer!r}")
         for key, value in {
-            "rule": int(rules.is_exact),
+            "rule": 4 if rules.is_renju else int(rules.is_exact),
             "timeout_turn": round(1000 * seconds),
             "timeout_match": 0,
             "time_left": 2**31 - 1,

@@ -51,9 +51,8 @@ def even_opening(inarow: str, rules: Rules, rng: random.Random) -> list[Point]:
     while True:
         stones = random_stones(rules, rng)
         command = [inarow, "analyse", " ".join(map(rules.name, stones))]
-        command += ["--game", f"{rules.size},{rules.size},5", "--format", "json"]
+        command += [*rules.options(), "--format", "json"]
         command += ["--threads", "1", "--time-limit", "0.3"]
-        command += ["--exact"] if rules.is_exact else []
         answer = subprocess.run(command, capture_output=True, check=False).stdout
         advice = json.loads(answer)["advice"]
         if advice and abs(advice[0]["chance"] - 0.5) <= MOST_IMBALANCE:
@@ -63,7 +62,7 @@ def even_opening(inarow: str, rules: Rules, rng: random.Random) -> list[Point]:
 def play(
     args: argparse.Namespace, pair: int, opening: list[Point], we_are_black: bool
 ) -> Played:
-    rules = Rules(args.size, args.exact)
+    rules = Rules(args.size, args.exact, args.renju)
     engine = shlex.split(args.engine) if args.engine else [args.inarow, "engine"]
     ours = Brain(engine, rules, args.seconds)
     theirs = Brain(shlex.split(args.peer), rules, args.seconds)
@@ -77,6 +76,9 @@ def play(
             if not rules.is_legal(moves, point):
                 raise Fault(f"{mover.name} played {point}, which is illegal")
             moves.append(point)
+            if rules.last_move_fouls(moves):
+                score = float(not is_ours)
+                break
             if rules.last_move_wins(moves):
                 score = float(is_ours)
                 break
@@ -90,7 +92,7 @@ def play(
 
 
 def play_pair(args: argparse.Namespace, pair: int) -> list[Played]:
-    rules = Rules(args.size, args.exact)
+    rules = Rules(args.size, args.exact, args.renju)
     if args.openings:
         line = args.openings.read_text().splitlines()[pair]
         opening = [rules.point(name) for name in line.split()]
@@ -122,6 +124,7 @@ def main() -> None:
     parser.add_argument("--engine", help="our engine's command, if not inarow engine")
     parser.add_argument("--size", type=int, default=15)
     parser.add_argument("--exact", action="store_true", help="exactly five wins")
+    parser.add_argument("--renju", action="store_true", help="Black loses by a foul")
     parser.add_argument("--seconds", type=float, default=0.3, help="for each move")
     parser.add_argument("--grace", type=float, default=1, help="before a time fault")
     parser.add_argument("--pairs", type=int, default=100)

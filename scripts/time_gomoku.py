@@ -109,6 +109,7 @@ def main() -> None:
     for name in ["fours", "three-threats", "threats"]:
         boards = (args.folder / f"renju-puzzles/{name}.txt").read_text().split()
         solve(name, boards, "--game", "gomoku", "--to-move", "x")
+        solve(f"{name} in renju", boards, "--game", "renju", "--to-move", "x")
         if name == "fours":
             report("fours in one process", piped(args.inarow, boards), len(boards))
             report("fours by quintet in one process", quintet(boards), len(boards))

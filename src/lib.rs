@@ -1,5 +1,5 @@
 //! Exact analysis of noughts and crosses (tic-tac-toe) and every k-in-a-row game: any board up to
-//! 400 cells, any line length, gravity, misère and exact k.
+//! 400 cells, any line length, gravity, misère, exact k and renju.
 //!
 //! ```
 //! use inarow::{Census, Game, Limits, Outcome, Position, Solver, Status, Subject};
@@ -72,7 +72,7 @@ pub use common::{CommonCharacters, common_characters};
 pub use detect::{Batch, BatchError, BoardStatus, CellReader};
 pub use evaluate::{Weights, WeightsError};
 pub use game::{
-    BoardError, Cell, Game, GameError, Mark, MoveError, MoveFault, Outcome, Player, Position,
+    BoardError, Cell, Foul, Game, GameError, Mark, MoveError, MoveFault, Outcome, Player, Position,
     Status,
 };
 pub use notation::{

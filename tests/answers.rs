@@ -26,7 +26,7 @@ fn winner_prints_the_label_alone() {
 
 #[test]
 fn the_json_has_the_documented_fields() {
-    let game = json!({"rows": 3, "cols": 3, "k": 3, "gravity": false, "misere": false, "exact": false, "first": "X"});
+    let game = json!({"rows": 3, "cols": 3, "k": 3, "gravity": false, "misere": false, "exact": false, "renju": false, "first": "X"});
     assert_eq!(
         run(&["winner", "X../.X./OOX", "--format", "json"]).json(),
         json!({"game": game, "complete": true, "board": "X../.X./OOX", "to_move": null, "status": "A"})
@@ -47,6 +47,7 @@ fn the_json_has_the_documented_fields() {
             "forced_win": null, "advice": [], "reasons": [{"cell": [2, 2], "reason": "blocks"}], "to_move": "B",
             "status": "Pending (winnable)", "can_win": ["A"], "value": "Draw", "plies": 2,
             "best": [[2, 2]], "moves": moves, "line": [[2, 2], [2, 0]], "witness": [[2, 0], [2, 2]],
+            "forbidden": [], "fouls": [],
         })
     );
 }

@@ -131,7 +131,7 @@ fn the_complete_search_goes_on() {
 
 #[test]
 fn a_tree_goes_on_and_keeps_its_wins() {
-    for game in [Game::GOMOKU, game(20, 20, 5).with_exact(true)] {
+    for game in [Game::GOMOKU, game(20, 20, 5).with_exact(true), Game::RENJU] {
         let position = Position::parse(game, "h8 a1 i9 c2").unwrap();
         assert_proves(ends_within_eight_runs(&position, None, solve), Outcome::A);
     }

@@ -607,9 +607,9 @@ fn a_wrapper_s_other_keys_neither_hide_its_records_nor_lose_their_rules() {
             .contains(r#""status":"B""#)
     );
     assert!(
-        label(wrapped(r#""about": {"rule": "renju"}"#), "")
+        label(wrapped(r#""about": {"rule": "caro"}"#), "")
             .stderr
-            .contains("renju")
+            .contains("caro")
     );
     check([(
         r#"{"g1": ["a3","a2","b3","b2","c3"], "g2": ["a3","b2"]}"#,

@@ -26,6 +26,7 @@ mod play;
 mod position;
 mod proofs;
 mod puzzle;
+mod renju;
 mod rules;
 mod sample;
 mod shards;

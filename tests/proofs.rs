@@ -3,6 +3,7 @@
 mod damage;
 mod format;
 mod page;
+mod renju;
 mod truth;
 
 use crate::support;

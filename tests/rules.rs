@@ -282,8 +282,6 @@ mod commands {
             run(&["winner", "XXXX/O.O./...O", "-k", "3", "--exact"]).answer(),
             "Pending (winnable)\n"
         );
-        let renju = run(&["solve", "--game", "renju"]);
-        assert!(renju.code == 2 && renju.stderr.contains("forbidden moves"));
     }
 
     #[test]
@@ -302,7 +300,7 @@ mod commands {
         assert!(answers[0].starts_with("name=\"inarow\""));
         assert_eq!(answers[1..], ["OK", "4,1", "OK", "9,13", "OK"]);
         let faults = talk(
-            "BEGIN;START 99;START 15;INFO timeout_turn 0;TURN 15,0;TURN x;BEGIN;TURN 7,7;PONDER;INFO rule 4;TURN 0,0",
+            "BEGIN;START 99;START 15;INFO timeout_turn 0;TURN 15,0;TURN x;BEGIN;TURN 7,7;PONDER;INFO rule 8;TURN 0,0",
         );
         let firsts: Vec<_> = faults
             .iter()

@@ -128,6 +128,11 @@ impl<const N: usize> Assessor for ByNetwork<'_, N> {
             #[inline(always)]
             || self.encoder.encode(&situation),
         );
+        if self.game.renju() {
+            // The network's players are the mover and then the opponent, and Black is A.
+            self.encoder
+                .hide(turn.mover.index(), self.tactician.fouls());
+        }
         self.network
             .evaluate(&self.encoder.input, &mut self.activations);
         Assessment::Open(Estimate {

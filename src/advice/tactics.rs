@@ -7,7 +7,7 @@ use super::assess::Decided;
 use super::turn::Turn;
 use crate::evaluate::Side::Attacker;
 use crate::evaluate::{LineCounts, LineMap};
-use crate::game::{Bits, Game, Geometry, MonotoneDefence, Player};
+use crate::game::{Bits, Game, Geometry, LocalDefence, Player};
 use crate::search::pruning::Pruning;
 use crate::search::threats::searcher::Searcher;
 use crate::search::threats::tactics::WinningMove;
@@ -65,6 +65,31 @@ impl<const N: usize> Tactics<N> {
             is_threatened: false,
         }
     }
+
+    /// The same without `fouls`. A lost game goes on with one only if all the `playable` cells are.
+    fn without(self, fouls: Bits<N>, playable: Bits<N>) -> Self {
+        let plies = match self {
+            Self::Moves {
+                moves,
+                is_threatened,
+            } if !moves.is_subset(fouls) => {
+                let moves = moves & !fouls;
+                return Self::Moves {
+                    moves,
+                    is_threatened,
+                };
+            }
+            Self::Moves {
+                is_threatened: true,
+                ..
+            } => 4,
+            Self::Moves { .. } => 2,
+            Self::Decided(Decided::Lost(plies), Some(cell)) if fouls.contains(cell) => plies,
+            Self::Decided(..) => return self,
+        };
+        let cell = (playable & !fouls).first().or(playable.first());
+        Self::Decided(Decided::Lost(plies), cell)
+    }
 }
 
 /// A board for each player, with that player as its attacker. Each keeps its own player, so it changes
@@ -93,7 +118,7 @@ impl<const N: usize> Tactician<N> {
     /// `None` unless lines are 3 to 8 cells long.
     pub(super) fn new(game: Game) -> Option<Self> {
         let map = Arc::new(LineMap::new(game)?);
-        let boards = match Player::BOTH.map(|player| MonotoneDefence::against(player, game)) {
+        let boards = match Player::BOTH.map(|player| LocalDefence::against(player, game)) {
             [Some(a), Some(b)] => {
                 let searcher = |defence| Searcher::new(defence, map.clone(), Pruning::default());
                 Boards::Searched(Box::new([a, b].map(searcher)))
@@ -132,6 +157,27 @@ impl<const N: usize> Tactician<N> {
         self.load(turn);
         let [own, other] = turn.stones();
         let playable = self.geometry.playable(own | other);
+        let tactics = self.threats(turn, playable);
+        if self.geometry.game.renju() && turn.mover == Player::A {
+            tactics.without(self.fouls(), playable)
+        } else {
+            tactics
+        }
+    }
+
+    /// Black's fouls, on the boards as the last look left them.
+    pub(super) fn fouls(&self) -> Bits<N> {
+        match &self.boards {
+            Boards::Searched(searchers) => {
+                let whites = &searchers[Player::B.index()];
+                whites.defenders_fouls(whites.board.empty())
+            }
+            Boards::Counted(_) => Bits::EMPTY,
+        }
+    }
+
+    /// What each side's threats leave of the `playable` cells, on the boards as they are loaded.
+    fn threats(&mut self, turn: &Turn, playable: Bits<N>) -> Tactics<N> {
         let completions = self.boards(turn).map(|board| board.gaps(Attacker, 1));
         if let Some(tactics) = Tactics::of_lines(self.geometry.game, playable, completions) {
             return tactics;

@@ -150,6 +150,9 @@ impl Counsel<'_> {
         told.retain(|it| {
             it.plies.is_some() || !self.value.is_some_and(|value| loses(mover, value))
         });
+        // The engine leaves the fouls out. It would rank one above a loss whose length is not known.
+        let fouls = self.position.forbidden();
+        told.retain(|it| fouls.iter().all(|&(cell, _)| cell != it.cell));
         let mut advice = self
             .adviser
             .advise(self.position, &told, effort, self.bytes, budget);

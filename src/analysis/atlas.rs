@@ -47,9 +47,10 @@ impl Atlas {
         Self::MAX_POSITIONS.min(limits.table_memory() as usize / bytes)
     }
 
-    /// `None` if more than [`Self::capacity`] follow from `root`, itself included, or if it was set up.
+    /// `None` if more than [`Self::capacity`] follow from `root`, itself included, or if it was set up
+    /// or is of renju.
     pub fn new(root: &Position, limits: &Limits) -> Option<Self> {
-        if root.is_set_up() {
+        if root.is_set_up() || root.game().renju() {
             return None;
         }
         let most = Self::capacity(root.game(), limits);

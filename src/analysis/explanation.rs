@@ -18,6 +18,8 @@ pub struct Explanation {
     pub value: Option<String>,
     /// What the best moves do, where that is quickly said.
     pub why: Option<String>,
+    /// Under renju, the cells where Black would foul, each with its reason.
+    pub forbidden: Option<String>,
     /// Which lines follow, or why none does; empty for a full board.
     pub heading: String,
     /// The lines made, or the open ones of most interest, each with what it still needs.
@@ -37,6 +39,7 @@ impl Analysis {
             status: status_meaning(self),
             value: value_meaning(self),
             why: why(self, reading),
+            forbidden: forbidden(self, reading),
             heading,
             lines: shown
                 .iter()
@@ -104,10 +107,10 @@ fn status_meaning(analysis: &Analysis) -> String {
             } else {
                 Player::B
             };
-            let reason = if game.misere() {
-                ": the other player made a line"
-            } else {
-                ""
+            let reason = match analysis.board.foul() {
+                Some(foul) => format!(": Black's {foul} is a foul"),
+                None if game.misere() => ": the other player made a line".to_owned(),
+                None => String::new(),
             };
             format!("{} has won{reason}.", game.player_name(winner))
         }
@@ -146,6 +149,15 @@ fn why(analysis: &Analysis, reading: &Reading) -> Option<String> {
             format!("{} {}", names.join(" or "), alike[0].reason)
         });
     Some(phrases.collect::<Vec<_>>().join("; ") + ".")
+}
+
+/// `h8 (double three), j9 (overline).`
+fn forbidden(analysis: &Analysis, reading: &Reading) -> Option<String> {
+    let fouls = analysis.forbidden.iter().zip(&analysis.fouls);
+    let phrases: Vec<_> = fouls
+        .map(|(&cell, foul)| format!("{} ({foul})", reading.name(cell)))
+        .collect();
+    (!phrases.is_empty()).then(|| phrases.join(", ") + ".")
 }
 
 /// The lines to show, and a heading that says which they are.

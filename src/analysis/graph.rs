@@ -214,7 +214,8 @@ impl Graph {
         options: GraphOptions,
         budget: &Budget<'_>,
     ) -> Option<usize> {
-        if !options.merged || options.strategy.is_some() || root.is_set_up() {
+        let can_walk = !root.is_set_up() && !root.game().renju();
+        if !options.merged || options.strategy.is_some() || !can_walk {
             return None;
         }
         let room = budget.limits.table_memory() as usize / (64 * N + 32);

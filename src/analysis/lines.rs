@@ -18,7 +18,7 @@ pub(crate) struct Line {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fate {
     Made,
-    /// The player could fill it, unless another line ends the game first.
+    /// The player could fill it, unless another line or a foul ends the game first.
     Fillable,
     /// A limit ended the search.
     Unknown,
@@ -33,9 +33,9 @@ impl Line {
     pub(super) fn all(position: &Position, budget: &Budget<'_>) -> Vec<Self> {
         let game = position.game();
         let board = position.board::<MAX_WORDS>();
-        let geometry = Geometry::new(game);
         let mut lines = Vec::new();
         for player in Player::BOTH {
+            let geometry = Geometry::new(game.lines_of(player));
             for cells in board.open_lines(&geometry, player) {
                 let gaps = (cells & !board.occupied()).len();
                 let fate = match gaps {
@@ -68,7 +68,11 @@ fn fate_by_timing(
     line: WideBits,
     budget: &Budget<'_>,
 ) -> Fate {
-    let alignment = SwappableColours::of(position.game()).alignment(position);
+    // Timing matters only under gravity, where the colours can always be swapped.
+    let Some(colours) = SwappableColours::of(position.game()) else {
+        return Fate::Fillable;
+    };
+    let alignment = colours.alignment(position);
     let board = alignment.apply(position).board();
     match is_fillable(geometry, board, alignment.player(player), line, budget) {
         Ok(true) => Fate::Fillable,

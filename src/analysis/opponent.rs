@@ -147,7 +147,7 @@ struct Chooser<'a> {
     search: &'a Search,
     position: &'a Position,
     mover: Player,
-    /// Every legal move, the likeliest first.
+    /// The moves, the likeliest first. There is a foul among them only if all are fouls.
     candidates: Vec<Candidate>,
     rng: Option<Rng>,
     budget: &'a Budget<'a>,

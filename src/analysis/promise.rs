@@ -21,12 +21,12 @@ struct Promise {
     off_centre: usize,
 }
 
-/// Every legal move, the likeliest first.
+/// Every legal move, the likeliest first. Fouls are left out, unless all moves are fouls.
 pub(super) fn by_promise(position: &Position) -> Vec<Candidate> {
     let mover = position.mover();
     let game = position.game();
     let board = position.board::<MAX_WORDS>();
-    let geometry = Geometry::new(game);
+    let geometry = Geometry::new(game.lines_of(mover.opponent()));
     // A line weighs eight times as much for each stone less that it lacks.
     let weight = |cell: Cell, player: Player| -> i64 {
         let lines = geometry.lines_through(game.index(cell)).iter();
@@ -61,6 +61,10 @@ pub(super) fn by_promise(position: &Position) -> Vec<Candidate> {
     let mut candidates: Vec<_> = children
         .map(|(cell, child)| Candidate { cell, child })
         .collect();
+    let is_sound = |candidate: &Candidate| candidate.child.foul().is_none();
+    if candidates.iter().any(is_sound) {
+        candidates.retain(is_sound);
+    }
     candidates.sort_by_cached_key(promise);
     candidates
 }

@@ -17,6 +17,9 @@ pub enum ProofError {
     /// The value is unknown, or time or memory ran out.
     #[error("a limit was reached before the proof was whole")]
     Stopped,
+    /// A foul has ended the game. A proof is about a board, which does not show that.
+    #[error("a foul has ended the game, and a proof's board cannot show that")]
+    Foul,
     /// The shards to join do not make a whole.
     #[error(transparent)]
     Shards(#[from] MergeError),
@@ -68,6 +71,9 @@ pub(super) fn write(
     mut strategy: impl FnMut(ProofGoal, &mut Steps<'_>) -> Result<Link, ProofError>,
 ) -> Result<(), ProofError> {
     let value = solution.value.ok_or(ProofError::Stopped)?;
+    if solution.board.foul().is_some() {
+        return Err(ProofError::Foul);
+    }
     write_claim(solution, value, out)?;
     // A win needs the winner's strategy, a draw each player's, and a finished game none.
     let is_needed =
@@ -92,6 +98,7 @@ fn write_claim(solution: &Solution, value: Outcome, out: &mut dyn Write) -> io::
         (game.gravity(), "gravity"),
         (game.misere(), "misere"),
         (game.exact(), "exact"),
+        (game.renju(), "renju"),
         (solution.maker_breaker, "maker-breaker"),
         (game.mark(Player::A) == Mark::O, "o-starts"),
     ] {

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::game::{Board, Cell, Geometry, MAX_WORDS, Player, Position, WideBits};
+use crate::game::{Board, Cell, Geometry, MAX_WORDS, Player, Position, RenjuBoard, WideBits};
 
 /// What a move does. It prints as a phrase that follows the move's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -34,7 +34,7 @@ impl fmt::Display for Reason {
 }
 
 impl Position {
-    /// The first [`Reason`] that holds for a legal move. Misère has none. A move with a reason need
+    /// The first [`Reason`] that holds for a legal move. Misère has none, and nor has a foul. A move with a reason need
     /// not be a good one.
     pub fn reason(&self, cell: Cell) -> Option<Reason> {
         Reasons::new(self).of(cell)
@@ -44,7 +44,8 @@ impl Position {
 /// Finds the reasons for the moves of one position, sharing the work among them.
 pub(super) struct Reasons<'a> {
     position: &'a Position,
-    geometry: Geometry<MAX_WORDS>,
+    /// Each player's lines.
+    lines: [Geometry<MAX_WORDS>; 2],
     /// Where the opponent could fork, if the mover passed.
     opponents_forks: OnceCell<WideBits>,
 }
@@ -53,14 +54,19 @@ impl<'a> Reasons<'a> {
     pub(super) fn new(position: &'a Position) -> Self {
         Self {
             position,
-            geometry: Geometry::new(position.game()),
+            lines: Player::BOTH.map(|player| Geometry::new(position.game().lines_of(player))),
             opponents_forks: OnceCell::new(),
         }
     }
 
     pub(super) fn of(&self, cell: Cell) -> Option<Reason> {
         let game = self.position.game();
-        if game.misere() || self.position.play(cell).is_err() {
+        if game.misere()
+            || !self
+                .position
+                .play(cell)
+                .is_ok_and(|child| child.foul().is_none())
+        {
             return None;
         }
         let mover = self.position.mover();
@@ -80,7 +86,8 @@ impl<'a> Reasons<'a> {
 
     /// Where `player` could make a line, if it were their turn.
     fn winning_cells(&self, board: Board<MAX_WORDS>, player: Player) -> WideBits {
-        self.geometry.completions(board.stones(player)) & self.geometry.playable(board.occupied())
+        let lines = &self.lines[player.index()];
+        lines.completions(board.stones(player)) & lines.playable(board.occupied())
     }
 
     /// Whether `player`, who has just moved, wins next whatever the reply.
@@ -96,15 +103,20 @@ impl<'a> Reasons<'a> {
     /// Those of `cells` where the opponent could fork on `board`.
     fn forks(&self, board: Board<MAX_WORDS>, cells: WideBits) -> impl Iterator<Item = usize> {
         let opponent = self.position.mover().opponent();
-        let playable = cells & self.geometry.playable(board.occupied());
-        let is_fork = move |&cell: &usize| self.has_fork(board.with(opponent, cell), opponent);
+        let playable = cells & self.lines[opponent.index()].playable(board.occupied());
+        let has_fouls = self.position.game().renju() && opponent == Player::A;
+        let is_foul =
+            move |cell| has_fouls && RenjuBoard::from(board).ruling(cell).foul().is_some();
+        let is_fork = move |&cell: &usize| {
+            self.has_fork(board.with(opponent, cell), opponent) && !is_foul(cell)
+        };
         playable.into_iter().filter(is_fork)
     }
 
     /// Whether the opponent was ready to fork, and `after` the move can neither fork nor win.
     fn stops_fork(&self, after: Board<MAX_WORDS>) -> bool {
         let find_all = || {
-            self.forks(self.position.board(), self.geometry.full)
+            self.forks(self.position.board(), !WideBits::EMPTY)
                 .collect()
         };
         let before = *self.opponents_forks.get_or_init(find_all);

@@ -7,7 +7,7 @@ use super::judge::{Judge, either};
 use super::reason::Reasons;
 use super::{Line, Reason, Solver};
 use crate::advice::{Advice, Effort};
-use crate::game::{Cell, Outcome, Player, Position, Status};
+use crate::game::{Cell, Foul, Outcome, Player, Position, Status};
 use crate::runtime::{Budget, Stopped};
 use crate::search::{Engine, Evaluation, ForcedWin};
 
@@ -37,6 +37,10 @@ pub struct Analysis {
     pub witness: Option<Vec<Cell>>,
     /// Where a win is proved but `line` is not known, a bound on its length and a way to play it.
     pub forced_win: Option<ForcedWin>,
+    /// Under renju with Black to move, the cells that would be fouls, row by row from the top left.
+    pub forbidden: Vec<Cell>,
+    /// What makes each of those a foul.
+    pub fouls: Vec<Foul>,
     /// What each best move does, where there is a short reason.
     pub reasons: Vec<MoveReason>,
     /// Where `best` is not known, up to five moves as [`Solver::advise`] gives them. These are
@@ -151,6 +155,7 @@ pub(super) fn analyse(solver: &Solver, position: &Position, budget: &Budget<'_>)
         Some(best) if !judge.is_dead => reasons_for(position, best),
         _ => Vec::new(),
     };
+    let (forbidden, fouls) = position.forbidden().into_iter().unzip();
     Analysis {
         board: *position,
         to_move: position.to_move(),
@@ -163,6 +168,8 @@ pub(super) fn analyse(solver: &Solver, position: &Position, budget: &Budget<'_>)
         forced_win: forced_win.filter(|_| line.is_none()),
         line,
         witness,
+        forbidden,
+        fouls,
         reasons,
         advice,
         lines,

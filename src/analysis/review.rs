@@ -7,7 +7,7 @@ use super::advise::is_out_of_reach;
 use super::estimates::{self, Estimates};
 use super::judge::Judge;
 use crate::advice::Chance;
-use crate::game::{Cell, MoveError, Outcome, Player, Position, Status};
+use crate::game::{Cell, Foul, MoveError, Outcome, Player, Position, Status};
 use crate::runtime::Budget;
 use crate::search::{Engine, Evaluation, Search};
 
@@ -19,6 +19,8 @@ pub struct Review {
     pub board: Position,
     /// After the last move.
     pub status: Option<Status>,
+    /// Under renju, the foul by which the last move ended the game.
+    pub foul: Option<Foul>,
     /// In the order of play.
     pub moves: Vec<ReviewedMove>,
     /// The numbers of the moves proved to have given a result away.
@@ -256,6 +258,7 @@ impl<'a> Reviewer<'a> {
         Review {
             board: self.positions[cells.len()],
             status: self.statuses[cells.len()],
+            foul: self.positions[cells.len()].foul(),
             turning_point: mistakes.last().copied().or_else(largest_loss),
             mistakes,
             first_losing: moves.iter().find(loses).map(|played| played.number),

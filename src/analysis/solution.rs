@@ -58,7 +58,7 @@ impl Solution {
 
 impl Solver {
     /// As [`Self::solve`], where A wins with a line and B by preventing that: B's own lines count
-    /// for nothing. `None` under gravity, misère or exact k. [`Position::set_up_maker_breaker`] gives
+    /// for nothing. `None` under gravity, misère, exact k or renju. [`Position::set_up_maker_breaker`] gives
     /// the positions in which play has gone on past a line of B's.
     pub fn solve_maker_breaker(&self, position: &Position) -> Option<Solution> {
         let monotone = Monotone::of(position.game())?;

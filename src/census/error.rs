@@ -52,6 +52,9 @@ pub enum CountError {
     /// Under gravity, the positions were counted by a method that does not follow games.
     #[error("with gravity they are a costly count of their own; ask for a count of games only")]
     GamesLeftOut,
+    /// Nothing counts under renju.
+    #[error("renju is not counted, since a board does not say whether its last move was a foul")]
+    Renju,
     /// Time ran out, or the count was cancelled.
     #[error("the count was stopped before it finished")]
     Stopped,

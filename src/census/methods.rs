@@ -10,7 +10,7 @@ use super::part::Part;
 use super::shards::Split;
 use super::{CountError, Report, StopAt, games, lines, multisets, sweep, tally, walk};
 use crate::game::Goal::{AvoidLine, MakeLine};
-use crate::game::Length::{AtLeast, Exactly};
+use crate::game::Length::{AtLeast, Exactly, Renju};
 use crate::game::Placement::{Free, Gravity};
 use crate::game::{Game, Rules};
 use crate::runtime::{Budget, CpuPath, Shard};
@@ -90,6 +90,7 @@ pub(super) const FREE_SWEEP: CountMethod = CountMethod {
         Rules(Free, MakeLine | AvoidLine, Exactly) => false,
         // A board is legal only if alternate drops can build it.
         Rules(Gravity, MakeLine | AvoidLine, AtLeast | Exactly) => false,
+        Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => false,
     },
     does: |task| matches!(task, CountTask::Positions | CountTask::Values),
     cost: |job| sweep::free_cost(job.game, job.task, job.threads),
@@ -110,6 +111,7 @@ pub(super) const GRAVITY_SWEEP: CountMethod = CountMethod {
         Rules(Gravity, MakeLine | AvoidLine, Exactly) => false,
         // It makes no moves but drops.
         Rules(Free, MakeLine | AvoidLine, AtLeast | Exactly) => false,
+        Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => false,
     },
     does: |task| matches!(task, CountTask::Positions | CountTask::Values),
     cost: |job| sweep::gravity_cost(job.game, job.task, job.threads),
@@ -126,6 +128,7 @@ pub(super) const INCLUSION_EXCLUSION: CountMethod = CountMethod {
         Rules(Free, MakeLine | AvoidLine, Exactly) => false,
         // A stone cannot come before the one beneath it.
         Rules(Gravity, MakeLine | AvoidLine, AtLeast | Exactly) => false,
+        Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => false,
     },
     does: |task| task == CountTask::Games,
     cost: |job| Some(games::line_free::cost(job.game, job.threads)),
@@ -142,6 +145,7 @@ const LINES: CountMethod = CountMethod {
         Rules(Free, MakeLine | AvoidLine, Exactly) => false,
         // It would count boards with floating stones.
         Rules(Gravity, MakeLine | AvoidLine, AtLeast | Exactly) => false,
+        Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => false,
     },
     does: |task| task == CountTask::Positions,
     cost: |job| lines::cost(job.game, job.threads),
@@ -162,6 +166,7 @@ const COLUMNS: CountMethod = CountMethod {
         Rules(Gravity, MakeLine | AvoidLine, Exactly) => false,
         // It takes each column to be filled from the bottom.
         Rules(Free, MakeLine | AvoidLine, AtLeast | Exactly) => false,
+        Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => false,
     },
     does: |task| task == CountTask::Positions,
     cost: |job| columns::cost(job.game, job.threads),
@@ -182,6 +187,7 @@ const NARROW: CountMethod = CountMethod {
         Rules(Gravity, MakeLine | AvoidLine, Exactly) => false,
         // It takes each column to be filled from the bottom.
         Rules(Free, MakeLine | AvoidLine, AtLeast | Exactly) => false,
+        Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => false,
     },
     does: |task| task == CountTask::Positions,
     cost: |job| narrow::cost(job.game, job.threads),
@@ -202,6 +208,7 @@ const MULTISETS: CountMethod = CountMethod {
         Rules(Gravity, MakeLine | AvoidLine, Exactly) => false,
         // It takes each column to be filled from the bottom.
         Rules(Free, MakeLine | AvoidLine, AtLeast | Exactly) => false,
+        Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => false,
     },
     does: |task| task == CountTask::Games,
     cost: |job| multisets::cost(job.game, job.threads),
@@ -215,6 +222,8 @@ const WALK: CountMethod = CountMethod {
         // It plays each move by the rules. It assumes only that the board, without its history,
         // says whether the game is over, and that symmetric boards have the same futures.
         Rules(Free | Gravity, MakeLine | AvoidLine, AtLeast | Exactly) => true,
+        // A board does not say whether its last move was a foul. So no method counts renju.
+        Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => false,
     },
     does: |_| true,
     cost: |job| walk::cost(job.game, job.seconds_to_beat),

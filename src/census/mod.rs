@@ -100,14 +100,18 @@ impl Census {
 
     /// Whether some method would take this count on within `limits`.
     pub fn fits(self, limits: &Limits) -> bool {
-        CountPlan::new(self.game, self.task(), limits).fits()
+        !self.game.renju() && CountPlan::new(self.game, self.task(), limits).fits()
     }
 
     /// Counts. What time leaves uncounted is unknown in the report, with the reason.
     ///
     /// # Errors
     /// If the count would not fit within the memory of `limits`. That is mostly known at once.
+    /// Renju is never counted.
     pub fn run(self, limits: &Limits) -> Result<Report, CountError> {
+        if self.game.renju() {
+            return Err(CountError::Renju);
+        }
         let budget = limits.start();
         let mut report = match CountPlan::new(self.game, self.task(), limits).run(&budget) {
             Err(CountError::Stopped) => Report::new(self.game),

@@ -35,6 +35,8 @@ pub struct Batch {
     game: Game,
     path: CpuPath,
     boards: PackedBoards,
+    /// Under renju a board does not show a foul, so the positions are kept in place of their boards.
+    unpacked: Vec<Position>,
     /// For lists of moves: a whole group at a time where that is possible, and one at a time.
     groups: Option<GroupReader>,
     replay: Arc<dyn Replay>,
@@ -143,6 +145,7 @@ impl Batch {
             game,
             path,
             boards: PackedBoards::new(game, path),
+            unpacked: Vec::new(),
             groups: GroupReader::new(game, path),
             replay: replay::for_game(game),
         }
@@ -166,7 +169,7 @@ impl Batch {
 
     /// The number of positions.
     pub fn len(&self) -> usize {
-        self.boards.len()
+        self.boards.len() + self.unpacked.len()
     }
 
     /// Whether there are no positions.
@@ -177,6 +180,7 @@ impl Batch {
     /// Removes the positions and keeps the memory.
     pub fn clear(&mut self) {
         self.boards.clear();
+        self.unpacked.clear();
     }
 
     /// Adds a position.
@@ -190,6 +194,10 @@ impl Batch {
         }
         if position.is_set_up() {
             return Err(BatchError::SetUp);
+        }
+        if self.game.renju() {
+            self.unpacked.push(*position);
+            return Ok(());
         }
         with_width!(self.game, N => self.boards.push::<N>(position.board(), position.ply(), self.path));
         Ok(())
@@ -237,12 +245,23 @@ impl Batch {
     }
 
     fn push_singly(&mut self, lists: &[&[Cell]]) -> Result<(), MoveError> {
-        self.replay.push(lists, &mut self.boards, self.path)
+        if !self.game.renju() {
+            return self.replay.push(lists, &mut self.boards, self.path);
+        }
+        for moves in lists {
+            let position = Position::from_moves(self.game, moves.iter().copied())?;
+            self.unpacked.push(position);
+        }
+        Ok(())
     }
 
     /// Replaces `out` with the four classic labels: each position's result, or `None` if pending.
     pub fn outcomes(&self, out: &mut Vec<Option<Outcome>>) {
-        self.label(out);
+        if self.game.renju() {
+            *out = self.unpacked.iter().map(Position::outcome).collect();
+        } else {
+            self.label(out);
+        }
     }
 
     /// Replaces `out` with the five labels, which tell dead draws from winnable positions. Under gravity
@@ -251,6 +270,12 @@ impl Batch {
     /// # Errors
     /// It has none under the present rules.
     pub fn statuses(&self, out: &mut Vec<Status>) -> Result<(), BatchError> {
+        if self.game.renju() {
+            let limits = Limits::default();
+            let status = |position: &Position| position.status(&limits).expect("it has no limit");
+            *out = self.unpacked.iter().map(status).collect();
+            return Ok(());
+        }
         self.label(out);
         if !Shortcuts::of(self.game).counting_finds_dead_draws {
             let limits = Limits::default();

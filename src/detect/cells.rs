@@ -97,7 +97,7 @@ impl CellReader {
 
     /// Fills `out` with the status of each board in `cells`. A board runs row by row from the top
     /// left: 0 is empty, 1 is A, and 2 or −1 is B. With any other number it is illegal. `limits`
-    /// matter only under gravity or exact k, and the time is for the whole call.
+    /// matter only under gravity, exact k or renju, and the time is for the whole call.
     ///
     /// # Errors
     /// If there are not as many boards as `out` has places.

@@ -2,10 +2,10 @@
 //! compile until detection has been thought about.
 //!
 //! Every kernel assumes that only a line or a full board ends a game, and that a line is the last
-//! mover's. A rule that ends a game in another way needs more than a new arm here.
+//! mover's. Renju ends games in another way, so its positions are labelled one by one.
 
 use crate::game::Goal::{AvoidLine, MakeLine};
-use crate::game::Length::{AtLeast, Exactly};
+use crate::game::Length::{AtLeast, Exactly, Renju};
 use crate::game::Placement::{Free, Gravity};
 use crate::game::{Game, Rules};
 
@@ -46,6 +46,12 @@ impl Shortcuts {
             // A stone can spoil a run, and the order of the drops matters too.
             Rules(Gravity, MakeLine | AvoidLine, Exactly) => Self {
                 runs_are_lines: !has_room_for_overline,
+                run_free_is_legal: false,
+                counting_finds_dead_draws: false,
+            },
+            // A foul ends the game, and whether a move is one depends on the order of the stones.
+            Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => Self {
+                runs_are_lines: false,
                 run_free_is_legal: false,
                 counting_finds_dead_draws: false,
             },

@@ -124,6 +124,10 @@ impl Panel {
             }
             panel.add(&key(analysis, mover), Style::KEY);
         }
+        if let Some(cells) = &words.forbidden {
+            panel.add("Forbidden, in triangles", Style::LIST_HEADING);
+            panel.add(cells, Style::LIST_ITEM);
+        }
         panel.add_advice(analysis, reading);
         if !words.heading.is_empty() && !hides_lines(analysis) {
             panel.add(&words.heading, Style::LIST_HEADING);
@@ -241,6 +245,7 @@ fn write_board(
             .iter()
             .position(|advice| advice.cell == option.cell)
         {
+            _ if analysis.forbidden.contains(&option.cell) => write_foul(out, board, option.cell)?,
             Some(rank) if option.value.is_none() => {
                 write_estimate(out, board, &analysis.advice[rank], rank)?
             }
@@ -338,6 +343,27 @@ fn write_estimate(
     )?;
     let text = format!("~{}", advice.chance);
     svg::text(out, point(x, y + 0.35 * font), font, svg::CENTRED, &text)
+}
+
+/// A warning triangle.
+fn write_foul(out: &mut impl Write, board: &Board, cell: Cell) -> io::Result<()> {
+    let Point { x, y } = board.centre(cell);
+    let half = 0.36 * board.cell;
+    writeln!(
+        out,
+        r#"<path d="M{x:.1} {:.1}l{half:.1} {:.1}h-{:.1}z" fill="white" stroke="{}" stroke-width="2" stroke-linejoin="round"/>"#,
+        y - half,
+        1.8 * half,
+        2.0 * half,
+        svg::INK
+    )?;
+    svg::text(
+        out,
+        point(x, y + 0.6 * half),
+        1.1 * half,
+        svg::CENTRED_BOLD,
+        "!",
+    )
 }
 
 /// Such as "win", with "in 5" below it.

@@ -7,14 +7,15 @@
 //! | Assumption | What rests on it |
 //! |---|---|
 //! | [`Monotone`] | The complete search without gravity, with its zones; Maker-Breaker |
-//! | [`MonotoneDefence`] | VCF, VCT and their relevance zones; pairings; the weak game |
+//! | [`MonotoneDefence`] | Pairings; the weak game |
+//! | [`LocalDefence`] | VCF, VCT and their relevance zones |
 //! | [`SwappableColours`] | Tables that both players share; engines that count stones to tell whose turn it is |
 //! | [`StrategyStealing`] | The second player cannot win from the empty board |
 //! | [`FollowUpPlay`] | The search with gravity |
 //! | [`Forgettable`] | Alpha-beta's table keys |
 
 use super::Goal::{AvoidLine, MakeLine};
-use super::Length::{AtLeast, Exactly};
+use super::Length::{AtLeast, Exactly, Renju};
 use super::Placement::{Free, Gravity};
 use super::{Game, Player, Rules};
 
@@ -32,11 +33,18 @@ impl Monotone {
             Rules(Gravity, MakeLine, AtLeast | Exactly) => None,
             // A stone brings its owner nearer to a line, which loses.
             Rules(Free | Gravity, AvoidLine, AtLeast | Exactly) => None,
+            // A black stone can make a foul of a cell that Black needs.
+            Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => None,
         }
     }
 
     pub(crate) fn game(self) -> Game {
         self.0
+    }
+
+    /// The monotone rules are the same for both players.
+    pub(crate) fn colours(self) -> SwappableColours {
+        SwappableColours(())
     }
 
     /// What holds for both players holds for either as the defender.
@@ -68,6 +76,45 @@ impl MonotoneDefence {
             (Rules(Gravity, MakeLine, AtLeast | Exactly), Player::A | Player::B) => None,
             // The attacker wins by the defender's lines.
             (Rules(Free | Gravity, AvoidLine, AtLeast | Exactly), Player::A | Player::B) => None,
+            // A white stone can make a foul legal, and Black may not be able to take a cell.
+            (Rules(Free | Gravity, MakeLine | AvoidLine, Renju), Player::A | Player::B) => None,
+        }
+    }
+
+    pub(crate) fn game(self) -> Game {
+        self.game
+    }
+
+    pub(crate) fn attacker(self) -> Player {
+        self.attacker
+    }
+}
+
+/// A stone of the defender's matters to one attacker only by the lines through it, and by any ruling on
+/// a foul that looks at its cell. So a win that notes those cells stands wherever else the defender
+/// gains or loses a stone. Without fouls, this is [`MonotoneDefence`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LocalDefence {
+    game: Game,
+    attacker: Player,
+}
+
+impl From<MonotoneDefence> for LocalDefence {
+    fn from(MonotoneDefence { game, attacker }: MonotoneDefence) -> Self {
+        Self { game, attacker }
+    }
+}
+
+impl LocalDefence {
+    pub(crate) fn against(attacker: Player, game: Game) -> Option<Self> {
+        match game.rules() {
+            Rules(Free | Gravity, MakeLine | AvoidLine, AtLeast | Exactly) => {
+                MonotoneDefence::against(attacker, game).map(Self::from)
+            }
+            // A ruling looks only along the rows through its cell, and through those that it rules on next.
+            Rules(Free, MakeLine, Renju) => Some(Self { game, attacker }),
+            // There are no such games.
+            Rules(Free, AvoidLine, Renju) | Rules(Gravity, MakeLine | AvoidLine, Renju) => None,
         }
     }
 
@@ -79,11 +126,20 @@ impl MonotoneDefence {
         self.attacker
     }
 
+    /// The player who can lose by a foul, if either can.
+    pub(crate) fn fouler(self) -> Option<Player> {
+        match self.game.rules() {
+            Rules(Free | Gravity, MakeLine | AvoidLine, AtLeast | Exactly) => None,
+            Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => Some(Player::A),
+        }
+    }
+
     /// Whether a run longer than k fails to be a line of the attacker's.
     pub(crate) fn attacker_needs_exactly_k(self) -> bool {
         match self.game.rules() {
             Rules(Free | Gravity, MakeLine | AvoidLine, AtLeast) => false,
             Rules(Free | Gravity, MakeLine | AvoidLine, Exactly) => true,
+            Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => self.attacker == Player::A,
         }
     }
 }
@@ -94,12 +150,11 @@ impl MonotoneDefence {
 pub(crate) struct SwappableColours(());
 
 impl SwappableColours {
-    /// It holds under every rule set. One that treats the players differently must make this return
-    /// an `Option`, and the compiler will then list all that relies on it.
     #[inline]
-    pub(crate) fn of(game: Game) -> Self {
+    pub(crate) fn of(game: Game) -> Option<Self> {
         match game.rules() {
-            Rules(Free | Gravity, MakeLine | AvoidLine, AtLeast | Exactly) => Self(()),
+            Rules(Free | Gravity, MakeLine | AvoidLine, AtLeast | Exactly) => Some(Self(())),
+            Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => None,
         }
     }
 }
@@ -130,11 +185,17 @@ impl FollowUpPlay {
             // They may make a line, which loses.
             Rules(Gravity, AvoidLine, AtLeast | Exactly) => None,
             Rules(Free, MakeLine | AvoidLine, AtLeast | Exactly) => None,
+            Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => None,
         }
     }
 
     pub(crate) fn game(self) -> Game {
         self.0
+    }
+
+    /// Its rules are the same for either owner.
+    pub(crate) fn colours(self) -> SwappableColours {
+        SwappableColours(())
     }
 }
 
@@ -156,7 +217,7 @@ impl Forgettable {
             // A dead cell must be filled before the cells above it.
             Rules(Gravity, MakeLine | AvoidLine, AtLeast) => Self::Stones,
             // A stone in no open line may still spoil one.
-            Rules(Free | Gravity, MakeLine | AvoidLine, Exactly) => Self::Nothing,
+            Rules(Free | Gravity, MakeLine | AvoidLine, Exactly | Renju) => Self::Nothing,
         }
     }
 }
@@ -215,7 +276,7 @@ mod tests {
         let cells = [Some(Player::B), Some(Player::B), None, None];
         let game = Game::new(1, 4, 3).unwrap();
         let position = Position::set_up(game, &cells, Player::B).unwrap();
-        let swap = SwappableColours::of(game).alignment(&position);
+        let swap = SwappableColours::of(game).unwrap().alignment(&position);
         let aligned = swap.apply(&position);
         assert_eq!(aligned.to_string(), "XX..");
         assert_eq!(aligned.to_move(), Some(Player::A));

@@ -96,6 +96,8 @@ impl<const N: usize> Direction<N> {
 }
 
 /// A game's masks in `N` words. It is cheap to make: the tables of lines are built on first use.
+///
+/// Under renju each player has lines of their own, which [`Game::lines_of`] gives.
 #[derive(Clone, Debug)]
 pub(crate) struct Geometry<const N: usize> {
     pub(crate) game: Game,
@@ -206,6 +208,7 @@ impl<const N: usize> Geometry<N> {
     #[inline]
     pub(crate) fn lines_for(&self, own: Bits<N>, room: Bits<N>) -> impl Iterator<Item = Bits<N>> {
         let k = self.game.k();
+        debug_assert!(!self.game.renju());
         let is_exact = self.game.exact();
         self.directions().iter().flat_map(move |direction| {
             let spoilt = if is_exact {
@@ -222,6 +225,7 @@ impl<const N: usize> Geometry<N> {
     /// Whether `stones` make a line by the rules. [`Self::has_line`] also counts a longer run.
     #[inline(always)]
     pub(crate) fn has_made(&self, stones: Bits<N>) -> bool {
+        debug_assert!(!self.game.renju());
         self.has_line(stones)
             && (!self.game.exact() || self.lines_for(stones, stones).next().is_some())
     }
@@ -242,6 +246,7 @@ impl<const N: usize> Geometry<N> {
 
     /// The cells, empty or the opponent's, with which the line-free `set` would have a line.
     pub(crate) fn completions(&self, set: Bits<N>) -> Bits<N> {
+        debug_assert!(!self.game.renju());
         let k = self.game.k();
         let mut cells = Bits::EMPTY;
         for direction in self.directions() {

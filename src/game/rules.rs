@@ -22,4 +22,7 @@ pub(crate) enum Goal {
 pub(crate) enum Length {
     AtLeast,
     Exactly,
+    /// Exactly five for A, who can also lose by a foul, and five or more for B. It comes only on renju's
+    /// own board, without gravity or misère.
+    Renju,
 }

@@ -45,14 +45,12 @@ pub enum GameError {
     /// The line length is past the size limit.
     #[error("k is too large: the limit is {}", Game::MAX_CELLS)]
     LineTooLong,
-    /// The text names renju.
-    #[error(
-        "renju, with its forbidden moves, is not among our rules: gomoku-standard is the nearest"
-    )]
+    /// Renju was asked for with another board, or with a rule switch.
+    #[error("renju is played on 15,15,5, and goes with none of gravity, misère and exact")]
     Renju,
     /// The text is neither a game's name nor three numbers.
     #[error(
-        "'{0}' is not a game: give ROWS,COLS,K or one of tictactoe, connect4, gomoku, gomoku-standard"
+        "'{0}' is not a game: give ROWS,COLS,K or one of tictactoe, connect4, gomoku, gomoku-standard, renju"
     )]
     Unknown(String),
 }
@@ -70,12 +68,21 @@ impl Game {
     pub const GOMOKU: Self = Self::plain(15, 15, 5);
     /// Standard gomoku: 15,15,5, where a line is exactly five long.
     pub const GOMOKU_STANDARD: Self = Self::GOMOKU.with_exact(true);
+    /// Renju: 15,15,5, where A is Black. Black wins only by exactly five, and loses by a
+    /// [`Foul`](crate::Foul). White wins by five or more. Nobody passes, and the first move is free.
+    ///
+    /// It has no switches of its own: turning one on gives [`Self::GOMOKU`] with that switch.
+    pub const RENJU: Self = Self {
+        rules: Rules(Placement::Free, Goal::MakeLine, Length::Renju),
+        ..Self::GOMOKU
+    };
 
-    const NAMED: [(&'static str, Self); 4] = [
+    const NAMED: [(&'static str, Self); 5] = [
         ("tictactoe", Self::TICTACTOE),
         ("connect4", Self::CONNECT4),
         ("gomoku", Self::GOMOKU),
         ("gomokustandard", Self::GOMOKU_STANDARD),
+        ("renju", Self::RENJU),
     ];
 
     const fn plain(rows: u8, cols: u8, k: u16) -> Self {
@@ -107,6 +114,9 @@ impl Game {
     /// With gravity, a stone drops to the lowest empty cell of its column.
     #[must_use]
     pub const fn with_gravity(mut self, gravity: bool) -> Self {
+        if gravity {
+            self = self.without_fouls();
+        }
         self.rules.0 = if gravity {
             Placement::Gravity
         } else {
@@ -118,6 +128,9 @@ impl Game {
     /// Under misère, whoever makes a line loses.
     #[must_use]
     pub const fn with_misere(mut self, misere: bool) -> Self {
+        if misere {
+            self = self.without_fouls();
+        }
         self.rules.1 = if misere {
             Goal::AvoidLine
         } else {
@@ -131,10 +144,41 @@ impl Game {
     pub const fn with_exact(mut self, exact: bool) -> Self {
         self.rules.2 = if exact {
             Length::Exactly
+        } else if self.renju() {
+            Length::Renju
         } else {
             Length::AtLeast
         };
         self
+    }
+
+    /// This game with those of the switches that are true turned on, as a command line's flags do.
+    ///
+    /// # Errors
+    /// If it is renju, and any is.
+    pub const fn adding(self, gravity: bool, misere: bool, exact: bool) -> Result<Self, GameError> {
+        if self.renju() && (gravity || misere || exact) {
+            return Err(GameError::Renju);
+        }
+        Ok(self
+            .with_gravity(self.gravity() || gravity)
+            .with_misere(self.misere() || misere)
+            .with_exact(self.exact() || exact))
+    }
+
+    const fn without_fouls(mut self) -> Self {
+        if self.renju() {
+            self.rules.2 = Length::AtLeast;
+        }
+        self
+    }
+
+    /// The game without fouls in which both players' lines are as `player`'s are here.
+    pub(crate) const fn lines_of(self, player: Player) -> Self {
+        match player {
+            Player::A if self.renju() => self.with_exact(true),
+            _ => self.without_fouls(),
+        }
     }
 
     /// Sets the mark that player A uses. It changes only how boards are read and written.
@@ -143,8 +187,11 @@ impl Game {
         Self { first, ..self }
     }
 
-    /// This board and line, with the switches and the first mark of `other`.
+    /// This board and line, with the switches and the first mark of `other`. Renju keeps its own board.
     pub(crate) const fn with_rules_of(self, other: Self) -> Self {
+        if other.renju() {
+            return other;
+        }
         Self {
             rules: other.rules,
             first: other.first,
@@ -182,10 +229,16 @@ impl Game {
         matches!(self.rules.1, Goal::AvoidLine)
     }
 
-    /// Whether a line is exactly k long.
+    /// Whether a line is exactly k long, for both players. So it is false under renju.
     #[inline]
     pub const fn exact(self) -> bool {
         matches!(self.rules.2, Length::Exactly)
+    }
+
+    /// Whether it is [renju](Self::RENJU).
+    #[inline]
+    pub const fn renju(self) -> bool {
+        matches!(self.rules.2, Length::Renju)
     }
 
     pub(crate) const fn rules(self) -> Rules {
@@ -264,6 +317,10 @@ impl Game {
 
     /// The rules in a sentence: `3×3 board, 3 in a row wins, X starts`.
     pub fn describe(self) -> String {
+        if self.renju() {
+            let black = self.first;
+            return format!("renju, 15×15 board, {black} is Black, starts, and loses by a foul");
+        }
         format!(
             "{}×{} board{}, {}{} in a row {}, {} starts",
             self.rows,
@@ -298,9 +355,12 @@ impl Default for Game {
     }
 }
 
-/// Writes `ROWS,COLS,K`, then any rule switches in words.
+/// Writes `ROWS,COLS,K`, then any rule switches in words. Renju has only its name.
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.renju() {
+            return f.write_str("renju");
+        }
         let exact = if self.exact() { " exact" } else { "" };
         let misere = if self.misere() { " misère" } else { "" };
         let gravity = if self.gravity() { " with gravity" } else { "" };
@@ -309,7 +369,7 @@ impl fmt::Display for Game {
     }
 }
 
-/// Reads `ROWS,COLS,K`, `tictactoe`, `connect4`, `gomoku` or `gomoku-standard`.
+/// Reads `ROWS,COLS,K`, `tictactoe`, `connect4`, `gomoku`, `gomoku-standard` or `renju`.
 impl FromStr for Game {
     type Err = GameError;
 
@@ -317,8 +377,6 @@ impl FromStr for Game {
         let name = text.to_ascii_lowercase().replace(['-', '_', ' '], "");
         if let Some(&(_, game)) = Self::NAMED.iter().find(|(known, _)| *known == name) {
             return Ok(game);
-        } else if name == "renju" {
-            return Err(GameError::Renju);
         }
         let number = |part: &str| match part.trim().parse::<usize>() {
             Err(error) if *error.kind() == IntErrorKind::PosOverflow => Some(usize::MAX),
@@ -341,6 +399,8 @@ struct Fields {
     misere: bool,
     #[serde(default)]
     exact: bool,
+    #[serde(default)]
+    renju: bool,
     first: Mark,
 }
 
@@ -348,11 +408,13 @@ impl TryFrom<Fields> for Game {
     type Error = GameError;
 
     fn try_from(raw: Fields) -> Result<Self, GameError> {
-        Ok(Self::new(raw.rows, raw.cols, raw.k)?
-            .with_gravity(raw.gravity)
-            .with_misere(raw.misere)
-            .with_exact(raw.exact)
-            .with_first(raw.first))
+        let game = match Self::new(raw.rows, raw.cols, raw.k)? {
+            plain if !raw.renju => plain,
+            Self::GOMOKU => Self::RENJU,
+            _ => return Err(GameError::Renju),
+        };
+        let game = game.adding(raw.gravity, raw.misere, raw.exact)?;
+        Ok(game.with_first(raw.first))
     }
 }
 
@@ -365,6 +427,7 @@ impl From<Game> for Fields {
             gravity: game.gravity(),
             misere: game.misere(),
             exact: game.exact(),
+            renju: game.renju(),
             first: game.first,
         }
     }

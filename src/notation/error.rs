@@ -81,6 +81,8 @@ pub enum Setting {
     Gravity,
     /// Lines of exactly k.
     Exact,
+    /// Renju.
+    Renju,
     /// The misère rule.
     Misere,
     /// That a board's bottom row comes first.
@@ -101,6 +103,7 @@ impl fmt::Display for Setting {
             Self::Game | Self::LineLength => f.write_str("another `Game`"),
             Self::Gravity => f.write_str("`Game::with_gravity`"),
             Self::Exact => f.write_str("`Game::with_exact`"),
+            Self::Renju => f.write_str("`Game::RENJU`"),
             Self::Misere => f.write_str("`Game::with_misere`"),
             Self::BottomFirst => f.write_str("`Parser::with_bottom_first`"),
             Self::FirstToMove => f.write_str("`Parser::with_to_move(Player::A)`"),

@@ -144,7 +144,8 @@ impl Parser {
     }
 
     /// Lets a game record say which mark starts, and turn on gravity, misère or exact k, where it would
-    /// otherwise be refused. A record never turns one of those off.
+    /// otherwise be refused. If its shape is free too, it may choose renju. A record never turns one of
+    /// those off.
     #[must_use]
     pub fn with_any_switches(mut self) -> Self {
         self.are_switches_given = false;
@@ -282,8 +283,8 @@ impl Parser {
         self.with_turn_as_asked(empty.clone()).unwrap_or(empty)
     }
 
-    /// Reads a move list or a board. `limits` matter only for a board under gravity, whose legality
-    /// takes a search.
+    /// Reads a move list or a board. `limits` matter only for a board whose legality takes a
+    /// search, as under gravity or renju.
     ///
     /// # Errors
     /// If the text is unreadable or illegal, or if two readings fit and mean different positions.
@@ -318,7 +319,7 @@ impl Parser {
         let rows = game.rows();
         let cols = game.cols();
         let refuse = |why| OtherGame.says(format!("the board is {}×{}, {why}", shape.0, shape.1));
-        if shape != (rows, cols) && self.is_shape_given {
+        if shape != (rows, cols) && (self.is_shape_given || game.renju()) {
             return Err(refuse(format!("but the game's is {rows}×{cols}")));
         }
         let shaped = Game::new(shape.0, shape.1, k.unwrap_or(game.k()));

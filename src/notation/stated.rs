@@ -9,7 +9,7 @@ use super::error::Stage::OtherGame;
 use super::error::{Fault, ParseError, SLOT, Setting, excerpt};
 use super::parser::Parser;
 use super::text::words;
-use crate::game::{Game, Mark};
+use crate::game::{Game, GameError, Mark, Player};
 
 /// The rules that one record states. [`Parser::obeying`] joins them with the user's.
 ///
@@ -34,6 +34,7 @@ pub struct StatedRules {
     gravity: Option<bool>,
     misere: Option<bool>,
     exact: Option<bool>,
+    renju: Option<bool>,
     /// In gomoku, "standard" means exactly five. In any other game it means nothing special.
     is_standard: bool,
     first: Option<Mark>,
@@ -52,6 +53,7 @@ enum Subject {
     Gravity,
     Misere,
     Exact,
+    Renju,
     First,
 }
 
@@ -68,6 +70,7 @@ impl Subject {
             "gravity" => Self::Gravity,
             "misere" | "misère" | "ismisere" => Self::Misere,
             "exact" => Self::Exact,
+            "renju" => Self::Renju,
             "first" | "firstplayer" | "starter" | "startingplayer" => Self::First,
             _ => return None,
         })
@@ -139,6 +142,8 @@ impl StatedRules {
             Subject::Gravity => self.gravity = Some(switch(value)?),
             Subject::Misere => self.misere = Some(switch(value)?),
             Subject::Exact => self.exact = Some(switch(value)?),
+            Subject::Renju if switch(value)? => self.name_renju(),
+            Subject::Renju => self.renju = Some(false),
             Subject::First => self.first = Some(mark(value)?),
         }
         Ok(())
@@ -164,6 +169,11 @@ impl StatedRules {
             let mut titled = *self;
             if value.starts_with(char::is_alphabetic) && titled.add_rule(value).is_ok() {
                 *self = titled;
+            } else if words(value)
+                .iter()
+                .any(|word| RENJU.contains(&word.as_str()))
+            {
+                self.name_renju();
             }
         }
         Ok(())
@@ -218,6 +228,7 @@ impl StatedRules {
                 "standard" => self.is_standard = true,
                 "misere" | "misère" => self.misere = Some(true),
                 "gravity" => self.gravity = Some(true),
+                _ if RENJU.contains(&word) => self.name_renju(),
                 _ if NEUTRAL.contains(&word) => {}
                 _ => return Err("which is not a rule that we know".to_owned()),
             }
@@ -235,8 +246,11 @@ impl StatedRules {
                 self.exact = Some(bits == 1);
                 Ok(())
             }
-            2 | 3 => refuse_foreign("continuous"),
-            4..8 => refuse_foreign("renju"),
+            4 | 5 => {
+                self.name_renju();
+                Ok(())
+            }
+            2 | 3 | 6 | 7 => refuse_foreign("continuous"),
             8..16 => refuse_foreign("caro"),
             _ => Err("which is not a rule that we know".to_owned()),
         }
@@ -276,6 +290,11 @@ impl StatedRules {
         }
     }
 
+    fn name_renju(&mut self) {
+        self.suggest(Game::GOMOKU);
+        self.renju = Some(true);
+    }
+
     /// The rows and columns, if the record gives both.
     pub(super) fn shape(&self) -> Option<(usize, usize)> {
         self.rows.zip(self.cols)
@@ -284,9 +303,7 @@ impl StatedRules {
 
 fn refuse_foreign(value: &str) -> Result<(), String> {
     for word in words(value) {
-        if RENJU.contains(&word.as_str()) {
-            return Err("and renju, with its forbidden moves, is not among our rules".to_owned());
-        } else if FOREIGN.contains(&word.as_str()) {
+        if FOREIGN.contains(&word.as_str()) {
             return Err(format!("and {word} is not among our rules"));
         } else if word == "connect" && value.ends_with('6') {
             return Err("and Connect6 is not among our rules".to_owned());
@@ -333,15 +350,11 @@ impl Parser {
     }
 
     pub(super) fn game_for(&self, stated: &StatedRules) -> Result<Game, ParseError> {
-        let game = self.board_for(stated)?;
-        let is_gomoku = game.k() == 5 && !game.gravity();
-        let exact = stated
-            .exact
-            .or((stated.is_standard && is_gomoku).then_some(true));
-        let game = game
-            .with_gravity(self.switch(game.gravity(), stated.gravity, Setting::Gravity)?)
-            .with_misere(self.switch(game.misere(), stated.misere, Setting::Misere)?)
-            .with_exact(self.switch(game.exact(), exact, Setting::Exact)?);
+        let game = if self.game.renju() || stated.renju == Some(true) {
+            self.renju_for(stated)?
+        } else {
+            self.switches_for(self.board_for(stated)?, stated)?
+        };
         match stated.first {
             Some(first) if self.are_switches_given && game.with_first(first) != game => {
                 let fault = OtherGame.says(format!("in the record {first} starts"));
@@ -350,6 +363,39 @@ impl Parser {
             Some(first) => Ok(game.with_first(first)),
             None => Ok(game),
         }
+    }
+
+    fn switches_for(&self, game: Game, stated: &StatedRules) -> Result<Game, Fault> {
+        let is_gomoku = game.k() == 5 && !game.gravity();
+        let exact = stated
+            .exact
+            .or((stated.is_standard && is_gomoku).then_some(true));
+        Ok(game
+            .with_gravity(self.switch(game.gravity(), stated.gravity, Setting::Gravity)?)
+            .with_misere(self.switch(game.misere(), stated.misere, Setting::Misere)?)
+            .with_exact(self.switch(game.exact(), exact, Setting::Exact)?))
+    }
+
+    /// Renju, which the user or the record has asked for, unless the other asks for something else.
+    fn renju_for(&self, stated: &StatedRules) -> Result<Game, Fault> {
+        let own = self.game;
+        let is_other_gomoku = stated.exact.is_some() || stated.is_standard;
+        if !stated.renju.unwrap_or(!is_other_gomoku) {
+            let message = format!("the record is not played under renju: leave out {SLOT}");
+            return Err(OtherGame.says(message).about(Setting::Renju));
+        }
+        let is_free = !self.is_shape_given && !self.are_switches_given;
+        let has_switch = own.gravity() || own.misere() || own.exact();
+        if !own.renju() && (!is_free || has_switch) {
+            let message = format!("the record is played under renju: use {SLOT}");
+            return Err(OtherGame.says(message).about(Setting::Renju));
+        }
+        let board = self.board_for(stated)?;
+        let adds_switch = [stated.gravity, stated.misere].contains(&Some(true));
+        if (board.rows(), board.cols(), board.k()) != (15, 15, 5) || adds_switch {
+            return Err(OtherGame.says(GameError::Renju));
+        }
+        Ok(Game::RENJU.with_first(own.mark(Player::A)))
     }
 
     /// This parser's game, with the shape and the line length that the record may change.

@@ -31,6 +31,13 @@ fn result_so_far<const W: usize>(rules: &Rulebook<W>, claim: &Claim) -> Checked<
         !rules.has_made(mover, stones(claim, mover)),
         "the player to move already has a line",
     )?;
+    let black = stones(claim, Player::A);
+    require(
+        !rules.is_black(Player::A)
+            || !rules.has_filled(Player::A, black)
+            || rules.has_made(Player::A, black),
+        "Black has an overline",
+    )?;
     Ok(if rules.has_made(waiter, stones(claim, waiter)) {
         let winner = if claim.game.misere() { mover } else { waiter };
         Some(winner.into())

@@ -85,8 +85,8 @@ impl<'a, const W: usize> LemmaRules<'a, W> {
     pub(super) fn require_usable(&self) -> Checked<()> {
         let game = self.rules.game;
         require(
-            !game.gravity() && !game.misere(),
-            "this step is unsound under gravity or misère",
+            !game.gravity() && !game.misere() && !game.renju(),
+            "this step is unsound under gravity, misère or renju",
         )
     }
 

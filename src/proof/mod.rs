@@ -12,6 +12,7 @@
 mod cell_set;
 mod check;
 mod claim;
+mod fouls;
 mod lemma;
 mod obligation;
 mod read;
@@ -43,6 +44,10 @@ pub struct Claim {
     pub value: Outcome,
     /// How many steps the proof has.
     pub steps: usize,
+    /// For a win under renju, whether the proof also holds if the loser may pass, as the RIF's rules
+    /// allow. JSON has it only then.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against_passes: Option<bool>,
 }
 
 /// Why a proof does not hold.
@@ -116,9 +121,11 @@ fn verify_steps<const W: usize>(
     let claimed = claim::obligations(&rules, &header)?;
     let body = read::body(&rules, text)?;
     let obligations = obligation::hand_down(&rules, &body, &claimed)?;
-    check::all(&rules, &body.steps, &obligations)?;
+    let meets_passes = check::all(&rules, &body.steps, &obligations)?;
+    let is_renju_win = header.claim.game.renju() && header.claim.value != Outcome::Draw;
     Ok(Claim {
         steps: body.steps.len(),
+        against_passes: is_renju_win.then_some(meets_passes),
         ..header.claim
     })
 }

@@ -8,7 +8,7 @@ use crate::game::{Game, Player};
 pub(super) const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
 /// Any k cells in a row. A player *fills* it by holding them all, and *makes* it, which ends the game,
-/// by also holding neither flank. The two differ only under exact k:
+/// by also holding neither flank. The two differ only under exact k, and for Black under renju:
 ///
 /// ```text
 /// k = 3    . X X X O    filled and made
@@ -16,17 +16,15 @@ pub(super) const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 0), (1, 1), (1, 
 /// ```
 pub(super) struct Line<const W: usize> {
     pub(super) cells: CellSet<W>,
-    /// Under exact k, the cells just beyond its ends. Otherwise none.
+    /// The cells just beyond its ends.
     flanks: CellSet<W>,
+    /// Its place among the [`DIRECTIONS`].
+    pub(super) direction: usize,
 }
 
 impl<const W: usize> Line<W> {
-    fn is_made_by(&self, stones: CellSet<W>) -> bool {
-        self.cells.is_subset(stones) && !self.is_spoilt_by(stones)
-    }
-
     /// Whether the holder of `stones` would overshoot k by filling it.
-    pub(super) fn is_spoilt_by(&self, stones: CellSet<W>) -> bool {
+    pub(super) fn is_flanked_by(&self, stones: CellSet<W>) -> bool {
         !self.flanks.is_disjoint(stones)
     }
 }
@@ -76,13 +74,40 @@ impl<const W: usize> Rulebook<W> {
 
     /// Whether `player`, holding `stones`, has made a line.
     pub(super) fn has_made(&self, player: Player, stones: CellSet<W>) -> bool {
-        self.has_lines(player) && self.lines.iter().any(|line| line.is_made_by(stones))
+        self.has_lines(player)
+            && self
+                .lines
+                .iter()
+                .any(|line| self.is_made(line, player, stones))
     }
 
     /// Whether `player`, holding `stones`, would make a line with one more on `cell`.
     pub(super) fn would_make(&self, player: Player, stones: CellSet<W>, cell: usize) -> bool {
         let after = stones.with(cell);
-        self.has_lines(player) && self.lines_through(cell).any(|line| line.is_made_by(after))
+        self.has_lines(player)
+            && self
+                .lines_through(cell)
+                .any(|line| self.is_made(line, player, after))
+    }
+
+    fn is_made(&self, line: &Line<W>, player: Player, stones: CellSet<W>) -> bool {
+        line.cells.is_subset(stones) && !self.is_spoilt(line, player, stones)
+    }
+
+    /// Whether `player`, holding `stones`, would fill `line` without making it.
+    pub(super) fn is_spoilt(&self, line: &Line<W>, player: Player, stones: CellSet<W>) -> bool {
+        let needs_exactly_k = (self.game.exact() && self.game.k() > 1) || self.is_black(player);
+        needs_exactly_k && line.is_flanked_by(stones)
+    }
+
+    /// Whether `player` is the one who can foul under renju.
+    pub(super) fn is_black(&self, player: Player) -> bool {
+        self.game.renju() && player == Player::A
+    }
+
+    /// The cell that lies so many steps from `start` in one of the [`DIRECTIONS`].
+    pub(super) fn cell_at(&self, start: usize, direction: usize, steps: isize) -> Option<usize> {
+        cell_at(self.game, start, direction, steps)
     }
 
     /// Whether a stone on `cell` would stay there, when the `taken` cells have stones.
@@ -103,30 +128,26 @@ impl<const W: usize> Rulebook<W> {
     }
 }
 
+fn cell_at(game: Game, start: usize, direction: usize, steps: isize) -> Option<usize> {
+    let (down, right) = DIRECTIONS[direction];
+    let row = (start / game.cols()).checked_add_signed(steps * down)?;
+    let col = (start % game.cols()).checked_add_signed(steps * right)?;
+    (row < game.rows() && col < game.cols()).then_some(row * game.cols() + col)
+}
+
 fn all_lines<const W: usize>(game: Game) -> Vec<Line<W>> {
-    let rows = game.rows() as isize;
-    let cols = game.cols() as isize;
     let k = game.k() as isize;
-    let has_flanks = game.exact() && k > 1;
     let mut lines = Vec::new();
-    for start in 0..rows * cols {
-        for (down, right) in DIRECTIONS {
-            let cell_at = |distance: isize| {
-                let row = start / cols + distance * down;
-                let col = start % cols + distance * right;
-                let is_on_board = (0..rows).contains(&row) && (0..cols).contains(&col);
-                is_on_board.then(|| (row * cols + col) as usize)
-            };
-            if cell_at(k - 1).is_none() {
-                continue;
+    for start in 0..game.cells() {
+        for direction in 0..DIRECTIONS.len() {
+            let cell_at = |steps| cell_at(game, start, direction, steps);
+            if cell_at(k - 1).is_some() {
+                lines.push(Line {
+                    cells: (0..k).filter_map(cell_at).collect(),
+                    flanks: [-1, k].into_iter().filter_map(cell_at).collect(),
+                    direction,
+                });
             }
-            let flanks = if has_flanks {
-                [-1, k].into_iter().filter_map(cell_at).collect()
-            } else {
-                CellSet::EMPTY
-            };
-            let cells = (0..k).filter_map(cell_at).collect();
-            lines.push(Line { cells, flanks });
         }
     }
     lines

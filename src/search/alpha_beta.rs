@@ -1,4 +1,4 @@
-//! Alpha-beta with null windows and a transposition table, for any rules. It never assumes that a move
+//! Alpha-beta with null windows and a transposition table, for any rules but renju's. It never assumes that a move
 //! helps the player who makes it, so it is the engine for misère.
 
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -91,7 +91,10 @@ impl<const N: usize> AlphaBeta<N> {
     /// Its nodes know only whose stones are the mover's, so the colours must be swappable.
     pub(super) fn new(game: Game, _: SwappableColours, bytes: u64, pruning: Pruning) -> Self {
         let Rules(Placement::Free | Placement::Gravity, goal, Length::AtLeast | Length::Exactly) =
-            game.rules();
+            game.rules()
+        else {
+            unreachable!("under renju the colours cannot be swapped");
+        };
         Self {
             geometry: Geometry::new(game),
             goal,

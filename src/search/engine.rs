@@ -2,15 +2,16 @@
 
 use super::alpha_beta::AlphaBeta;
 use super::certify::{self, Link, ProofGoal, ProofOutput, Steps};
-use super::portfolio::{Helpers, PortfolioEngine};
+use super::portfolio::{CompleteSearch, Helpers, PortfolioEngine};
 use super::pruning::Pruning;
+use super::renju::RenjuSearch;
 use super::strong::StrongGame;
 use super::task::{FromTheRoot, Task};
 use super::threats::outline::{Condensing, Outline};
 use super::{Evaluation, ForcedWin, Proved, gravity};
 use crate::game::{
-    Cell, FollowUpPlay, Game, Monotone, MonotoneDefence, Outcome, Player, Position,
-    SwappableColours, with_width,
+    Cell, FollowUpPlay, Game, LocalDefence, Monotone, Outcome, Player, Position, SwappableColours,
+    with_width,
 };
 use crate::runtime::{Budget, Decoder, Encoder, Limits, Stopped, Unusable};
 
@@ -154,7 +155,7 @@ impl Search {
         if let Some(follow_up) = FollowUpPlay::of(game) {
             return gravity::engine(follow_up, limits, pruning).map(Self);
         }
-        let defences = Player::BOTH.map(|attacker| MonotoneDefence::against(attacker, game));
+        let defences = Player::BOTH.map(|attacker| LocalDefence::against(attacker, game));
         if defences.iter().all(Option::is_none) {
             return None;
         }
@@ -165,29 +166,28 @@ impl Search {
             21..=64 => bytes / 8,
             _ => bytes / 4 * 3,
         };
-        let helpers = Helpers::new(defences, tree_bytes, pruning);
+        let helpers = Helpers::new(game, tree_bytes, pruning);
         Some(Self::portfolio(game, bytes - tree_bytes, helpers, pruning))
     }
 
     /// A complete search for any game, with no help from threats, pairings or follow-up play.
     pub(super) fn complete(game: Game, bytes: u64, pruning: Pruning) -> Self {
-        if Monotone::of(game).is_some() {
+        let (None, Some(colours)) = (Monotone::of(game), SwappableColours::of(game)) else {
             return Self::portfolio(game, bytes, Helpers::default(), pruning);
-        }
-        let colours = SwappableColours::of(game);
+        };
         Self(with_width!(game, N => Box::new(AlphaBeta::<N>::new(game, colours, bytes, pruning))))
     }
 
     fn portfolio(game: Game, bytes: u64, helpers: Helpers, pruning: Pruning) -> Self {
-        let colours = SwappableColours::of(game);
-        Self(Box::new(PortfolioEngine::new(
-            game,
-            with_width!(game, N => match Monotone::of(game) {
+        let complete: Box<dyn CompleteSearch> = match SwappableColours::of(game) {
+            Some(colours) => with_width!(game, N => match Monotone::of(game) {
                 Some(monotone) => Box::new(StrongGame::<N>::new(monotone, colours, bytes, pruning)),
                 None => Box::new(AlphaBeta::<N>::new(game, colours, bytes, pruning)),
             }),
-            helpers,
-            pruning,
+            None => Box::new(RenjuSearch::new(game, bytes, pruning)),
+        };
+        Self(Box::new(PortfolioEngine::new(
+            game, complete, helpers, pruning,
         )))
     }
 

@@ -3,6 +3,7 @@
 //! | Rules | Engine |
 //! |---|---|
 //! | A line wins, without gravity | The [`portfolio`] of [`strong`], [`weak`], [`threats`] and [`pairing`] |
+//! | Renju | The [`portfolio`] of [`renju`] and [`threats`] |
 //! | A line wins, with gravity | [`gravity`] |
 //! | Any others | [`alpha_beta`], which is also the portfolio's complete search under exact k |
 //!
@@ -22,6 +23,7 @@ mod open_lines;
 mod pairing;
 mod portfolio;
 pub(crate) mod pruning;
+mod renju;
 mod strong;
 mod table;
 mod task;

@@ -12,7 +12,7 @@ use crate::support;
 
 /// What `verify` says, once it is known that the second checker agrees.
 #[track_caller]
-fn judged(file: impl AsRef<[u8]>) -> Result<Claim, VerifyError> {
+pub fn judged(file: impl AsRef<[u8]>) -> Result<Claim, VerifyError> {
     let file = file.as_ref();
     let verdict = verify(file);
     assert_eq!(

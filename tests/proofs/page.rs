@@ -1,6 +1,8 @@
 //! A second checker, which follows `docs/proofs.md` section by section. It shares nothing with `verify`,
 //! and goes about the job the other way: from `end` down, with ordered sets and no tables.
 
+mod renju;
+
 use std::collections::{BTreeSet, HashMap};
 
 /// The row from the top, and the column. So the least cell is the leftmost of the highest row.
@@ -146,6 +148,7 @@ struct Rules {
     exact: bool,
     maker_breaker: bool,
     o_starts: bool,
+    renju: bool,
     board: Cells,
     lines: Vec<Line>,
 }
@@ -188,10 +191,19 @@ impl Rules {
             return None;
         };
         need(rows <= 26 && cols <= 26 && rows * cols <= 400 && k <= 400)?;
-        let known = ["gravity", "misere", "exact", "maker-breaker", "o-starts"];
+        let known = [
+            "gravity",
+            "misere",
+            "exact",
+            "maker-breaker",
+            "o-starts",
+            "renju",
+        ];
         let given = known.map(|switch| switches.contains(&switch));
         need(given.iter().filter(|&&is_given| is_given).count() == switches.len())?;
-        let [gravity, misere, exact, maker_breaker, o_starts] = given;
+        let [gravity, misere, exact, maker_breaker, o_starts, renju] = given;
+        let is_plain = !(gravity || misere || exact || maker_breaker);
+        need(!renju || (is_plain && [rows, cols, k] == [15, 15, 5]))?;
         need(!(maker_breaker && (gravity || misere || exact)))?;
 
         let [rows, cols, k] = [rows, cols, k].map(|size| size as i32);
@@ -219,6 +231,7 @@ impl Rules {
             exact,
             maker_breaker,
             o_starts,
+            renju,
             board,
             lines,
         })
@@ -243,11 +256,22 @@ impl Rules {
 
     fn made(&self, player: Player, stones: &Cells) -> impl Iterator<Item = &Line> {
         let is_too_long = |line: &Line| line.beyond.iter().any(|cell| stones.contains(cell));
+        let is_exact = (self.exact && self.k > 1) || self.is_black(player);
         self.filled(player, stones)
-            .filter(move |line| !(self.exact && self.k > 1 && is_too_long(line)))
+            .filter(move |line| !(is_exact && is_too_long(line)))
     }
 
     fn makes(&self, at: &Obligation, player: Player, cell: Cell) -> bool {
+        let is_in_row = |line: &Line| {
+            line.cells.contains(&cell)
+                && line
+                    .cells
+                    .iter()
+                    .all(|it| *it == cell || at.stones[player].contains(it))
+        };
+        if !self.lines.iter().any(is_in_row) {
+            return false;
+        }
         let mut stones = at.stones[player].clone();
         stones.insert(cell);
         self.made(player, &stones)
@@ -271,6 +295,9 @@ impl Rules {
                 at.to_move
             };
             return Some(winner == at.prover);
+        }
+        if self.is_foul(at, cell) {
+            return Some(at.prover == 1);
         }
         let is_last = self
             .board
@@ -364,6 +391,9 @@ impl Rules {
         )?;
         need(self.made(to_move, &stones[to_move]).next().is_none())?;
 
+        let has_five = self.made(0, &stones[0]).next().is_some();
+        need(!self.renju || has_five || !self.has_filled(0, &stones[0]))?;
+
         let other = 1 - to_move;
         if self.made(other, &stones[other]).next().is_some() {
             let winner = if self.misere { to_move } else { other };
@@ -429,7 +459,7 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         if let Some(lemma) = lemma {
-            need(!self.game.gravity && !self.game.misere)?;
+            need(!self.game.gravity && !self.game.misere && !self.game.renju)?;
             self.lemmas.insert(own_number, lemma);
         }
         self.steps.push(step);
@@ -516,7 +546,7 @@ impl<'a> Checker<'a> {
             linked.map(|linked| &linked.zone | &word.cells)
         };
         Some(zone.map(|zone| Zones {
-            zone,
+            zone: &zone | &game.grounds(at, word.cell()),
             wider: game.all(),
         }))
     }
@@ -529,19 +559,18 @@ impl<'a> Checker<'a> {
                 need(game.is_playable(at, cell) && game.ending(at, cell).is_none())?;
             }
             let zones = self.hand(word.link?, &at.after(&word.cells))?;
-            need(zones.is_some() || (!word.star && word.cells.len() == 1))?;
+            need(game.is_free(word, &zones) || (!word.star && word.cells.len() == 1))?;
             linked.push((word, zones));
         }
         let threats = game.t(at);
+        let mut needed_fouls = game.g(at, 1);
         for &cell in game
             .board
             .iter()
             .filter(|&&cell| game.is_playable(at, cell))
         {
-            if let Some(is_well) = game.ending(at, cell) {
-                need(is_well)?;
-                continue;
-            }
+            let ending = game.ending(at, cell);
+            need(ending != Some(false))?;
             let is_listed = words.iter().any(|word| word.cells.contains(&cell));
             let is_outside = linked.iter().any(|(word, zones)| {
                 word.star
@@ -556,17 +585,25 @@ impl<'a> Checker<'a> {
                         .iter()
                         .any(|&threat| game.is_playable(&after, threat))
             };
-            need(is_listed || is_outside || loses_at_once())?;
+            if !(is_listed || is_outside || loses_at_once()) {
+                ending?;
+                needed_fouls.extend(game.is_foul(at, cell).then_some(cell));
+            }
         }
 
         if !game.uses_zones(at)
             || game.has_filled(at.opponent(), &at.stones[at.opponent()])
-            || !game.g(at, 1).is_empty()
+            || !game.g(at, 1).iter().all(|&cell| game.is_foul(at, cell))
             || linked.iter().any(|(_, zones)| zones.is_none())
         {
             return Some(None);
         }
         let mut zone = &threats | &game.g(at, 2);
+        zone.extend(needed_fouls.iter().flat_map(|&cell| game.grounds(at, cell)));
+        let has_free_word = linked.iter().any(|(word, zones)| game.is_free(word, zones));
+        if game.renju && threats.is_empty() && !has_free_word {
+            zone = game.all();
+        }
         for (word, zones) in linked {
             let zones = zones?;
             zone.extend(zones.zone);
@@ -594,18 +631,25 @@ impl<'a> Checker<'a> {
         }
         let mut at = start.clone();
         for (index, word) in words.iter().enumerate() {
-            need(at.is_empty(&word.cell()))?;
+            need(at.is_empty(&word.cell()) && !game.is_foul(&at, word.cell()))?;
+            zones.zone.extend(game.grounds(&at, word.cell()));
             at = at.after(&word.cells);
             let threats = game.t(&at);
-            need(!threats.is_empty() && game.g(&at, 1).is_empty())?;
+            let is_blocked_by_foul = game.is_foul(&at, *threats.first()?);
+            for cell in game.g(&at, 1) {
+                need(game.is_foul(&at, cell))?;
+                zones.zone.extend(game.grounds(&at, cell));
+            }
             zones
                 .zone
                 .extend(word.cells.iter().chain(&threats).chain(&game.g(&at, 2)));
             zones.wider.extend(game.g(&at, 3));
             if index + 1 < words.len() {
+                need(!is_blocked_by_foul)?;
                 at = at.after(&Cells::from([*threats.first()?]));
-            } else {
-                need(threats.len() >= 2)?;
+            } else if threats.len() < 2 {
+                need(is_blocked_by_foul)?;
+                zones.zone.extend(game.grounds(&at, *threats.first()?));
             }
         }
         Some(zones)
@@ -621,6 +665,7 @@ impl<'a> Checker<'a> {
         model.stones[at.opponent()] = &(theirs - &less) | &more.cells;
         let mut zone = self.hand(more.link?, &model)??.zone;
         need(less.is_disjoint(&zone))?;
+        need(!game.renju || more.cells.is_disjoint(&zone))?;
         need(
             game.open_lines(at)
                 .all(|line| line.intersection(&less).count() < 2),
@@ -628,7 +673,8 @@ impl<'a> Checker<'a> {
         zone.extend(
             game.open_lines(at)
                 .filter(|line| !line.is_disjoint(&less))
-                .flatten(),
+                .flatten()
+                .filter(|cell| !(game.renju && theirs.contains(cell))),
         );
         Some(Zones {
             zone,

@@ -4,6 +4,7 @@
 #[cfg(feature = "cli")]
 pub mod command;
 pub mod plain;
+pub mod renju;
 pub mod symmetry;
 
 use inarow::{Cell, Game, Position};

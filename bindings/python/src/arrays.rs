@@ -1,6 +1,8 @@
 //! Work on many boards at once. The boards lie end to end, each with a byte for each cell, row by row
 //! from the top left, as [`CellReader`] takes them.
 
+use std::collections::HashMap;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use inarow::{BoardError, BoardStatus, CellReader, Game, Limits, Player, Position};
@@ -83,8 +85,14 @@ pub fn are_illegal(reader: &CellReader, game: Game, boards: &[i8], limits: &Limi
     verdicts
 }
 
-/// The board after each list of actions. The lists lie end to end, and have these `lengths`.
-pub fn replay(game: Game, mut actions: &[i16], lengths: &[usize], limits: &Limits) -> Vec<i8> {
+/// The board after each list of actions, and by index the positions that a foul has ended, which their
+/// boards do not show. The lists lie end to end, and have these `lengths`.
+pub fn replay(
+    game: Game,
+    mut actions: &[i16],
+    lengths: &[usize],
+    limits: &Limits,
+) -> (Vec<i8>, HashMap<usize, Position>) {
     let lists: Vec<_> = lengths
         .iter()
         .map(|&length| actions.split_off(..length).expect("the lengths add up"))
@@ -93,12 +101,21 @@ pub fn replay(game: Game, mut actions: &[i16], lengths: &[usize], limits: &Limit
     let chunks = lists
         .chunks(CHUNK)
         .zip(boards.chunks_mut(CHUNK * game.cells()));
-    job::for_each_in_parallel(limits, chunks, |(lists, boards)| {
-        for (list, board) in lists.iter().zip(boards.chunks_mut(game.cells())) {
-            if let Some(position) = actions::replay(game, list) {
-                write_board(&position, board);
+    let fouled = Mutex::new(HashMap::new());
+    job::for_each_in_parallel(limits, chunks.enumerate(), |(chunk, (lists, boards))| {
+        let places = (chunk * CHUNK..).zip(boards.chunks_mut(game.cells()));
+        for (list, (index, board)) in lists.iter().zip(places) {
+            match actions::replay(game, list) {
+                Some(position) if position.foul().is_some() => {
+                    fouled
+                        .lock()
+                        .expect("no thread panics")
+                        .insert(index, position);
+                }
+                Some(position) => write_board(&position, board),
+                None => {}
             }
         }
     });
-    boards
+    (boards, fouled.into_inner().expect("no thread panics"))
 }

@@ -22,9 +22,27 @@ struct CountedGame {
 }
 
 #[derive(IntoPyObject)]
-struct ReadTexts<'py> {
+struct ReadBoards<'py> {
     boards: Bound<'py, PyArray1<i8>>,
-    set_up: HashMap<usize, Position>,
+    /// By index, the positions that their cells do not describe.
+    positions: HashMap<usize, Position>,
+}
+
+impl<'py> ReadBoards<'py> {
+    /// `empty` gives the notation.
+    fn new(
+        py: Python<'py>,
+        boards: Vec<i8>,
+        positions: HashMap<usize, inarow::Position>,
+        empty: inarow::Reading,
+    ) -> Self {
+        let empty = Position::read(empty);
+        let named = |(index, position)| (index, empty.jump_to(position));
+        Self {
+            boards: boards.into_pyarray(py),
+            positions: positions.into_iter().map(named).collect(),
+        }
+    }
 }
 
 #[pyclass(frozen, module = "inarow._native")]
@@ -39,13 +57,10 @@ impl Game {
     /// The switches are added to those of the named game.
     #[new]
     fn new(name: &str, gravity: bool, misere: bool, exact: bool, o_starts: bool) -> PyResult<Self> {
-        let named: inarow::Game = name
+        let game = name
             .parse()
-            .map_err(|error: GameError| PyValueError::new_err(error.to_string()))?;
-        let game = named
-            .with_gravity(named.gravity() || gravity)
-            .with_misere(named.misere() || misere)
-            .with_exact(named.exact() || exact)
+            .and_then(|named: inarow::Game| named.adding(gravity, misere, exact))
+            .map_err(|error: GameError| PyValueError::new_err(error.to_string()))?
             .with_first(if o_starts { Mark::O } else { Mark::X });
         let reader = CellReader::new(game);
         Ok(Self { game, reader })
@@ -91,6 +106,11 @@ impl Game {
         self.game.exact()
     }
 
+    #[getter]
+    fn renju(&self) -> bool {
+        self.game.renju()
+    }
+
     /// The mark that A plays.
     #[getter]
     fn first(&self) -> char {
@@ -124,7 +144,7 @@ impl Game {
             return Ok(Position::read(parser.empty()));
         };
         // Only under these rules does a board's legality take a search, which is worth a thread.
-        let reading = if self.game.gravity() || self.game.exact() {
+        let reading = if self.game.gravity() || self.game.exact() || self.game.renju() {
             job::run(py, limits, |limits| parser.parse(text, limits))?
         } else {
             parser.parse(text, &limits.to_limits())
@@ -138,19 +158,17 @@ impl Game {
         texts: Vec<Option<String>>,
         notation: Option<&str>,
         limits: UserLimits,
-    ) -> PyResult<ReadTexts<'py>> {
+    ) -> PyResult<ReadBoards<'py>> {
         let parser = texts::parser(self.game, notation)?;
         let column = job::run(py, limits, |limits| {
             texts::read_column(&parser, &texts, limits)
         })??;
-        let empty = Position::read(parser.empty());
-        let set_up = column.set_up.into_iter();
-        Ok(ReadTexts {
-            boards: column.boards.into_pyarray(py),
-            set_up: set_up
-                .map(|(index, position)| (index, empty.jump_to(position)))
-                .collect(),
-        })
+        Ok(ReadBoards::new(
+            py,
+            column.boards,
+            column.set_up,
+            parser.empty(),
+        ))
     }
 
     fn replay<'py>(
@@ -159,13 +177,14 @@ impl Game {
         actions: PyReadonlyArray1<'py, i16>,
         lengths: PyReadonlyArray1<'py, usize>,
         limits: UserLimits,
-    ) -> PyResult<Bound<'py, PyArray1<i8>>> {
+    ) -> PyResult<ReadBoards<'py>> {
         let actions = actions.as_slice()?;
         let lengths = lengths.as_slice()?;
-        let boards = job::run(py, limits, |limits| {
+        let (boards, fouled) = job::run(py, limits, |limits| {
             arrays::replay(self.game, actions, lengths, limits)
         })?;
-        Ok(boards.into_pyarray(py))
+        let empty = inarow::Parser::new(self.game).empty();
+        Ok(ReadBoards::new(py, boards, fouled, empty))
     }
 
     fn statuses<'py>(
@@ -201,6 +220,7 @@ impl Game {
         games_only: bool,
         limits: UserLimits,
     ) -> PyResult<CountedGame> {
+        refuse_renju(self.game)?;
         let mut census = Census::new(self.game);
         if values {
             census = census.with_values();
@@ -215,6 +235,14 @@ impl Game {
                 .collect(),
         })
     }
+}
+
+/// No limit would let renju be counted, so that is not a `LimitError`.
+pub fn refuse_renju(game: inarow::Game) -> PyResult<()> {
+    if game.renju() {
+        return Err(PyValueError::new_err(inarow::CountError::Renju.to_string()));
+    }
+    Ok(())
 }
 
 /// The figures at one ply, or with no ply, for the whole game.

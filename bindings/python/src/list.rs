@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use inarow::{Entry, Limits, List, SampleError, Status, Stopped};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::convert::strength;
@@ -90,6 +91,9 @@ impl Entries {
         let entries = match job::run_until_cancelled(py, &watch, || list.entries(&limits))? {
             Ok(entries) => entries,
             Err(error @ SampleError::NoMatch) => return Err(illegal_error(error)),
+            Err(error @ SampleError::Renju) => {
+                return Err(PyValueError::new_err(error.to_string()));
+            }
             Err(error) => return Err(limit_error(error)),
         };
         Ok(Self {

@@ -127,6 +127,18 @@ impl Position {
             .collect()
     }
 
+    /// Each foul's cell, with its reason in words.
+    fn forbidden(&self) -> Vec<(RowCol, String)> {
+        let fouls = self.position.forbidden().into_iter();
+        fouls
+            .map(|(cell, foul)| (row_col(cell), foul.to_string()))
+            .collect()
+    }
+
+    fn foul(&self) -> Option<String> {
+        self.position.foul().map(|foul| foul.to_string())
+    }
+
     fn play(&self, row: u8, col: u8) -> PyResult<Self> {
         let cell = Cell::new(row, col);
         let next = self.position.play(cell).map_err(illegal_error)?;
@@ -169,6 +181,7 @@ impl Position {
     }
 
     fn perft(&self, py: Python<'_>, depth: usize, limits: UserLimits) -> PyResult<PerftCounts> {
+        crate::game::refuse_renju(self.position.game())?;
         let perft = job::run(py, limits, |limits| self.position.perft(depth, limits))?;
         let by_move = perft.sequences_by_move.map(|counts| {
             let counts = counts.into_iter();
@@ -196,7 +209,7 @@ fn next_player(position: &inarow::Position) -> Player {
     }
     // Whoever made the line moved last. On a full board with no line, either player will do.
     match position.outcome().and_then(|outcome| outcome.winner()) {
-        Some(winner) if position.game().misere() => winner,
+        Some(winner) if position.game().misere() || position.foul().is_some() => winner,
         Some(winner) => winner.opponent(),
         None => Player::A,
     }

@@ -127,7 +127,7 @@ impl Solver {
             } else if maker_breaker {
                 solver.solve_maker_breaker(&at.position).ok_or_else(|| {
                     PyValueError::new_err(
-                        "maker_breaker goes with none of gravity, misere and exact",
+                        "maker_breaker goes with none of gravity, misere, exact and renju",
                     )
                 })?
             } else {

@@ -68,7 +68,8 @@ pub fn refusal(error: ParseError, index: Option<usize>) -> PyErr {
 pub struct ReadColumn {
     /// As in [`arrays`]. A missing or bad text has left an illegal board.
     pub boards: Vec<i8>,
-    /// By index, the set-up positions, whose cells do not say whose turn it is.
+    /// By index, the set-up positions, whose cells do not say whose turn it is, and those that a foul
+    /// has ended.
     pub set_up: HashMap<usize, Position>,
     /// The indices of the texts that could not be read.
     failed: Vec<usize>,
@@ -150,7 +151,7 @@ impl Column<'_> {
                     continue;
                 };
                 match self.read_one(text, reader, has_numbered_moves) {
-                    Ok(position) if position.is_set_up() => {
+                    Ok(position) if position.is_set_up() || position.foul().is_some() => {
                         set_up.lock().expect(NO_PANIC).insert(index, position);
                     }
                     Ok(position) => arrays::write_board(&position, board),

@@ -244,3 +244,24 @@ def test_a_pickle_from_release_0_1_opens():
     position = pickle.loads(stored)
     assert (position.board, position.to_move) == ("XX./.../..O", Player.A)
     assert (position.moves, position.name((0, 0))) == ([(2, 2)], "a3")
+
+
+def test_renju_keeps_its_fouls_in_batches_and_in_pickles():
+    game = inarow.Game("renju")
+    moves = "f8 a1 g8 a3 h9 a5 h10 a7"
+    position = game.position(moves)
+    assert position.forbidden() == {(7, 7): inarow.Foul.DOUBLE_THREE}
+    assert inarow.Solver(time_limit=0).analyse(position).forbidden == [(7, 7)]
+    fouled = position.play("h8")
+    assert pickle.loads(pickle.dumps(fouled)).foul == inarow.Foul.DOUBLE_THREE
+    assert game != inarow.Game("gomoku")
+    assert repr(game) == "Game('renju')"
+
+    actions = [fouled.action(cell) for cell in fouled.moves]
+    for boards in ([fouled, position], [f"{moves} h8", moves], [actions, actions[:-1]]):
+        assert list(game.statuses(boards)) == [inarow.Status.B, inarow.Status.WINNABLE]
+    for refused in (game.count, position.positions, lambda: position.perft(1)):
+        with pytest.raises(ValueError, match="renju"):
+            refused()
+    with pytest.raises(ValueError, match="renju"):
+        inarow.Game("renju", exact=True)

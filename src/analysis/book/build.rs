@@ -32,13 +32,16 @@ impl Solver {
     /// depends on neither threads nor memory.
     ///
     /// # Errors
-    /// If a limit ended the work. `book` has what was finished.
+    /// If a limit ended the work. `book` has what was finished. Under renju it stops at once.
     pub fn extend(
         &self,
         book: &mut Book,
         depth: usize,
         mut save: impl FnMut(&Book),
     ) -> Result<(), Stopped> {
+        if book.game.renju() {
+            return Err(Stopped);
+        }
         // The search's tables get three quarters of the memory, and the positions the rest.
         let quarter = self.limits.memory() / 4;
         // Each position is searched on one thread, and counts as one step of the progress.

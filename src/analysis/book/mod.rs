@@ -122,9 +122,10 @@ impl Book {
         self.game
     }
 
-    /// Whether this is a book of `game`, whichever mark starts.
+    /// Whether this is a book of `game`, whichever mark starts. No book serves renju: it files positions by
+    /// their boards, which do not show a foul.
     pub fn serves(&self, game: Game) -> bool {
-        game.with_first(Mark::X) == self.game
+        !game.renju() && game.with_first(Mark::X) == self.game
     }
 
     /// Every position in the book's table, one of each set of images, with its result.

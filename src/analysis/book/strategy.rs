@@ -33,7 +33,7 @@ impl Solver {
     /// limit ended the work, and the book is then as it was.
     ///
     /// # Panics
-    /// If the book is of another game.
+    /// Unless the book [serves](Book::serves) the position's game.
     pub fn add_strategy(&self, book: &mut Book, position: &Position) -> Option<Outcome> {
         let search = self.unbooked(position.game());
         let mut task = StrategyTask::new(book, &search, position);
@@ -46,7 +46,7 @@ impl Solver {
     /// If the file is there and cannot be used, or cannot be made.
     ///
     /// # Panics
-    /// If the book is of another game.
+    /// Unless the book [serves](Book::serves) the position's game.
     pub fn add_strategy_with_checkpoint(
         &self,
         book: &mut Book,

@@ -308,7 +308,8 @@ impl Set<'_> {
 /// Whether the opponent has a four, which gives the first move away.
 fn must_block(position: &Position) -> bool {
     let board = position.board::<MAX_WORDS>();
+    let opponent = position.mover().opponent();
     let threats =
-        Geometry::new(position.game()).completions(board.stones(position.mover().opponent()));
+        Geometry::new(position.game().lines_of(opponent)).completions(board.stones(opponent));
     threats.intersects(!board.occupied())
 }

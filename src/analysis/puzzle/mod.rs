@@ -126,7 +126,9 @@ impl Puzzle {
         let Some(mut fours) = Fours::new(&self.board, bytes) else {
             return Ok(());
         };
-        for plies in (1..=self.most_plies()).step_by(2) {
+        // A win ends on the winner's move, unless it can end on a foul.
+        let stride = fours.shortest_four() - 1;
+        for plies in (1..=self.most_plies()).step_by(stride) {
             self.ask_about_each(|cell, _| fours.try_first_move(cell, plies, budget))?;
         }
         Ok(())

@@ -166,11 +166,12 @@ fn tip(typed: &str) -> Option<String> {
 
 /// The name of the game that is spelt most like `typed`, if any is near.
 fn nearest_name(typed: &str) -> Option<&'static str> {
-    const SPELLINGS: [(&str, &str); 8] = [
+    const SPELLINGS: [(&str, &str); 9] = [
         ("tictactoe", "tictactoe"),
         ("connect4", "connect4"),
         ("gomoku", "gomoku"),
         ("gomoku-standard", "gomoku-standard"),
+        ("renju", "renju"),
         ("noughtsandcrosses", "tictactoe"),
         ("connectfour", "connect4"),
         ("fourinarow", "connect4"),

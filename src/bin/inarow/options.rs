@@ -19,7 +19,7 @@ use crate::{progress, text};
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Rules")]
 pub(crate) struct GameArgs {
-    /// ROWS,COLS,K, or tictactoe (the default), connect4, gomoku, gomoku-standard
+    /// ROWS,COLS,K, or tictactoe (the default), connect4, gomoku, gomoku-standard, renju
     #[arg(long, value_name = "GAME")]
     pub(crate) game: Option<String>,
     /// The line length, where a board gives the shape
@@ -54,11 +54,8 @@ impl GameArgs {
             (Some(game), _) => game,
             (None, k) => Game::new(3, 3, k.unwrap_or(3))?,
         };
-        Ok(game
-            .with_gravity(game.gravity() || self.gravity)
-            .with_misere(self.misere)
-            .with_exact(game.exact() || self.exact)
-            .with_first(self.first.unwrap_or(Mark::X)))
+        let game = game.adding(self.gravity, self.misere, self.exact)?;
+        Ok(game.with_first(self.first.unwrap_or(Mark::X)))
     }
 }
 

@@ -129,7 +129,8 @@ pub(crate) fn fault_in_content(error: &io::Error) -> Option<String> {
     }
 }
 
-fn not_text(cause: String) -> io::Error {
+/// The error for a file whose content cannot be read, for this `cause`.
+pub(crate) fn not_text(cause: String) -> io::Error {
     io::Error::new(ErrorKind::Unsupported, cause)
 }
 

@@ -212,9 +212,12 @@ impl List {
     /// Starts the list. The time limit is for the whole of it.
     ///
     /// # Errors
-    /// Only for a sample: if there is nothing to draw, matches are too rare, or it does not fit in
-    /// the memory of `limits`.
+    /// Under renju. Otherwise only for a sample: if there is nothing to draw, matches are too rare, or
+    /// it does not fit in the memory of `limits`.
     pub fn entries(&self, limits: &Limits) -> Result<Entries, SampleError> {
+        if self.from.game().renju() {
+            return Err(SampleError::Renju);
+        }
         let started = Instant::now();
         let cursor = self.aligned().start(&limits.since(started))?;
         Ok(Entries::new(cursor, self.from, limits.clone(), started))

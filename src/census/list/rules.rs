@@ -2,7 +2,7 @@
 //! until the lists have been thought about.
 
 use crate::game::Goal::{AvoidLine, MakeLine};
-use crate::game::Length::{AtLeast, Exactly};
+use crate::game::Length::{AtLeast, Exactly, Renju};
 use crate::game::Placement::{Free, Gravity};
 use crate::game::{Game, Rules};
 
@@ -26,6 +26,7 @@ impl Legality {
             Rules(Gravity, MakeLine | AvoidLine, AtLeast) => Self::LinesAndDrops,
             // A run of more than k is no line, though on the way to it there may have been one.
             Rules(Free | Gravity, MakeLine | AvoidLine, Exactly) => Self::MoveOrder,
+            Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => unreachable!("it is not listed"),
         }
     }
 }
@@ -38,5 +39,6 @@ pub(super) fn first_winning_ply(game: Game) -> usize {
     match game.rules() {
         // Nothing but a line of the mover's decides a game, and a line takes k stones.
         Rules(Free | Gravity, MakeLine | AvoidLine, AtLeast | Exactly) => 2 * game.k() - 1,
+        Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => unreachable!("it is not listed"),
     }
 }

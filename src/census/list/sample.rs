@@ -28,7 +28,7 @@ pub(super) struct SampleSpec {
     pub(super) seed: u64,
 }
 
-/// Why a [`List`] has no sample.
+/// Why a [`List`] has no sample, or no entries at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SampleError {
@@ -41,6 +41,9 @@ pub enum SampleError {
          matches reached its limit. There may be none"
     )]
     TooRare(u64),
+    /// Nothing is listed under renju.
+    #[error("renju is not listed, since a board does not say whether its last move was a foul")]
+    Renju,
     /// Time or memory ran out, or the list was cancelled.
     #[error("a limit was reached before the first draw")]
     Stopped,

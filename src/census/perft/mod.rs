@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 
 use self::layer::SequenceCounts;
 use crate::game::Goal::{AvoidLine, MakeLine};
-use crate::game::Length::{AtLeast, Exactly};
+use crate::game::Length::{AtLeast, Exactly, Renju};
 use crate::game::Placement::{Free, Gravity};
 use crate::game::{
     Board, Cell, Game, Geometry, MAX_WORDS, Player, Position, Rules, Symmetry, with_width,
@@ -30,7 +30,8 @@ pub struct Perft {
 }
 
 impl Position {
-    /// Counts what follows within `depth` moves, on any board.
+    /// Counts what follows within `depth` moves, on any board. Under renju it counts nothing, and
+    /// its lists are empty.
     ///
     /// ```
     /// use inarow::{Game, Limits, Position};
@@ -40,6 +41,13 @@ impl Position {
     /// assert_eq!(perft.sequences_by_ply[7], 823_536_u32.into());
     /// ```
     pub fn perft(&self, depth: usize, limits: &Limits) -> Perft {
+        if self.game().renju() {
+            return Perft {
+                positions_by_ply: Vec::new(),
+                sequences_by_ply: Vec::new(),
+                sequences_by_move: None,
+            };
+        }
         let budget = limits.start();
         limits.install(|| {
             let plies = count(self, depth, LastPly::Positions, &budget);
@@ -70,6 +78,7 @@ impl MoveOrder {
             Rules(Free, MakeLine | AvoidLine, AtLeast | Exactly) => Self::Any,
             // A stone can have come last only if none lies on it.
             Rules(Gravity, MakeLine | AvoidLine, AtLeast | Exactly) => Self::BottomUp,
+            Rules(Free | Gravity, MakeLine | AvoidLine, Renju) => unreachable!("it is not counted"),
         }
     }
 }

@@ -133,6 +133,21 @@ impl Encoder {
         self.list_lines(boards);
     }
 
+    /// Shows `cells` as if the mover's stone there, or with a `player` of 1 the opponent's, would lie in no
+    /// open line. The network knows no fouls, and would take one for the strong move that it looks like.
+    pub(crate) fn hide<const N: usize>(&mut self, player: usize, cells: Bits<N>) {
+        let nothing = shape(0);
+        for cell in cells {
+            if let Some(row) = self.rows[cell].checked_sub(1) {
+                let features = &mut self.input.cells[usize::from(row)];
+                features[4 * player..][..4]
+                    .fill((first::SHAPE + 64 * player + usize::from(nothing)) as u16);
+                features[8 + player] =
+                    (first::COMBINATION + COMBINATIONS * player + combination([nothing; 4])) as u16;
+            }
+        }
+    }
+
     fn context<const N: usize>(&self, situation: &Situation<'_, N>) -> [u16; 6] {
         let only_if = |holds: bool, feature: usize| if holds { feature } else { 0 };
         let [own, other] = situation.boards.map(|board| board.is_exact(Attacker));
@@ -175,7 +190,7 @@ impl Encoder {
         }
         if situation.is_threatened {
             near | situation.moves
-        } else if near.is_empty() {
+        } else if !near.intersects(situation.moves) {
             board.empty()
         } else {
             near

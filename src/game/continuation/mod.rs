@@ -2,6 +2,7 @@
 
 mod dropped;
 mod placed;
+mod renju;
 mod schedule;
 
 use crate::game::{
@@ -31,10 +32,13 @@ impl Position {
             return Ok(outcome.into());
         }
         let game = self.game();
-        let aligned = SwappableColours::of(game).alignment(self).apply(self);
-        let winnable = with_width!(game, N => {
-            is_winnable(&Geometry::<N>::new(game), aligned.board(), budget)?
-        });
+        let winnable = match SwappableColours::of(game) {
+            Some(colours) => with_width!(game, N => {
+                let aligned = colours.alignment(self).apply(self);
+                is_winnable(&Geometry::<N>::new(game), aligned.board(), budget)?
+            }),
+            None => renju::is_winnable(self, budget)?,
+        };
         Ok(if winnable {
             Status::Winnable
         } else {
@@ -65,8 +69,12 @@ impl Position {
             return Ok((outcome.winner() == Some(winner)).then(Vec::new));
         }
         let game = self.game();
-        let Rules(placement, goal, Length::AtLeast | Length::Exactly) = game.rules();
-        let alignment = SwappableColours::of(game).alignment(self);
+        let (Rules(placement, goal, Length::AtLeast | Length::Exactly), Some(colours)) =
+            (game.rules(), SwappableColours::of(game))
+        else {
+            return renju::winning_moves(self, winner, budget);
+        };
+        let alignment = colours.alignment(self);
         let aligned = alignment.apply(self);
         let maker = alignment.player(match goal {
             Goal::MakeLine => winner,
@@ -120,6 +128,14 @@ pub(crate) fn is_winnable<const N: usize>(
                     return Ok(true);
                 }
             }
+        }
+        Rules(
+            Placement::Free | Placement::Gravity,
+            Goal::MakeLine | Goal::AvoidLine,
+            Length::Renju,
+        ) => {
+            let position = Position::new(geometry.game).later(board);
+            return renju::is_winnable(&position, budget);
         }
     }
     Ok(false)

@@ -47,9 +47,13 @@ impl Alignment {
 }
 
 impl Position {
+    /// Where the colours cannot be swapped, a position is left as it is.
     #[inline]
     fn alignment(&self) -> Alignment {
-        SwappableColours::of(self.game).alignment(self)
+        match SwappableColours::of(self.game) {
+            Some(colours) => colours.alignment(self),
+            None => Alignment { swaps: false },
+        }
     }
 
     #[inline]

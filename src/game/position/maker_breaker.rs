@@ -30,7 +30,7 @@ impl Position {
         to_move: Player,
     ) -> Result<Self, BoardError> {
         match Self::set_up(game, cells, to_move) {
-            Err(BoardError::BothHaveLines | BoardError::MovedAfterLine(_)) => {}
+            Err(BoardError::BothHaveLines | BoardError::MovedAfterLine(_)) if !game.renju() => {}
             ordinary => return ordinary,
         }
         let board = board_of::<MAX_WORDS>(cells);
@@ -44,6 +44,7 @@ impl Position {
             ply: board.ply() as u16,
             mover: to_move,
             outcome: Some(if a_has_line { Outcome::A } else { Outcome::B }),
+            foul: None,
             is_set_up: true,
         })
     }
@@ -53,7 +54,7 @@ impl Position {
     /// # Errors
     /// If the cell is taken or off the board, or the game is over.
     pub fn play_maker_breaker(&self, cell: Cell) -> Result<Self, MoveError> {
-        if self.outcome != Some(Outcome::B) {
+        if self.outcome != Some(Outcome::B) || self.game.renju() {
             return self.play(cell);
         }
         let mut next = Self {

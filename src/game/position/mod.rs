@@ -5,6 +5,7 @@ mod board;
 pub(crate) mod drop_order;
 pub(crate) mod exact_order;
 mod maker_breaker;
+mod renju;
 mod validate;
 
 use std::fmt;
@@ -12,7 +13,9 @@ use std::fmt;
 pub(crate) use board::Board;
 pub use validate::BoardError;
 
-use crate::game::{Cell, Game, Geometry, MAX_WORDS, Outcome, Player, Symmetry, with_width};
+use crate::game::{
+    Cell, Foul, Game, Geometry, MAX_WORDS, Outcome, Player, RenjuBoard, Symmetry, with_width,
+};
 
 /// A position that some legal game reaches, or that follows one that was [set up](Self::set_up).
 ///
@@ -35,6 +38,7 @@ pub struct Position {
     /// Whose turn it is, or would be if the game were not over.
     mover: Player,
     outcome: Option<Outcome>,
+    foul: Option<Foul>,
     is_set_up: bool,
 }
 
@@ -82,6 +86,7 @@ impl Position {
             ply: 0,
             mover: Player::A,
             outcome: None,
+            foul: None,
             is_set_up: false,
         }
     }
@@ -114,6 +119,7 @@ impl Position {
             ply: ply as u16,
             mover: Player::at_ply(ply),
             outcome: board.outcome(geometry),
+            foul: None,
             is_set_up: false,
         }
     }
@@ -210,7 +216,7 @@ impl Position {
         }
     }
 
-    /// The legal moves, row by row from the top left.
+    /// The legal moves, row by row from the top left. A foul is one, and loses at once.
     pub fn legal_moves(&self) -> Vec<Cell> {
         if self.outcome.is_some() {
             return Vec::new();
@@ -266,10 +272,16 @@ impl Position {
             });
         }
         let mover = self.mover();
+        if self.game.renju() && mover == Player::A {
+            let board = RenjuBoard::from(self.board);
+            self.foul = board.ruling(self.game.index(cell)).foul();
+        }
         self.board = self.board.with(mover, self.game.index(cell));
         self.ply += 1;
         self.mover = mover.opponent();
-        if self.is_in_line(mover, cell) {
+        if self.foul.is_some() {
+            self.outcome = Some(Outcome::B);
+        } else if self.is_in_line(mover, cell) {
             self.outcome = Some(self.game.line_outcome(mover));
         } else if self.empty_cells() == 0 {
             self.outcome = Some(Outcome::Draw);

@@ -48,7 +48,13 @@ pub enum BoardError {
         "no order of moves builds this board without a line of exactly k ending the game first"
     )]
     NoExactOrder,
-    /// A limit ended the search for an order of drops. The board may yet be legal.
+    /// Under renju, this mark is Black's and has an overline, yet White moved last.
+    #[error("{other} moved after {0}'s overline had ended the game", other = .0.other())]
+    MovedAfterOverline(Mark),
+    /// Under renju, every order of moves has a foul or a five before the last one.
+    #[error("no order of moves builds this board without a foul or a five ending the game first")]
+    NoRenjuOrder,
+    /// A limit ended the search for an order of moves. The board may yet be legal.
     #[error("a limit was reached before an order of moves was found or ruled out")]
     Unknown,
 }
@@ -66,7 +72,8 @@ fn turn_fault(first: Mark, firsts: usize, seconds: usize) -> String {
 impl Position {
     /// The position with these `cells`, given row by row from the top left.
     ///
-    /// `limits` matter only under gravity or exact k, where legality takes a search.
+    /// `limits` matter only under gravity, exact k or renju, where legality takes a search. Under renju
+    /// a foul has ended the game only if no order of moves builds the board without one.
     ///
     /// ```
     /// use inarow::{Game, Limits, Player::A, Position};
@@ -111,9 +118,14 @@ impl Position {
         // A board that play is quickly seen to reach is an ordinary position.
         let hurried = Limits::default().with_time(std::time::Duration::ZERO);
         match Self::from_cells(game, cells, &hurried) {
-            Ok(reached) if reached.mover() == to_move => return Ok(reached),
+            Ok(reached) if reached.mover() == to_move && reached.foul.is_none() => {
+                return Ok(reached);
+            }
             Err(error @ BoardError::Size { .. }) => return Err(error),
             _ => {}
+        }
+        if game.renju() {
+            return Self::set_up_renju(game, board_of(cells), to_move);
         }
         let geometry = Geometry::<MAX_WORDS>::new(game);
         let board = board_of(cells);
@@ -130,11 +142,13 @@ impl Position {
             ply: board.ply() as u16,
             mover: to_move,
             outcome,
+            foul: None,
             is_set_up: true,
         })
     }
 
-    /// One order of moves that reaches this position. `limits` matter only under gravity or exact k.
+    /// One order of moves that reaches this position. `limits` matter only under gravity, exact k or
+    /// renju.
     ///
     /// # Errors
     /// If a limit ended the search, or the position was set up.
@@ -142,8 +156,11 @@ impl Position {
         if self.is_set_up() {
             return Err(Stopped);
         }
-        let geometry = Geometry::new(self.game);
         let budget = limits.start();
+        if self.game.renju() {
+            return self.renju_history(&budget);
+        }
+        let geometry = Geometry::new(self.game);
         let mut board = self.board;
         let mut moves = Vec::new();
         // Some stone of the last mover's can always be taken back to leave a legal position.
@@ -179,6 +196,9 @@ impl Position {
                 firsts,
                 seconds,
             });
+        }
+        if game.renju() {
+            return Self::from_renju_board(game, board.resize(), budget);
         }
         let mover = Player::at_ply(firsts + seconds);
         let last = board.stones(mover.opponent());

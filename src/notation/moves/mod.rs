@@ -58,7 +58,9 @@ pub(super) fn play_by(
         };
         position = rule(&position, cell).map_err(|error| match error.cause {
             cause @ MoveFault::GameOver(_) => {
-                let fault = if goes_on_under_exact(start, &cells) {
+                let fault = if let Some(foul) = position.foul() {
+                    fault(&format!("{cause} on move {ply}, by Black's {foul}"))
+                } else if !game.renju() && goes_on_under_exact(start, &cells) {
                     fault(&format!("{cause} on move {ply}, with a line longer than k"))
                         .recommend("if a line is exactly k long, use", Setting::Exact)
                 } else {

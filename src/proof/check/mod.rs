@@ -8,12 +8,14 @@
 //! is and that the listed moves are legal. Lemmas are about no position, and are not checked here.
 
 mod follow_up;
+mod fouls;
 mod moves;
 mod outlook;
 mod vcf;
 mod zones;
 
 use super::cell_set::CellSet;
+use super::fouls::{BlackMove, union};
 use super::obligation::{Aim, Obligation};
 use super::rulebook::Rulebook;
 use super::step::{Argument, ProofStep, Reply, StepLink, Transfer};
@@ -21,15 +23,17 @@ use super::{Checked, VerifyError, flaw_at, require};
 use outlook::LineCounts;
 use zones::RelevanceZones;
 
+/// It also says whether every turn of the opponent's has an answer to a pass.
 pub(super) fn all<const W: usize>(
     rules: &Rulebook<W>,
     steps: &[ProofStep<W>],
     obligations: &[Option<Obligation<W>>],
-) -> Result<(), VerifyError> {
+) -> Result<bool, VerifyError> {
     let mut checker = StepChecker {
         rules,
         counts: LineCounts::new(rules),
         zones: Vec::new(),
+        meets_passes: true,
     };
     for (index, (step, obligation)) in steps.iter().zip(obligations).enumerate() {
         let Some(here) = obligation else { continue };
@@ -41,7 +45,7 @@ pub(super) fn all<const W: usize>(
             checker.zones.push(zones);
         }
     }
-    Ok(())
+    Ok(checker.meets_passes)
 }
 
 struct StepChecker<'a, const W: usize> {
@@ -49,6 +53,8 @@ struct StepChecker<'a, const W: usize> {
     counts: LineCounts<'a, W>,
     /// Each step's zones, as far as the last step that has any. So the proof of a draw needs no room here.
     zones: Vec<Option<RelevanceZones<W>>>,
+    /// Under renju, whether every `replies` so far would also answer a pass.
+    meets_passes: bool,
 }
 
 impl<const W: usize> StepChecker<'_, W> {

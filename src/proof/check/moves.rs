@@ -27,6 +27,7 @@ impl<const W: usize> StepChecker<'_, W> {
         cell: usize,
         then: Option<StepLink>,
     ) -> Checked<Option<RelevanceZones<W>>> {
+        let grounds = self.legal_move(here, cell)?;
         let effect = if self.rules.would_make(here.prover, here.prover_stones, cell) {
             self.effect_of_line(here)
         } else {
@@ -49,7 +50,7 @@ impl<const W: usize> StepChecker<'_, W> {
                 has_zones.then_some(CellSet::EMPTY)
             }
         };
-        Ok(zone_after.map(|zone| self.zones_from(zone.with(cell))))
+        Ok(zone_after.map(|zone| self.zones_from(zone.with(cell) | grounds)))
     }
 
     /// `replies`. A move that ends the game is judged by its result alone. Any other needs a listed
@@ -64,11 +65,15 @@ impl<const W: usize> StepChecker<'_, W> {
         let makes_line = outlook
             .gaps_of_one
             .filter(|cell| rules.would_make(here.opponent(), here.opponent_stones, cell));
+        let taken = here.taken();
+        let fouls = self.opponents_fouls(here, rules.all_cells - taken);
         let effect_of_line = self.effect_of_line(here);
         let effect_of_other_moves = self.effect_of_other_moves(here);
         let effect = |cell: usize| {
             if makes_line.contains(cell) {
                 effect_of_line
+            } else if fouls.contains(cell) {
+                Effect::EndsWell
             } else {
                 effect_of_other_moves
             }
@@ -85,20 +90,36 @@ impl<const W: usize> StepChecker<'_, W> {
             )?;
             answered |= self.answered_by(reply)?;
         }
-        let taken = here.taken();
+        let has_answer =
+            |cell| answered.contains(cell) || self.wins_at_once(outlook.threats, taken.with(cell));
         for cell in (0..rules.game.cells()).filter(|&cell| rules.is_playable(cell, taken)) {
             let is_met = match effect(cell) {
                 Effect::EndsWell => true,
                 Effect::EndsBadly => false,
-                Effect::PlayGoesOn => {
-                    answered.contains(cell) || self.wins_at_once(outlook.threats, taken.with(cell))
-                }
+                Effect::PlayGoesOn => has_answer(cell),
             };
             if !is_met {
                 return Err(format!("the reply {} has no answer", rules.name(cell)));
             }
         }
-        Ok(self.zones_of_replies(here, &outlook, replies))
+        let needed_fouls =
+            fouls.filter(|cell| outlook.gaps_of_one.contains(cell) || !has_answer(cell));
+        let mut zone = self.zone_of_replies(here, &outlook, replies, needed_fouls);
+        if rules.game.renju() && !self.answers_a_pass(&outlook, replies) {
+            self.meets_passes = false;
+            // Nothing then answers a move to a cell whose stone was taken away, so none may be.
+            zone = zone.map(|_| rules.all_cells);
+        }
+        Ok(zone.map(|zone| self.zones_from(zone)))
+    }
+
+    /// Whether the prover has a line to make, or some answer can do without the stones of its reply.
+    fn answers_a_pass(&self, outlook: &Outlook<W>, replies: &[Reply<W>]) -> bool {
+        let is_free = |reply: &Reply<W>| {
+            let zones = self.linked_zones(reply.answer);
+            zones.is_some_and(|zones| self.can_do_without(reply.stones, zones.zone))
+        };
+        !outlook.threats.is_empty() || replies.iter().any(is_free)
     }
 
     /// The moves that one listed reply answers, unless they end the game. It may give the opponent one
@@ -111,6 +132,10 @@ impl<const W: usize> StepChecker<'_, W> {
         // or with one more outside the zone. The answer's first promise covers both.
         let zones = self.linked_zones(reply.answer).ok_or(
             "a star, a pass or several stones at once need a win with zones, which these rules or that step lack",
+        )?;
+        require(
+            self.can_do_without(reply.stones, zones.zone),
+            "a star or several stones at once need a win whose zone has none of those stones",
         )?;
         Ok(if reply.covers_outside {
             reply.stones | (self.rules.all_cells - zones.zone)
@@ -130,20 +155,21 @@ impl<const W: usize> StepChecker<'_, W> {
     /// With scattered extra stones outside this zone, no move fills a line: the opponent's lines that
     /// lack two gain nothing, and the others gain at most one stone. Each move also keeps its answer,
     /// whose zone is part of this one. A move to a cell whose stone was taken away only puts that stone
-    /// back, so any answer will do.
-    fn zones_of_replies(
+    /// back, so any answer will do. The `fouls` that are relied on stay fouls, on their grounds.
+    fn zone_of_replies(
         &self,
         here: &Obligation<W>,
         outlook: &Outlook<W>,
         replies: &[Reply<W>],
-    ) -> Option<RelevanceZones<W>> {
+        fouls: CellSet<W>,
+    ) -> Option<CellSet<W>> {
         // Under exact k a run that is too long makes no line, so the step may hold in the real game. But
         // the opponent wins the strict game by filling it, so there are no zones.
-        let fills_a_line = outlook.opponent_has_filled || !outlook.gaps_of_one.is_empty();
+        let fills_a_line = outlook.opponent_has_filled || !outlook.gaps_of_one.is_subset(fouls);
         if !self.uses_zones(here) || fills_a_line {
             return None;
         }
-        let mut zone = outlook.threats | outlook.gaps_of_two;
+        let mut zone = outlook.threats | outlook.gaps_of_two | self.grounds_of_fouls(here, fouls);
         for reply in replies {
             let answer = self.linked_zones(reply.answer)?;
             zone |= answer.zone;
@@ -152,7 +178,7 @@ impl<const W: usize> StepChecker<'_, W> {
                 zone |= answer.wider;
             }
         }
-        Some(self.zones_from(zone))
+        Some(zone)
     }
 
     /// The effect of a move that makes a line for the player to move.

@@ -60,7 +60,7 @@ impl<'a, const W: usize> LineCounts<'a, W> {
             if prover_lacks == 1
                 && opponents == 0
                 && prover_has_lines
-                && !line.is_spoilt_by(here.prover_stones)
+                && !rules.is_spoilt(line, here.prover, here.prover_stones)
             {
                 outlook.threats |= line.cells - here.prover_stones;
             }

@@ -1,5 +1,5 @@
 //! `fours`: a victory by continuous fours (VCF). Each move of the prover's threatens a line, so the
-//! opponent must block, and the last move threatens two. The blocks are not written, since they are
+//! opponent must block, and the last move threatens two, or one whose block is a foul. The blocks are not written, since they are
 //! forced. With k = 3, `fours a3 a1` is:
 //!
 //! ```text
@@ -49,25 +49,41 @@ impl<const W: usize> StepChecker<'_, W> {
         let mut here = *start;
         let mut zone = CellSet::EMPTY;
         let mut wider = CellSet::EMPTY;
-        let mut last_threats = CellSet::EMPTY;
+        let mut has_two_threats = false;
+        let mut is_blocked_by_foul = false;
         for cell in cells.iter().map(|&cell| usize::from(cell)) {
+            require(
+                !is_blocked_by_foul,
+                "a block is a foul, so the fours must end there",
+            )?;
             require(
                 !here.taken().contains(cell),
                 "a four is played on a taken cell",
             )?;
+            zone |= self.legal_move(&here, cell)?;
             here = here.after(CellSet::single(cell));
             let outlook = self.counts.outlook(&here);
             let block = outlook.threats.first().ok_or("a move threatens no line")?;
+            let overlines = self.opponents_fouls(&here, outlook.gaps_of_one);
             require(
-                outlook.gaps_of_one.is_empty(),
+                outlook.gaps_of_one == overlines,
                 "the opponent can fill a line in place of the block",
             )?;
             zone |= outlook.threats.with(cell) | outlook.gaps_of_two;
             wider |= outlook.gaps_of_three;
-            last_threats = outlook.threats;
+            has_two_threats = outlook.threats.len() >= 2;
+            let foul_block = self.opponents_fouls(&here, CellSet::single(block));
+            is_blocked_by_foul = !foul_block.is_empty();
+            zone |= self.grounds_of_fouls(&here, overlines);
+            if !has_two_threats {
+                zone |= self.grounds_of_fouls(&here, foul_block);
+            }
             here = here.after(CellSet::single(block));
         }
-        require(last_threats.len() >= 2, "the last threat can be blocked")?;
+        require(
+            has_two_threats || is_blocked_by_foul,
+            "the last threat can be blocked",
+        )?;
         Ok(RelevanceZones { zone, wider })
     }
 }

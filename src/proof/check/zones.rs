@@ -23,6 +23,7 @@
 //! ```
 //!
 //! Under Maker-Breaker the opponent has no lines, so any set of extra stones counts as scattered.
+//! [`super::fouls`] says what renju adds.
 
 use super::{Aim, CellSet, Checked, Obligation, StepChecker, StepLink, Transfer, require};
 
@@ -73,6 +74,10 @@ impl<const W: usize> StepChecker<'_, W> {
         let model = self
             .linked_zones(transfer.model)
             .ok_or("'like' needs a win with zones, which these rules or that step lack")?;
+        require(
+            self.can_do_without(transfer.only_in_model, model.zone),
+            "a missing stone is in the zone",
+        )?;
         let mut zone = model.zone;
         for extra in transfer.only_here.iter() {
             // By now the zone has the open lines of the earlier extra stones, so one test does for both.
@@ -85,6 +90,10 @@ impl<const W: usize> StepChecker<'_, W> {
                     zone |= line.cells;
                 }
             }
+        }
+        if self.rules.game.renju() {
+            // A stone in a zone must stay, and those in the open lines need not.
+            zone = model.zone | (zone - here.opponent_stones);
         }
         Ok(self.zones_from(zone))
     }

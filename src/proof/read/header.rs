@@ -38,6 +38,7 @@ pub(in crate::proof) fn header(text: &mut TextLines<'_>) -> Result<Header, Verif
         to_move,
         value,
         steps: 0,
+        against_passes: None,
     };
     Ok(Header {
         claim,
@@ -79,9 +80,10 @@ fn game(words: Words<'_>) -> Checked<GameLine> {
             "exact" => game = game.with_exact(true),
             "o-starts" => game = game.with_first(Mark::O),
             "maker-breaker" => maker_breaker = true,
+            "renju" => {}
             _ => {
                 return Err(
-                    "the switches are gravity, misere, exact, maker-breaker and o-starts"
+                    "the switches are gravity, misere, exact, maker-breaker, renju and o-starts"
                         .to_owned(),
                 );
             }
@@ -91,6 +93,13 @@ fn game(words: Words<'_>) -> Checked<GameLine> {
         !maker_breaker || !(game.gravity() || game.misere() || game.exact()),
         "maker-breaker goes with none of gravity, misere and exact",
     )?;
+    if switches.contains(&"renju") {
+        require(
+            game.with_first(Mark::X) == Game::GOMOKU && !maker_breaker,
+            "renju is played on 15,15,5, and goes with no switch but o-starts",
+        )?;
+        game = Game::RENJU.with_first(game.mark(Player::A));
+    }
     Ok(GameLine {
         game,
         maker_breaker,

@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 use super::follow_up::{self, FollowUpStep};
 use super::{Item, Link, ProofGoal, ProofOutput};
 use crate::game::{
-    Bits, Board, FollowUpPlay, Geometry, Goal, Length, MonotoneDefence, Placement, Position, Rules,
-    WideBits, with_width,
+    Bits, Board, FollowUpPlay, Geometry, Goal, Length, LocalDefence, MonotoneDefence, Placement,
+    Player, Position, RenjuBoard, Rules, WideBits, with_width,
 };
 use crate::runtime::Stopped;
 use crate::search::engine::Engine;
@@ -45,10 +45,11 @@ pub(in crate::search) fn write<const N: usize>(
     out: &mut ProofOutput<'_, '_>,
 ) -> Result<Link, Stopped> {
     let game = position.game();
-    let defence = MonotoneDefence::against(goal.prover, game).filter(|_| goal.must_win);
+    let defence = LocalDefence::against(goal.prover, game).filter(|_| goal.must_win);
     let [threats] = threats::provers([defence], &Arc::default(), Pruning::default());
     let mut writer = StrategyWriter {
-        geometry: Geometry::new(game),
+        geometry: Geometry::new(game.lines_of(goal.prover)),
+        opponents_lines: Geometry::new(game.lines_of(goal.prover.opponent())),
         root: position,
         goal,
         oracle,
@@ -94,7 +95,9 @@ enum ShortCut {
 }
 
 struct StrategyWriter<'a, 'b, 'c, const N: usize> {
+    /// With the prover's lines, which under renju are not the opponent's.
     geometry: Geometry<N>,
+    opponents_lines: Geometry<N>,
     root: &'a Position,
     goal: ProofGoal,
     oracle: &'a dyn Engine,
@@ -112,6 +115,16 @@ impl<const N: usize> StrategyWriter<'_, '_, '_, N> {
     fn sides(&self, board: Board<N>) -> [Bits<N>; 2] {
         let prover = self.goal.prover;
         [board.stones(prover), board.stones(prover.opponent())]
+    }
+
+    /// The cells that `player` can play without a foul.
+    fn sound_moves(&self, board: Board<N>, player: Player) -> Bits<N> {
+        let playable = self.geometry.playable(board.occupied());
+        if self.root.game().renju() && player == Player::A {
+            playable & !RenjuBoard::from(board).fouls_among(playable)
+        } else {
+            playable
+        }
     }
 
     /// For an unfinished board where the goal holds.
@@ -177,7 +190,7 @@ impl<const N: usize> StrategyWriter<'_, '_, '_, N> {
 
     /// A move that ends the proof, or leads back into it, is better than the engine's.
     fn choose_move(&mut self, board: Board<N>) -> Result<usize, Stopped> {
-        let playable = self.geometry.playable(board.occupied());
+        let playable = self.sound_moves(board, self.goal.prover);
         let ranked = |cell| Some((self.short_cut(board.with(self.goal.prover, cell))?, cell));
         if let Some((_, cell)) = playable.into_iter().filter_map(ranked).min() {
             return Ok(cell);
@@ -217,11 +230,14 @@ impl<const N: usize> StrategyWriter<'_, '_, '_, N> {
     /// let the prover win at once. `None` if one ends it badly.
     fn open_replies(&self, board: Board<N>) -> Option<Bits<N>> {
         let geometry = &self.geometry;
-        let Rules(Placement::Free | Placement::Gravity, goal, Length::AtLeast | Length::Exactly) =
-            geometry.game.rules();
+        let Rules(
+            Placement::Free | Placement::Gravity,
+            goal,
+            Length::AtLeast | Length::Exactly | Length::Renju,
+        ) = self.root.game().rules();
         let [own, other] = self.sides(board);
-        let playable = geometry.playable(own | other);
-        let making_lines = playable & geometry.completions(other);
+        let playable = self.sound_moves(board, self.goal.prover.opponent());
+        let making_lines = playable & self.opponents_lines.completions(other);
         let threats = match goal {
             Goal::MakeLine if !making_lines.is_empty() => return None,
             Goal::MakeLine => geometry.completions(own),
@@ -260,7 +276,11 @@ impl<const N: usize> StrategyWriter<'_, '_, '_, N> {
         }
         while let Some(cell) = open.first() {
             let child = board.with(self.goal.prover.opponent(), cell);
-            let written = self.write(child, Turn::Provers)?;
+            let mut written = self.write(child, Turn::Provers)?;
+            // Under renju, a win whose zone holds the reply's own stone may need that stone.
+            if self.root.game().renju() {
+                written.zone.take_if(|zone| zone.contains(cell));
+            }
             open = open.without(cell);
             items.push(answer(Some(cell), written, &mut open));
         }

@@ -3,7 +3,7 @@
 
 use crate::evaluate::Side::{self, Attacker, Defender};
 use crate::evaluate::{Gaps, Stones, stones_of};
-use crate::game::{Geometry, MAX_WORDS, Position, WideBits};
+use crate::game::{Geometry, MAX_WORDS, Player, Position, RenjuBoard, WideBits};
 
 /// What a stone adds to the lack of a line that it spoils. It is more than any line's length.
 const SPOILT: u16 = 32;
@@ -14,8 +14,10 @@ pub(super) enum Reply {
     Escape,
     /// Every other move lets the attacker make a line.
     Block(usize),
-    /// A block stops only one of two threats.
+    /// A block stops only one of two threats. Where the block is a foul, another move stands for it.
     Beaten { block: usize, last: usize },
+    /// Every move is a foul, as this block is.
+    Foul(usize),
 }
 
 /// What it takes to undo a move.
@@ -31,8 +33,10 @@ pub(super) struct Board {
     geometry: Geometry<MAX_WORDS>,
     /// For each cell, the lines through it.
     through: Vec<Vec<u16>>,
-    /// For each cell, the lines that its owner's stone would make too long.
-    flanked: Vec<Vec<u16>>,
+    /// By side and cell, the lines that the side's stone there would make too long.
+    flanked: [Vec<Vec<u16>>; 2],
+    /// The side that can foul, under renju.
+    black: Option<Side>,
     stones: Stones<MAX_WORDS>,
     /// By side and line, the stones that it lacks, and [`SPOILT`] for each stone that spoils it.
     lacks: [Vec<u16>; 2],
@@ -46,7 +50,7 @@ impl Board {
     /// The attacker is the player to move.
     pub(super) fn new(position: &Position) -> Self {
         let game = position.game();
-        let geometry = Geometry::new(game);
+        let geometry = Geometry::new(game.lines_of(Player::A));
         let mut through = vec![Vec::new(); game.cells()];
         let mut flanked = through.clone();
         let mut lines = 0;
@@ -62,10 +66,16 @@ impl Board {
             }
         }
         let listed_if = |lack| (0..lines).filter(|_| game.k() == lack).collect();
+        let black = (game.renju()).then(|| Side::to_move(position, Player::A));
+        let flanked = Side::BOTH.map(|side| match black {
+            Some(black) if side != black => vec![Vec::new(); game.cells()],
+            _ => flanked.clone(),
+        });
         let mut board = Self {
             geometry,
             through,
             flanked,
+            black,
             stones: [WideBits::EMPTY; 2],
             lacks: Side::BOTH.map(|_| vec![game.k() as u16; lines.into()]),
             fours: Side::BOTH.map(|_| listed_if(1)),
@@ -90,6 +100,16 @@ impl Board {
             .playable(self.stones[Attacker] | self.stones[Defender])
     }
 
+    /// Whether the attacker can win on a move of the defender's, who may have only fouls left.
+    pub(super) fn defender_can_foul(&self) -> bool {
+        self.black == Some(Defender)
+    }
+
+    pub(super) fn is_foul(&self, side: Side, cell: usize) -> bool {
+        let board = || RenjuBoard::new(self.stones[side], self.stones[side.other()]);
+        self.black == Some(side) && board().ruling(cell).foul().is_some()
+    }
+
     /// The legal moves with which `side` would make a line.
     pub(super) fn wins(&self, side: Side) -> WideBits {
         let mut cells = WideBits::EMPTY;
@@ -106,6 +126,9 @@ impl Board {
 
     /// At least each of those fours that wins with the move after.
     pub(super) fn forks(&self) -> WideBits {
+        if self.defender_can_foul() {
+            return self.attacks();
+        }
         self.gaps_of_threes().shared & self.safe_moves()
     }
 
@@ -143,6 +166,16 @@ impl Board {
         let mut threats = self.wins(Attacker).into_iter();
         match (threats.next(), threats.next()) {
             (None, _) => Reply::Escape,
+            (Some(block), last) if self.is_foul(Defender, block) => {
+                let mut others = last.into_iter().chain(self.legal_moves());
+                match others.find(|&cell| !self.is_foul(Defender, cell)) {
+                    Some(other) => Reply::Beaten {
+                        block: other,
+                        last: block,
+                    },
+                    None => Reply::Foul(block),
+                }
+            }
             (Some(block), None) => Reply::Block(block),
             (Some(block), Some(last)) => Reply::Beaten { block, last },
         }
@@ -167,7 +200,7 @@ impl Board {
                 _ => {}
             }
         }
-        for &line in &self.flanked[cell] {
+        for &line in &self.flanked[side][cell] {
             self.lacks[side][usize::from(line)] += SPOILT;
         }
         played
@@ -181,7 +214,7 @@ impl Board {
             self.lacks[side.other()][usize::from(line)] -= SPOILT;
             self.lacks[side][usize::from(line)] += 1;
         }
-        for &line in &self.flanked[cell] {
+        for &line in &self.flanked[side][cell] {
             self.lacks[side][usize::from(line)] -= SPOILT;
         }
         self.fours[side].truncate(played.fours);

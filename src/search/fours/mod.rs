@@ -64,13 +64,18 @@ impl Fours {
         let index = self.game.index(cell);
         if self.board.wins(Attacker).contains(index) {
             return Ok(Finding::Wins(vec![cell]));
-        } else if plies < 3 {
+        } else if plies < self.shortest_four() {
             return Ok(Finding::NotSoSoon);
         }
         self.try_four(index, plies, budget)
     }
 
-    /// The attacker plays `cell`, which makes no line, and has at least three `plies`.
+    /// The fewest plies in which a four can win: the four, a reply and the line, or the four and a foul.
+    pub(crate) fn shortest_four(&self) -> usize {
+        if self.board.defender_can_foul() { 2 } else { 3 }
+    }
+
+    /// The attacker plays `cell`, which makes no line, and has `plies` enough for the shortest four.
     fn try_four(
         &mut self,
         cell: usize,
@@ -82,9 +87,14 @@ impl Fours {
             budget.limits.progress().advance(REPORTED_NODES);
             budget.check()?;
         }
+        if self.board.is_foul(Attacker, cell) {
+            return Ok(Finding::Never);
+        }
         let four = self.board.play(Attacker, cell);
         let finding = match self.board.reply() {
             Reply::Escape => Ok(Finding::Never),
+            Reply::Foul(block) => Ok(self.after([cell, block], Finding::Wins(Vec::new()))),
+            _ if plies < 3 => Ok(Finding::NotSoSoon),
             Reply::Beaten { block, last } => Ok(self.after([cell, block], self.won_by(last))),
             Reply::Block(block) => {
                 let played = self.board.play(Defender, block);
@@ -103,8 +113,8 @@ impl Fours {
             return Ok(self.won_by(cell));
         }
         // So near the horizon, to search again costs less than to remember.
-        if plies < 5 {
-            if plies >= 3
+        if plies < self.shortest_four() + 2 {
+            if plies >= self.shortest_four()
                 && let won @ Finding::Wins(_) = self.try_each(self.board.forks(), plies, budget)?
             {
                 return Ok(won);

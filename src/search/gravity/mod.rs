@@ -54,7 +54,7 @@ pub(super) fn engine(
     pruning: Pruning,
 ) -> Option<Box<dyn Engine>> {
     let cpu = CpuPath::best();
-    let colours = SwappableColours::of(follow_up.game());
+    let colours = follow_up.colours();
     engine_with(follow_up, colours, limits, Setup { cpu, pruning })
 }
 

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::evaluate::LINE_LENGTHS;
-use crate::game::{MonotoneDefence, Player, Position};
+use crate::game::{Game, LocalDefence, MonotoneDefence, Player, Position};
 use crate::runtime::{Decoder, Encoder, Unusable};
 use crate::search::ForcedWin;
 use crate::search::engine::TableCap;
@@ -14,7 +14,7 @@ use crate::search::threats::{self, ThreatProver, TreeMemory};
 /// Each pair is by attacker. The default is no help at all.
 #[derive(Default)]
 pub(in crate::search) struct Helpers {
-    defences: [Option<MonotoneDefence>; 2],
+    defences: [Option<LocalDefence>; 2],
     pairings: [Option<Pairings>; 2],
     /// They are made on first use, since a narrow board never needs them.
     provers: OnceLock<[Option<Arc<dyn ThreatProver>>; 2]>,
@@ -23,14 +23,11 @@ pub(in crate::search) struct Helpers {
 }
 
 impl Helpers {
-    pub(in crate::search) fn new(
-        defences: [Option<MonotoneDefence>; 2],
-        tree_bytes: u64,
-        pruning: Pruning,
-    ) -> Self {
+    pub(in crate::search) fn new(game: Game, tree_bytes: u64, pruning: Pruning) -> Self {
+        let pairings = |attacker| Pairings::new(MonotoneDefence::against(attacker, game)?);
         Self {
-            defences,
-            pairings: defences.map(|defence| Pairings::new(defence?)),
+            defences: Player::BOTH.map(|attacker| LocalDefence::against(attacker, game)),
+            pairings: Player::BOTH.map(pairings),
             provers: OnceLock::new(),
             tree_memory: Arc::new(TreeMemory::new(tree_bytes)),
             pruning,

@@ -40,7 +40,7 @@ use super::worker::{self, Worker};
 use super::{Evaluation, ForcedWin, Proved, Task};
 use crate::game::{
     Cell, Game, Geometry, MAX_WORDS, Monotone, Outcome, Player, Position, StrategyStealing,
-    SwappableColours, WideBits, off_centre,
+    WideBits, off_centre,
 };
 use crate::runtime::{Budget, Stopped};
 
@@ -80,6 +80,7 @@ pub(super) struct PortfolioEngine {
     complete: Box<dyn CompleteSearch>,
     helpers: Helpers,
     stealing: Option<StrategyStealing>,
+    /// It only judges the terrain, so under renju White's lines stand for both players'.
     geometry: Geometry<MAX_WORDS>,
     /// The complete search's.
     nodes: AtomicU64,
@@ -94,12 +95,12 @@ impl PortfolioEngine {
     ) -> Self {
         let stealing = Monotone::of(game)
             .filter(|_| pruning.has(Rule::Stealing))
-            .map(|monotone| StrategyStealing::new(monotone, SwappableColours::of(game)));
+            .map(|monotone| StrategyStealing::new(monotone, monotone.colours()));
         Self {
             complete,
             helpers,
             stealing,
-            geometry: Geometry::new(game),
+            geometry: Geometry::new(game.lines_of(Player::B)),
             nodes: AtomicU64::new(0),
         }
     }
@@ -256,12 +257,14 @@ impl Findings {
     }
 }
 
-/// The empty cell nearest to the middle of the board.
+/// The empty cell nearest to the middle of the board. It is a foul only if all are.
 pub(super) fn central_cell(position: &Position) -> Option<Cell> {
     let game = position.game();
     let empty = WideBits::below(game.cells()) & !position.board().occupied();
     let cells = empty.into_iter().map(|cell| game.cell(cell));
-    cells.min_by_key(|&cell| off_centre(game, cell))
+    let fouls = position.forbidden();
+    let is_foul = |cell| fouls.iter().any(|&(foul, _)| foul == cell);
+    cells.min_by_key(|&cell| (is_foul(cell), off_centre(game, cell)))
 }
 
 impl Engine for PortfolioEngine {

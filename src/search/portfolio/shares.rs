@@ -57,7 +57,7 @@ pub(super) enum Terrain {
     /// Few lines are open, so the complete search should finish. No tree takes part.
     Narrow,
     /// Few lines are open, but the complete search is slow: many cells are empty, or the rule is exact
-    /// k, where it is plain alpha-beta.
+    /// k or renju, where it has no zones.
     Unclear,
     /// [Wide open](is_wide_open), with few enough empty cells that the complete search has a chance.
     SmallAndOpen,
@@ -69,7 +69,7 @@ impl Terrain {
     pub(super) fn of(geometry: &Geometry<MAX_WORDS>, position: &Position) -> Self {
         let is_large = position.empty_cells() > MANY_CELLS;
         if !is_wide_open(geometry, position) {
-            let is_slow = is_large || position.game().exact();
+            let is_slow = is_large || position.game().exact() || position.game().renju();
             if is_slow { Self::Unclear } else { Self::Narrow }
         } else if is_large {
             Self::LargeAndOpen

@@ -7,7 +7,7 @@ use super::method::Finding;
 use super::scheduler::Scheduler;
 use super::shares::Terrain;
 use super::{Helpers, add_threat_methods};
-use crate::game::{Game, MonotoneDefence, Player, Position};
+use crate::game::{Game, Player, Position};
 use crate::runtime::{Budget, Decoder, Encoder, Limits, Unusable};
 use crate::search::ForcedWin;
 use crate::search::pruning::Pruning;
@@ -49,8 +49,7 @@ impl ThreatSearch {
     /// A search whose trees take at most `bytes`. `None` under gravity or misère, and unless lines
     /// are 3 to 8 cells long.
     pub fn new(game: Game, bytes: u64) -> Option<Self> {
-        let defences = Player::BOTH.map(|attacker| MonotoneDefence::against(attacker, game));
-        let helpers = Helpers::new(defences, bytes, Pruning::default());
+        let helpers = Helpers::new(game, bytes, Pruning::default());
         helpers.have_trees().then_some(Self {
             game,
             helpers,

@@ -62,7 +62,7 @@ fn a_verdict_stands_when_the_loser_gets_what_the_zones_allow() {
             let monotone = Monotone::of(game).unwrap();
             StrongGame::<1>::new(
                 monotone,
-                SwappableColours::of(game),
+                SwappableColours::of(game).unwrap(),
                 1 << 24,
                 Pruning::without(off),
             )

@@ -136,7 +136,7 @@ fn middle_games_agree_with_alpha_beta() {
     let mut seen = Vec::new();
     for (rows, cols, k) in [(5, 5, 4), (4, 8, 4), (6, 6, 4), (6, 6, 5), (7, 7, 5)] {
         let game = game(rows, cols, k);
-        let colours = SwappableColours::of(game);
+        let colours = SwappableColours::of(game).unwrap();
         let engine = AlphaBeta::<1>::new(game, colours, MEMORY, Pruning::default());
         let reference = Search(Box::new(engine));
         let search = search(game);

@@ -45,7 +45,7 @@ fn search(game: Game) -> Search {
 }
 
 /// Asks `search` every kind of question, and compares with `truth`, which gives value and plies.
-fn check_by(
+pub(super) fn check_by(
     search: &Search,
     position: &Position,
     limits: &Limits,

@@ -86,7 +86,8 @@ struct StepLimits {
 impl<const N: usize> TreeSearch<N> {
     pub(super) fn new(prover: Arc<Prover<N>>, position: &Position, attacks: Attacks) -> Self {
         let root = prover.situation(position);
-        let tree = Tree::new(root.stones, root.to_move, attacks, prover.pruning);
+        let tree =
+            Tree::new(root.stones, root.to_move, attacks, prover.pruning).under(prover.fouls);
         Self {
             prover,
             position: *position,
@@ -111,6 +112,9 @@ impl<const N: usize> TreeSearch<N> {
                 break;
             }
             let leaf = tree.select(ROOT, &mut path);
+            if leaf.is_none() {
+                tree.mend();
+            }
             drop(tree);
             let Some(leaf) = leaf else {
                 // Other threads have all the useful leaves, or the root has just been settled.

@@ -1,5 +1,5 @@
 //! Wins by threats, in games without gravity or misère whose lines have 3 to 8 cells, with or without
-//! exact k. These searches can prove that the attacker wins, and never that they do not.
+//! exact k, and in renju. These searches can prove that the attacker wins, and never that they do not.
 //!
 //! The words are gomoku's, whatever the length of a line. A *four* is a move that threatens to make a
 //! line. A *VCF*, a victory by continuous fours, is a win in which every move is a four. In a *VCT*, a
@@ -11,6 +11,7 @@
 //! | [`tactics`] | The questions that the playing engine puts to those |
 //! | [`pns`] | Proof-number search for any win, with those at its leaves and the network as its guide |
 //! | [`win`] | A proved win, with its relevance zone |
+//! | [`fouls`] | What renju's fouls add to all of those |
 //! | [`cursor`], [`mod@write`] | Follow a win through the moves of a real game; write it out as a proof |
 //! | [`save`], [`outline`] | Keep a win in a checkpoint; keep its top in a book |
 //! | [`prover`], [`methods`] | What the searches for one player's wins share; those searches as steps of the portfolio |
@@ -28,11 +29,14 @@
 //! - **Symmetry.** Where a position is its own image, a reply is answered as its image is.
 //!
 //! The second and third need an extra stone never to hurt the defender. So under exact k the
-//! defender's longer runs are counted as lines, which can lose a win and never invent one. That is
-//! the assumption [`MonotoneDefence`](crate::game::MonotoneDefence), without which there is no searcher.
+//! defender's longer runs are counted as lines, which can lose a win and never invent one. Under renju a
+//! stone can hurt either side, but only near a ruling on a foul, and [`fouls`] puts those cells in the
+//! zone. That is the assumption [`LocalDefence`](crate::game::LocalDefence), without which there is no
+//! searcher.
 
 mod cursor;
 mod failures;
+mod fouls;
 mod memory;
 mod methods;
 pub(crate) mod outline;

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::cursor::WinCursor;
+use super::fouls::Fouls;
 use super::memory::TreeMemory;
 use super::methods::{NODES_PER_LEAF, TreeSearch, VcfSearch};
 use super::outline::{Condensing, Outline};
@@ -20,7 +21,7 @@ use super::win::Win;
 use super::write::write;
 use crate::evaluate::Side::{self, Attacker, Defender};
 use crate::evaluate::{LineMap, Stones, stones_of, with_stone};
-use crate::game::{Bits, Geometry, MAX_WORDS, MonotoneDefence, Player, Position, WideBits};
+use crate::game::{Bits, Geometry, LocalDefence, MAX_WORDS, Player, Position, WideBits};
 use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
 use crate::search::ForcedWin;
 use crate::search::certify::{Link, ProofOutput};
@@ -90,7 +91,7 @@ pub(in crate::search) trait ThreatProver: Send + Sync {
 /// A prover for each of `defences`, which are of one game. There are none unless lines are 3 to 8
 /// cells long.
 pub(in crate::search) fn provers<const COUNT: usize>(
-    defences: [Option<MonotoneDefence>; COUNT],
+    defences: [Option<LocalDefence>; COUNT],
     memory: &Arc<TreeMemory>,
     pruning: Pruning,
 ) -> [Option<Arc<dyn ThreatProver>>; COUNT] {
@@ -123,9 +124,11 @@ impl<const N: usize> Situation<N> {
 }
 
 pub(super) struct Prover<const N: usize> {
-    defence: MonotoneDefence,
+    defence: LocalDefence,
     pub(super) map: Arc<LineMap<N>>,
+    /// With the attacker's lines.
     pub(super) geometry: Geometry<N>,
+    pub(super) fouls: Fouls,
     pub(super) memory: Arc<TreeMemory>,
     pub(super) pruning: Pruning,
     known: Mutex<FxHashMap<Situation<N>, WinCursor<N>>>,
@@ -141,15 +144,17 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<const N: usize> Prover<N> {
     pub(super) fn new(
-        defence: MonotoneDefence,
+        defence: impl Into<LocalDefence>,
         map: Arc<LineMap<N>>,
         memory: Arc<TreeMemory>,
         pruning: Pruning,
     ) -> Self {
+        let defence = defence.into();
         Self {
             defence,
             map,
-            geometry: Geometry::new(defence.game()),
+            geometry: Geometry::new(defence.game().lines_of(defence.attacker())),
+            fouls: Fouls::of(defence),
             memory,
             pruning,
             known: Mutex::default(),
@@ -161,7 +166,7 @@ impl<const N: usize> Prover<N> {
 
     /// A prover that uses `map`, which it makes if there is none yet.
     fn shared(
-        defence: MonotoneDefence,
+        defence: LocalDefence,
         map: &mut Option<Arc<LineMap<N>>>,
         memory: &Arc<TreeMemory>,
         pruning: Pruning,
@@ -249,6 +254,8 @@ impl<const N: usize> Prover<N> {
             let before = stones.map(|own| own.without(cell));
             let cursor = self.cursor(before, last_mover, plies - 1)?;
             match last_mover {
+                // The stones came in another order, since that move would have ended the game.
+                Defender if self.fouls.forbid(before, Defender, cell) => None,
                 Defender => Some(cursor.defend(cell, &self.geometry)),
                 Attacker if self.line_making_move(before).is_some() => None,
                 Attacker => {
@@ -277,7 +284,8 @@ impl<const N: usize> Prover<N> {
         known.get(&situation)?.win_for(situation.stones).cloned()
     }
 
-    /// Follows a win to its end, against the most stubborn defences.
+    /// Follows a win to its end, against the most stubborn defences. It ends with a foul only if every
+    /// move is one.
     fn play_out(&self, start: Situation<N>, mut cursor: WinCursor<N>) -> Option<ForcedWin> {
         let Situation {
             mut stones,
@@ -299,8 +307,13 @@ impl<const N: usize> Prover<N> {
                 (Defender, block) => {
                     let empty = self.empty_cells(stones);
                     let defences = cursor.defences(&self.geometry);
-                    let stubborn = defences.into_iter().find(|&cell| empty.contains(cell));
-                    let cell = block.or(stubborn).or(empty.first())?;
+                    let stubborn = defences.into_iter().filter(|&cell| empty.contains(cell));
+                    let mut replies = block.into_iter().chain(stubborn).chain(empty);
+                    let is_allowed = |&cell: &usize| !self.fouls.forbid(stones, Defender, cell);
+                    let Some(cell) = replies.find(is_allowed) else {
+                        line.push(self.map.game.cell(empty.first()?));
+                        return Some(ForcedWin { at_most, line });
+                    };
                     cursor = cursor.defend(cell, &self.geometry);
                     cell
                 }

@@ -31,7 +31,7 @@ impl<const N: usize> Searcher<N> {
             Some(block) if self.pruning.has(Rule::ForcedReplies) => Bits::single(block),
             _ => self.board.empty(),
         };
-        if open.is_empty() || !self.board.gaps(Defender, 1).is_empty() {
+        if open.is_empty() || !self.fives(Defender).is_empty() {
             return None;
         }
         Some(Replies {
@@ -47,6 +47,7 @@ impl<const N: usize> Replies<N> {
     ///
     /// With `use_zone`, the win also answers every move outside its zone. Such a move leaves the
     /// defender without the stone on `cell`, which cannot help them, and with one that the zone allows.
+    /// Under fouls the caller must see that the win can do without that stone.
     pub(super) fn answer(&mut self, cell: Option<usize>, win: Arc<Win<N>>, use_zone: bool) {
         if let Some(cell) = cell {
             self.open = self.open.without(cell);
@@ -58,9 +59,9 @@ impl<const N: usize> Replies<N> {
         self.answers.push(Answer::new(cell, is_wide, win));
     }
 
-    /// The attacker's win, once every move has an answer.
+    /// The attacker's win, once every move has an answer or is a foul.
     pub(super) fn take_win(&mut self) -> Arc<Win<N>> {
-        debug_assert!(self.open.is_empty() && !self.answers.is_empty());
+        debug_assert!(self.open.is_empty());
         Win::after_replies(std::mem::take(&mut self.answers), self.zone)
     }
 }

@@ -30,6 +30,8 @@ enum Tag {
     Move,
     Replies,
     Reused,
+    /// A move whose zone also has the grounds of a ruling on a foul.
+    GroundedMove,
 }
 
 /// The numbers of the shared parts of one type, by their addresses.
@@ -85,7 +87,12 @@ impl<'a, 'b> WinSaver<'a, 'b> {
                 self.cells(fours);
             }
             WinKind::Move(cell, then) => {
-                self.out.size(Tag::Move as usize);
+                if win.zone == then.zone.with(usize::from(*cell)) {
+                    self.out.size(Tag::Move as usize);
+                } else {
+                    self.out.size(Tag::GroundedMove as usize);
+                    self.out.words(&win.zone.0);
+                }
                 self.out.size(usize::from(*cell));
                 self.win(then);
             }
@@ -213,7 +220,13 @@ impl<'a, const N: usize> WinLoader<'a, N> {
     }
 
     fn whole_win(&mut self) -> Result<Arc<Win<N>>, Unusable> {
-        let tags = [Tag::Vcf, Tag::Move, Tag::Replies, Tag::Reused];
+        let tags = [
+            Tag::Vcf,
+            Tag::Move,
+            Tag::Replies,
+            Tag::Reused,
+            Tag::GroundedMove,
+        ];
         Ok(match self.input.one_of(&tags)? {
             Tag::Vcf => {
                 let zone = self.bits()?;
@@ -224,7 +237,11 @@ impl<'a, const N: usize> WinLoader<'a, N> {
                 }
                 Win::by_fours(fours.into(), zone, wider)
             }
-            Tag::Move => Win::after_move(self.cell()?.into(), self.win()?),
+            Tag::Move => Win::after_move(self.cell()?.into(), Bits::EMPTY, self.win()?),
+            Tag::GroundedMove => {
+                let zone = self.bits()?;
+                Win::after_move(self.cell()?.into(), zone, self.win()?)
+            }
             Tag::Replies => {
                 let zone = self.bits()?;
                 Win::after_replies(self.answers()?, zone)

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use super::failures::{Failed, FailureTable};
+use super::fouls::Fouls;
 use crate::evaluate::{LineCounts, LineMap, Side};
-use crate::game::MonotoneDefence;
+use crate::game::LocalDefence;
 use crate::search::pruning::Pruning;
 
 /// A board to search from, a count of nodes, and a memory of what has failed.
 pub(crate) struct Searcher<const N: usize> {
     pub(crate) board: Box<LineCounts<N>>,
     pub(super) pruning: Pruning,
+    pub(super) fouls: Fouls,
     /// The nodes visited since the count was last collected.
     pub(super) nodes: u64,
     node_limit: u64,
@@ -20,7 +22,12 @@ pub(crate) struct Searcher<const N: usize> {
 }
 
 impl<const N: usize> Searcher<N> {
-    pub(crate) fn new(defence: MonotoneDefence, map: Arc<LineMap<N>>, pruning: Pruning) -> Self {
+    pub(crate) fn new(
+        defence: impl Into<LocalDefence>,
+        map: Arc<LineMap<N>>,
+        pruning: Pruning,
+    ) -> Self {
+        let defence = defence.into();
         debug_assert_eq!(defence.game(), map.game);
         // Even under exact k, the defender's longer runs count as lines, so that no stone hurts the
         // defender. That can lose a win of the attacker's, and never invent one.
@@ -28,6 +35,7 @@ impl<const N: usize> Searcher<N> {
         Self {
             board: LineCounts::new(map, is_exact),
             pruning,
+            fouls: Fouls::of(defence),
             nodes: 0,
             node_limit: 0,
             failures: FailureTable::new(),

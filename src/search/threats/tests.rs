@@ -1,5 +1,7 @@
 //! Every win is played out against every defence, with nothing but the rules.
 
+mod renju;
+
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -14,10 +16,12 @@ use super::*;
 use crate::analysis::Reason;
 use crate::evaluate::Side::{self, Attacker, Defender};
 use crate::evaluate::{LineMap, stones_of};
-use crate::game::{Bits, Cell, Game, Geometry, MonotoneDefence, Player, Position, off_centre};
+use crate::game::{
+    Bits, Cell, Game, Geometry, LocalDefence, MonotoneDefence, Player, Position, off_centre,
+};
 use crate::search::portfolio::Finding;
 use crate::search::pruning::{Pruning, Rule};
-use crate::search::tests::{one_thread, size};
+use crate::search::tests::{check_by, one_thread, size};
 use crate::search::{Engine, Search};
 
 fn searcher(game: Game) -> Searcher<4> {
@@ -34,7 +38,7 @@ fn prove(
     pruning: Pruning,
     nodes: u64,
 ) -> Option<Arc<Prover<4>>> {
-    let defence = MonotoneDefence::against(attacker, position.game()).unwrap();
+    let defence = LocalDefence::against(attacker, position.game()).unwrap();
     let map = Arc::new(LineMap::new(position.game()).unwrap());
     let memory = Arc::new(TreeMemory::new(1 << 26));
     let prover = Arc::new(Prover::new(defence, map, memory, pruning));
@@ -63,18 +67,25 @@ struct Referee {
 }
 
 impl Referee {
-    fn check(win: Arc<Win<4>>, position: &Position, attacker: Player, sampler: Option<Rng>) {
-        let mut referee = Self {
+    fn new(position: &Position, attacker: Player, sampler: Option<Rng>) -> Self {
+        Self {
             attacker,
-            geometry: Geometry::new(position.game()),
+            geometry: Geometry::new(position.game().lines_of(attacker)),
             sampler,
             seen: FxHashSet::default(),
-        };
+        }
+    }
+
+    fn check(win: Arc<Win<4>>, position: &Position, attacker: Player, sampler: Option<Rng>) {
+        let mut referee = Self::new(position, attacker, sampler);
         let cursor = WinCursor::new(win, stones_of(position, attacker));
         referee.play_out(&cursor, position);
     }
 
     fn play_out(&mut self, cursor: &WinCursor<4>, position: &Position) {
+        if position.foul().is_some() && self.attacker == Player::B {
+            return;
+        }
         assert!(position.outcome().is_none(), "{position:?}");
         if !self.seen.insert(*position) {
             return;

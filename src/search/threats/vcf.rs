@@ -12,6 +12,9 @@
 //! A block is forced only if the blocker cannot make a line instead. So where a block is itself a four,
 //! the next four must be played on the cell that stops it.
 //!
+//! Under [fouls](super::fouls) a four of Black's must be no foul, and a four of White's also wins if its
+//! block is one.
+//!
 //! `gaps(side, n)` is the gaps of that side's open lines that lack n stones. A move to a gap of a line
 //! that lacks two is a four, and the gap of one that lacks one is called a *five*.
 
@@ -54,8 +57,8 @@ impl<const N: usize> Searcher<N> {
     pub(super) fn quick_vcf(&mut self, side: Side) -> Option<Vcf> {
         let mut vcf = Vcf::new();
         let candidates = Candidates::Since(Bookmark::START);
-        let is_won = !self.board.gaps(side, 1).is_empty()
-            || self.extend(side, candidates, USUAL_DEPTH, &mut vcf);
+        let is_won = !self.fives(side).is_empty()
+            || self.search_fours(side, candidates, USUAL_DEPTH, &mut vcf);
         is_won.then_some(vcf)
     }
 
@@ -64,20 +67,46 @@ impl<const N: usize> Searcher<N> {
         let mut vcf = Vcf::new();
         let mut depths = [2, 4, 6, 9, USUAL_DEPTH, LONGEST].into_iter();
         let is_won = !self.board.gaps(Attacker, 1).is_empty()
-            || depths.any(|depth| self.extend(Attacker, Candidates::All, depth, &mut vcf));
+            || depths.any(|depth| self.search_fours(Attacker, Candidates::All, depth, &mut vcf));
         is_won.then_some(vcf)
+    }
+
+    /// Most of all searching is done here, so games without fouls get a copy that never asks about them.
+    #[inline(always)]
+    fn search_fours(
+        &mut self,
+        side: Side,
+        candidates: Candidates,
+        depth: usize,
+        vcf: &mut Vcf,
+    ) -> bool {
+        if self.fouls.apply() {
+            self.extend::<true>(side, candidates, depth, vcf)
+        } else {
+            self.extend::<false>(side, candidates, depth, vcf)
+        }
     }
 
     /// Adds at most `depth` fours to `vcf` so that it wins, if they can be found. The side to move
     /// cannot make a line at once.
-    fn extend(&mut self, side: Side, candidates: Candidates, depth: usize, vcf: &mut Vcf) -> bool {
+    fn extend<const FOULS: bool>(
+        &mut self,
+        side: Side,
+        candidates: Candidates,
+        depth: usize,
+        vcf: &mut Vcf,
+    ) -> bool {
         let fours = self.board.shared_gaps(side, 2);
         if fours.all.is_empty() {
             return false;
         }
         self.nodes += 1;
         // The last block may have been a four too, and then only a four that blocks it will do.
-        let must_block = self.board.gaps(side.other(), 1);
+        let must_block = if FOULS {
+            self.fives(side.other())
+        } else {
+            self.board.gaps(side.other(), 1)
+        };
         let cells = match (must_block.first(), candidates) {
             (Some(block), _) if must_block == Bits::single(block) => fours.all & must_block,
             (Some(_), _) => return false,
@@ -92,27 +121,49 @@ impl<const N: usize> Searcher<N> {
                 fours.all
             }
         };
-        for cell in cells & fours.shared {
-            if self.makes_two_fours(side, cell) {
-                vcf.push(cell as u16);
-                return true;
-            }
+        let last_four = if FOULS {
+            // Black's blocks may have made a foul of the cell that stops an old four.
+            let cells = if must_block.is_empty() {
+                fours.all
+            } else {
+                cells
+            };
+            let mut cells = cells.into_iter();
+            cells.find(|&cell| self.is_last_four(side, cell, &fours.shared))
+        } else {
+            let mut cells = (cells & fours.shared).into_iter();
+            cells.find(|&cell| self.makes_two_fours(side, cell))
+        };
+        if let Some(cell) = last_four {
+            vcf.push(cell as u16);
+            return true;
         }
         if depth <= 1 || self.is_out_of_nodes() {
             return false;
         }
         for cell in cells {
-            vcf.push(cell as u16);
+            if FOULS && self.fouls.forbid(self.board.stones(), side, cell) {
+                continue;
+            }
             let before_four = self.board.play(side, cell);
-            let fives = self.board.gaps_since(side, 1, before_four);
-            let block = fives.first().expect("the move is a four");
+            let fives = if FOULS {
+                self.fives(side)
+            } else {
+                self.board.gaps_since(side, 1, before_four)
+            };
+            let Some(block) = fives.first() else {
+                // Black could make only an overline of it.
+                self.board.undo(side, cell, before_four);
+                continue;
+            };
+            vcf.push(cell as u16);
             let before_block = self.board.play(side.other(), block);
             // A four that was forced on the side does not narrow its next choice.
             let next = match candidates {
                 Candidates::Since(_) if must_block.is_empty() => Candidates::Since(before_four),
                 _ => candidates,
             };
-            let is_won = self.extend(side, next, depth - 1, vcf);
+            let is_won = self.extend::<FOULS>(side, next, depth - 1, vcf);
             self.board.undo(side.other(), block, before_block);
             self.board.undo(side, cell, before_four);
             if is_won {
@@ -135,7 +186,8 @@ impl<const N: usize> Searcher<N> {
         fives.len() > 1
     }
 
-    /// Whether `fours` are a VCF for the attacker, who is to move. It leaves the board as it was.
+    /// Whether `fours` are a VCF for the attacker, who is to move. It leaves the board as it was, and knows
+    /// no fouls.
     pub(super) fn is_vcf(&mut self, fours: &[u16]) -> bool {
         let Some((&cell, rest)) = fours.split_first() else {
             return !self.board.gaps(Attacker, 1).is_empty();
@@ -154,6 +206,33 @@ impl<const N: usize> Searcher<N> {
             };
         self.board.undo(Attacker, cell, before);
         is_won
+    }
+
+    /// Under fouls, whether the four on `cell` is itself no foul, and cannot be stopped: it threatens two
+    /// cells, or one where the block is a foul. Only the `shared` cells can threaten two.
+    fn is_last_four(&mut self, side: Side, cell: usize, shared: &Bits<N>) -> bool {
+        if self.fouls.are_of(side) && !shared.contains(cell) {
+            return false;
+        }
+        let before = self.board.play(side, cell);
+        let fives = self.fives(side);
+        let is_foul = |block| self.fouls.forbid(self.board.stones(), side.other(), block);
+        let is_unstoppable = fives.len() > 1 || fives.first().is_some_and(is_foul);
+        self.board.undo(side, cell, before);
+        is_unstoppable && !self.fouls.forbid(self.board.stones(), side, cell)
+    }
+
+    /// Under fouls, the grounds of the rulings that a four relies on, just after it is played: that it
+    /// was no foul, that the other side's fours lead only to overlines, and that any block is a foul.
+    fn grounds_of_four(&self, side: Side, cell: usize, fives: Bits<N>) -> Bits<N> {
+        let stones = self.board.stones();
+        let before = stones.map(|own| own.without(cell));
+        let own = self.fouls.grounds_of_move(before, side, cell);
+        let mut replies = self.board.gaps(side.other(), 1);
+        if fives.len() == 1 {
+            replies |= fives;
+        }
+        own.expect("no foul is tried") | self.fouls.grounds_of_fouls(stones, side.other(), replies)
     }
 
     /// The cells where one extra stone of the other side's might stop `side`'s `vcf`.
@@ -176,11 +255,14 @@ impl<const N: usize> Searcher<N> {
         };
         let cell = usize::from(cell);
         let before_four = self.board.play(side, cell);
-        let fives = self.board.gaps(side, 1);
+        let fives = self.fives(side);
         let mut zones = VcfZones {
             zone: fives.with(cell) | self.board.gaps(side.other(), 2),
             wider: Bits::EMPTY,
         };
+        if self.fouls.apply() {
+            zones.zone |= self.grounds_of_four(side, cell, fives);
+        }
         if WIDER {
             zones.wider = self.board.gaps(side.other(), 3);
         }

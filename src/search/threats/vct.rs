@@ -11,7 +11,8 @@
 //!
 //! As in Allis's threat-space search, the defender is given all the real defences at once, so the
 //! attack is one line of play. Only the counter-fours branch off. That is sound because an extra stone
-//! never hurts the defender, so a win against all those stones is a win against each.
+//! never hurts the defender, so a win against all those stones is a win against each. Under
+//! [fouls](super::fouls) one may, so that holds only if the win's zone has none of them.
 //!
 //! The search can also follow a *template*, which is a win in a similar position. It then tries the
 //! template's move first and searches only a little where that fails. This is Kawano's simulation. A
@@ -105,7 +106,7 @@ impl<const N: usize> Searcher<N> {
         if let Some(vcf) = self.quick_vcf(Attacker) {
             return Some(self.vcf_win(&vcf));
         }
-        let must_block = self.board.gaps(Defender, 1);
+        let must_block = self.fives(Defender);
         if self.is_out_of_nodes() || must_block.len() > 1 {
             return None;
         }
@@ -191,6 +192,8 @@ impl<const N: usize> Searcher<N> {
         since: Option<Bookmark>,
         templates: &[Answer<N>],
     ) -> Option<Arc<Win<N>>> {
+        let stones = self.board.stones();
+        let grounds = self.fouls.grounds_of_move(stones, Attacker, cell)?;
         let before = self.board.play(Attacker, cell);
         let win = self.defend(Outlook {
             depth,
@@ -198,7 +201,7 @@ impl<const N: usize> Searcher<N> {
             templates,
         });
         self.board.undo(Attacker, cell, before);
-        Some(Win::after_move(cell, win?))
+        Some(Win::after_move(cell, grounds, win?))
     }
 
     /// The defender's turn: every reply needs an answer. Against a four, the block is the only reply.
@@ -209,6 +212,9 @@ impl<const N: usize> Searcher<N> {
         let mut threat = Threat::Line;
         if replies.open.len() > 1 {
             threat = self.answer_pass(&mut replies, &mut lost, outlook)?;
+        }
+        if self.fouls.apply() {
+            self.allow_for_fouls(&mut replies, threat);
         }
         let mut counter_fours = Bits::EMPTY;
         if replies.open.len() > 1 {
@@ -224,10 +230,21 @@ impl<const N: usize> Searcher<N> {
                 Some(cell) => self.after_reply(cell, |searcher| searcher.vcf_win(&vcf)),
                 None => self.vcf_win(&vcf),
             };
-            let is_wide = self.pruning.has(Rule::WinZones);
+            let is_wide = self.is_wide(cell, &win.zone);
             replies.answers.push(Answer::new(cell, is_wide, win));
         }
+        if self.fouls.apply() {
+            // A cursor falls back on the first answer, which must then need no stone of its own.
+            replies.answers.sort_by_key(|answer| !answer.is_to_pass());
+        }
         Some(replies.take_win())
+    }
+
+    /// Whether a VCF with this `zone`, after the `reply` or a pass, also answers the moves outside that.
+    #[inline(always)]
+    fn is_wide(&self, reply: Option<usize>, zone: &Bits<N>) -> bool {
+        let given = reply.into_iter().collect();
+        self.pruning.has(Rule::WinZones) && self.fouls.can_do_without(given, zone)
     }
 
     /// Finds what the attacker threatens, which answers every reply outside its zone. A threat slower
@@ -272,8 +289,9 @@ impl<const N: usize> Searcher<N> {
             let before = self.board.play(Defender, cell);
             if let Some(vcf) = self.quick_vcf(Attacker) {
                 replies.open = replies.open.without(cell);
-                if self.pruning.has(Rule::WinZones) {
-                    replies.open &= self.vcf_zone(Attacker, &vcf);
+                let zone = self.vcf_zone(Attacker, &vcf);
+                if self.is_wide(Some(cell), &zone) {
+                    replies.open &= zone;
                 }
                 lost.push(LostReply {
                     cell: Some(cell),
@@ -301,7 +319,7 @@ impl<const N: usize> Searcher<N> {
         // A threat that is slower than a VCF has many defences, too many to give away together. So they
         // are taken singly, and each win also answers the replies outside its zone.
         let is_slow = threat == Threat::Vct;
-        let at_once = if is_slow || !self.pruning.has(Rule::AllDefencesAtOnce) {
+        let mut at_once = if is_slow || !self.pruning.has(Rule::AllDefencesAtOnce) {
             1
         } else {
             MOST_STONES_AT_ONCE
@@ -327,7 +345,15 @@ impl<const N: usize> Searcher<N> {
                 self.board.undo(Defender, cell.into(), before);
             }
             let win = win?;
-            let is_wide = is_slow && use_zones && !replies.open.is_subset(win.zone);
+            let given = stones.iter().map(|&cell| usize::from(cell)).collect();
+            let is_free = self.fouls.can_do_without(given, &win.zone);
+            if !is_free && stones.len() > 1 {
+                // A ruling rests on one of the stones, so they are answered singly.
+                replies.open |= given;
+                at_once = 1;
+                continue;
+            }
+            let is_wide = is_slow && use_zones && is_free && !replies.open.is_subset(win.zone);
             if is_wide {
                 replies.open &= win.zone;
             }

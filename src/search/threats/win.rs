@@ -23,6 +23,7 @@ use crate::game::Bits;
 
 /// The win still works, and is no slower, if any of the defender's stones are taken away. It also works
 /// if they gain stones outside the zone, so long as no two of those lie in one open line of theirs.
+/// Under [fouls](super::fouls), a stone that lies in the zone must not be taken away.
 #[derive(Debug)]
 pub(crate) struct Win<const N: usize> {
     /// The most stones that the attacker needs.
@@ -43,7 +44,7 @@ pub(super) enum WinKind<const N: usize> {
     /// The attacker's move, and the win after it.
     Move(u16, Arc<Win<N>>),
     /// The defender is to move. Each move has an answer, or lets the attacker make a line at once, or is
-    /// the image of such a move under a symmetry of the position.
+    /// a foul, or is the image of such a move under a symmetry of the position.
     Replies(Box<[Answer<N>]>),
     /// The attacker wins as in another position, from which the defender's stones differ only as that
     /// win's zone allows. The attacker's are the same, so under exact k the same lines are spoilt.
@@ -116,11 +117,11 @@ impl<const N: usize> Win<N> {
         })
     }
 
-    /// The win that starts with the attacker's move to `cell`.
-    pub(super) fn after_move(cell: usize, then: Arc<Self>) -> Arc<Self> {
+    /// The win that starts with the attacker's move to `cell`, which is no foul on these `grounds`.
+    pub(super) fn after_move(cell: usize, grounds: Bits<N>, then: Arc<Self>) -> Arc<Self> {
         Arc::new(Self {
             moves: then.moves + 1,
-            zone: then.zone.with(cell),
+            zone: then.zone.with(cell) | grounds,
             steps: then.steps.saturating_add(1),
             kind: WinKind::Move(cell as u16, then),
         })
@@ -203,6 +204,14 @@ impl<const N: usize> Win<N> {
             }
             // No further stone may share an open line with this one, so those lines join the zone.
             zone |= map.lines_through(extra, own[Attacker]);
+        }
+        if map.game.renju() {
+            let needed = own[Defender] & self.zone;
+            if !needed.is_subset(defender) {
+                return None;
+            }
+            // The other stones in those lines are not needed, so they stay out of the zone.
+            zone &= needed | !defender;
         }
         Some(zone)
     }

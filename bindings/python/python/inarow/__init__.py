@@ -31,7 +31,7 @@ from ._results import (
     WinningLine,
 )
 from ._solver import Solver, verify
-from ._words import Cell, Level, Outcome, Player, Status, Verdict
+from ._words import Cell, Foul, Level, Outcome, Player, Status, Verdict
 
 __all__ = [
     "Advice",
@@ -40,6 +40,7 @@ __all__ = [
     "Claim",
     "Counts",
     "ForcedWin",
+    "Foul",
     "Game",
     "IllegalError",
     "Level",

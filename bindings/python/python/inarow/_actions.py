@@ -79,7 +79,12 @@ def checked(numbers: Numbers) -> NDArray[np.int16]:
     return _arrays.narrowed(numbers, np.int16, _NO_ACTION)
 
 
-def replay(game: _native.Game, lists: FlatLists, budget: Budget) -> Grids:
-    """The board after each list. A list with an illegal action gives an illegal board."""
-    cells = game.replay(checked(lists.numbers), lists.lengths, budget.remaining())
-    return cells.reshape(-1, game.cells)
+def replay(
+    game: _native.Game, lists: FlatLists, budget: Budget
+) -> tuple[Grids, dict[int, _native.Position]]:
+    """The board after each list, and by index the positions that a foul has ended.
+
+    A list with an illegal action gives an illegal board.
+    """
+    read = game.replay(checked(lists.numbers), lists.lengths, budget.remaining())
+    return read["boards"].reshape(-1, game.cells), read["positions"]

@@ -29,7 +29,8 @@ _native_game = functools.lru_cache(maxsize=64)(_native.Game)
 class Game:
     """The rules: `Game("connect4")`, or `Game(6, 7, 4, gravity=True)`.
 
-    The names are `tictactoe` (the default), `connect4`, `gomoku` and `gomoku-standard`.
+    The names are `tictactoe` (the default), `connect4`, `gomoku`, `gomoku-standard` and
+    `renju`, which takes no switch but `first`.
     Under `gravity` a stone drops down its column, under `misere` a line loses, and under
     `exact` a run longer than k is no line. `first` is the mark that A plays.
     """
@@ -60,7 +61,7 @@ class Game:
         self._native = _native_game(
             name, bool(gravity), bool(misere), bool(exact), first == "O"
         )
-        self._identity = (self.rows, self.cols, self.k, *self._switches().items())
+        self._identity = (*self._arguments(), *self._switches().items())
 
     @property
     def rows(self) -> int:
@@ -85,6 +86,10 @@ class Game:
     @property
     def exact(self) -> bool:
         return self._native.exact
+
+    @property
+    def renju(self) -> bool:
+        return self._native.renju
 
     @property
     def actions(self) -> int:
@@ -216,6 +221,10 @@ class Game:
         by_ply = [_results.counts(figures, []) for figures in counted["by_ply"]]
         return _results.counts(counted["whole"], by_ply)
 
+    def _arguments(self) -> tuple[str | int, ...]:
+        """The positional arguments that make this game."""
+        return ("renju",) if self.renju else (self.rows, self.cols, self.k)
+
     def _switches(self) -> dict[str, Any]:
         """The keyword arguments that make this game, where they are not the defaults."""
         rules = {"gravity": self.gravity, "misere": self.misere, "exact": self.exact}
@@ -245,17 +254,13 @@ class Game:
         return hash(self._identity)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return functools.partial(Game, **self._switches()), (
-            self.rows,
-            self.cols,
-            self.k,
-        )
+        return functools.partial(Game, **self._switches()), self._arguments()
 
     def __repr__(self) -> str:
         switches = "".join(
             f", {name}={value!r}" for name, value in self._switches().items()
         )
-        return f"Game({self.rows}, {self.cols}, {self.k}{switches})"
+        return f"Game({', '.join(map(repr, self._arguments()))}{switches})"
 
     def __str__(self) -> str:
         return self._native.describe()

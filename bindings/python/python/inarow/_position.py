@@ -12,7 +12,7 @@ from ._limits import checked_limits
 from ._native import IllegalError
 from ._progress import Meter
 from ._results import Perft
-from ._words import Cell, Player, Status
+from ._words import Cell, Foul, Player, Status
 
 if TYPE_CHECKING:
     from ._game import Game
@@ -54,6 +54,19 @@ class Position:
     def moves(self) -> list[Cell]:
         """The moves that led here, as far back as they are known."""
         return [Cell(*cell) for cell in self._native.moves()]
+
+    @property
+    def foul(self) -> Foul | None:
+        """Under renju, the foul that has ended the game."""
+        reason = self._native.foul()
+        return None if reason is None else Foul(reason)
+
+    def forbidden(self) -> dict[Cell, Foul]:
+        """Under renju with Black to move, the cells that would be fouls, each with its reason.
+
+        They are among the legal moves, and lose at once.
+        """
+        return {Cell(*cell): Foul(reason) for cell, reason in self._native.forbidden()}
 
     def status(self, *, time_limit: float | None = None) -> Status:
         """What has happened so far. Only under gravity can that take a search."""

@@ -27,7 +27,7 @@ class Batch:
     grids: Grids
     positions: dict[int, _native.Position] = field(default_factory=dict)
     """They stand in for the grids at their indices, since cells do not say whose turn it is
-    in a set-up position."""
+    in a set-up position, nor that a foul has ended a game."""
 
 
 def read(game: Game, boards: object, request: Request) -> Batch:
@@ -35,19 +35,19 @@ def read(game: Game, boards: object, request: Request) -> Batch:
         array = np.asarray(boards)
         if array.ndim == 1 or (array.ndim == 2 and _numbers_are_text(request)):
             return _read_items(game, array.tolist(), request)
-        return Batch(_read_array(_arrays.as_numbers(array), request))
+        return _read_array(_arrays.as_numbers(array), request)
     if isinstance(boards, str | bytes | Mapping) or not isinstance(boards, Iterable):
         raise TypeError(f"give a list of boards, not one {type(boards).__name__}")
     return _read_items(game, list(boards), request)
 
 
-def _read_array(boards: Numbers, request: Request) -> Grids:
+def _read_array(boards: Numbers, request: Request) -> Batch:
     if boards.ndim == 2 and request.layout in (None, "actions"):
         lists = FlatLists.of_rows(boards)
         if request.layout is None:
             _actions.refuse_one_board(request.game, lists)
         return _read_flat_lists(lists, request)
-    return _read_in_layout(boards, request.observers(len(boards)), request)
+    return Batch(_read_in_layout(boards, request.observers(len(boards)), request))
 
 
 def _read_items(game: Game, items: list[object], request: Request) -> Batch:
@@ -83,14 +83,17 @@ def _read_items(game: Game, items: list[object], request: Request) -> Batch:
         lists = FlatLists.of(list(flat_lists.values()))
         if request.layout is None and len(flat_lists) == len(items):
             _actions.refuse_one_board(request.game, lists)
-        grids[list(flat_lists)] = _read_flat_lists(lists, request)
+        indices = list(flat_lists)
+        replayed = _read_flat_lists(lists, request)
+        grids[indices] = replayed.grids
+        positions |= {indices[at]: it for at, it in replayed.positions.items()}
     if arrays:
         indices = list(arrays)
         observers = request.observers(len(items), is_waiting).of(indices)
         grids[indices] = _read_in_layout(
             _arrays.as_numbers(list(arrays.values())), observers, request
         )
-    return Batch(grids, positions | column["set_up"])
+    return Batch(grids, positions | column["positions"])
 
 
 def _numbers_are_text(request: Request) -> bool:
@@ -98,11 +101,11 @@ def _numbers_are_text(request: Request) -> bool:
     return request.layout is None and request.notation is not None
 
 
-def _read_flat_lists(lists: FlatLists, request: Request) -> Grids:
+def _read_flat_lists(lists: FlatLists, request: Request) -> Batch:
     game = request.game
     if request.layout is None and _actions.are_boards(game, lists, request.budget):
-        return lists.numbers.reshape(-1, game.cells).astype(np.int8)
-    return _actions.replay(game, lists, request.budget)
+        return Batch(lists.numbers.reshape(-1, game.cells).astype(np.int8))
+    return Batch(*_actions.replay(game, lists, request.budget))
 
 
 def _read_in_layout(boards: Numbers, observers: Observers, request: Request) -> Grids:

@@ -66,6 +66,7 @@ class Analysis:
     line: list[Cell] | None
     forced_win: ForcedWin | None
     advice: list[Advice]
+    forbidden: list[Cell]
     svg: str = field(repr=False)
 
     def _repr_svg_(self) -> str:
@@ -189,6 +190,8 @@ class Claim:
     to_move: Player
     value: Outcome
     steps: int
+    against_passes: bool | None = None
+    """For a win under renju, whether the proof also holds if the loser may pass."""
 
 
 def _outcome(label: str | None) -> Outcome | None:
@@ -227,6 +230,7 @@ def analysis(data: dict[str, Any], svg: str) -> Analysis:
         line=_cells(data["line"]),
         forced_win=_forced_win(data["forced_win"]),
         advice=advice(data["advice"]),
+        forbidden=[Cell(*cell) for cell in data["forbidden"]],
         svg=svg,
     )
 
@@ -296,4 +300,5 @@ def claim(data: dict[str, Any]) -> Claim:
         to_move=Player(data["to_move"]),
         value=Outcome(data["value"]),
         steps=data["steps"],
+        against_passes=data.get("against_passes"),
     )

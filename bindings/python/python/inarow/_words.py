@@ -38,6 +38,14 @@ class Status(IntEnum):
     UNKNOWN = 6
 
 
+class Foul(Enum):
+    """What makes a move of Black's a foul under renju."""
+
+    OVERLINE = "overline"
+    DOUBLE_FOUR = "double four"
+    DOUBLE_THREE = "double three"
+
+
 class Verdict(Enum):
     """How a move compares with perfect play. Only a mistake changes the result."""
 

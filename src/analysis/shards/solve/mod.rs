@@ -63,7 +63,7 @@ impl Solver {
     /// that player's wins.
     ///
     /// # Errors
-    /// If there are more than 4,096 shards, or `root` was set up.
+    /// If there are more than 4,096 shards, or `root` was set up or is of renju.
     pub fn solve_shard(
         &self,
         root: &Position,
@@ -97,6 +97,11 @@ impl Solver {
         if root.is_set_up() {
             return Err(SplitError::Whole(
                 "a shard file cannot hold a set-up position",
+            ));
+        }
+        if root.game().renju() {
+            return Err(SplitError::Whole(
+                "renju is not split into shards, since a board does not say whether its last move was a foul",
             ));
         }
         if shard.count() > MOST_SHARDS {

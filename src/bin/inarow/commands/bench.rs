@@ -94,6 +94,11 @@ struct BenchReport {
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let game = self.rules.game()?;
+        if game.renju() {
+            return Err(Failure::usage(
+                "renju has no kernels to measure: its positions are labelled one by one",
+            ));
+        }
         let workload = Workload::new(game);
         let detectors = time(races::detectors(&workload))?;
         let mut counters = Vec::new();

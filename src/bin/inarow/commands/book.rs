@@ -57,6 +57,11 @@ impl Args {
             return self.check(&from, || rest(&limits, started));
         };
         promised_format(path, &[FileFormat::Book])?;
+        if from.game().renju() {
+            return Err(Failure::usage(
+                "renju has no books, since a board does not say whether its last move was a foul",
+            ));
+        }
         let file = OutputFile::create(path)?;
         let mut book = Book::new(from.game());
         if file.is_replaceable() && path.exists() {

@@ -79,6 +79,7 @@ const STOPS: [(&str, StopAt, &str); 3] = [
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let game = self.game.game()?;
+        refuse_renju(game)?;
         let limits = with_affordable_threads(self.limits.limits(None));
         if let Some(depth) = self.depth {
             check_least_memory(&limits)?;
@@ -194,6 +195,7 @@ impl Args {
             }
         };
         let from = self.from.read(&self.game, limits)?;
+        refuse_renju(from.position.game())?;
         crate::progress::finish_on_interrupt();
         let counted = from.position.perft(depth, limits);
         output::print(|out| write(out, &from, &counted))?;
@@ -229,6 +231,13 @@ impl Args {
         }
         Failure::limit(message)
     }
+}
+
+fn refuse_renju(game: Game) -> Result<(), Failure> {
+    if game.renju() {
+        return Err(Failure::usage(CountError::Renju));
+    }
+    Ok(())
 }
 
 impl ViewArgs {

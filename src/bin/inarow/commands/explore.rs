@@ -40,6 +40,10 @@ impl Args {
         let root = self.from.read(&self.rules, &limits)?.position;
         if root.is_set_up() {
             return Err(Failure::usage("a page cannot start from a set-up position"));
+        } else if root.game().renju() {
+            return Err(Failure::usage(
+                "a page of renju is not made: use tree or analyse",
+            ));
         }
         let file = OutputFile::create(&self.output)?;
         let atlas = atlas(root, rest(&limits, started))?;

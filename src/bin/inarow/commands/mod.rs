@@ -56,7 +56,7 @@ pub(crate) enum Command {
     Worksheet(worksheet::Args),
     /// Play against the engine, which thinks for up to 3 seconds a move
     Play(play::Args),
-    /// Play gomoku through the Gomocup protocol, on standard input and output
+    /// Play gomoku or renju through the Gomocup protocol, on standard input and output
     Engine(engine::Args),
     /// Put the shards of a count or a solve together into the whole answer
     Merge(merge::Args),

@@ -112,7 +112,8 @@ impl Args {
             saved = at.conclude(run.saved, run.answer.value.is_none());
             run.answer
         } else if self.maker_breaker {
-            let no_game = || Failure::usage("--maker-breaker does not go with gravity or exact k");
+            let no_game =
+                || Failure::usage("--maker-breaker does not go with gravity, exact k or renju");
             solver
                 .solve_maker_breaker(&from.position)
                 .ok_or_else(no_game)?
@@ -172,6 +173,7 @@ pub(super) fn write_proof(
     let failure = |error| match error {
         ProofError::Write(error) => Failure::unwritten(&path, error),
         ProofError::Shards(error) => error.into(),
+        ProofError::Foul => Failure::refused(format_args!("{error}: {result}")),
         _ => Failure::limit(format_args!("{error}: {result}")),
     };
     file.fill(|out| write(out).map_err(failure))

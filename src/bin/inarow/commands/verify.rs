@@ -90,5 +90,10 @@ fn write_text(out: &mut impl Write, claim: &Claim) -> io::Result<()> {
         claim.board,
         claim.game.player_name(claim.to_move),
         claim.value
-    )
+    )?;
+    match claim.against_passes {
+        Some(true) => writeln!(out, "It holds even if the loser may pass."),
+        Some(false) => writeln!(out, "It assumes that nobody passes."),
+        None => Ok(()),
+    }
 }

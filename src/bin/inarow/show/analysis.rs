@@ -12,6 +12,8 @@ use crate::show::words::{self, or_unknown};
 const SCREEN_WIDTH: usize = 80;
 /// On a large board, a list of equal moves is cut to so many.
 const MOST_NAMES: usize = 12;
+/// Marks a cell where Black would foul.
+const FOUL: &str = "#";
 
 /// Writes the board with each move's result, then the status and value, then the advice and the open
 /// lines.
@@ -35,6 +37,9 @@ pub(crate) fn write(
     view.write_key(out)?;
     writeln!(out)?;
     view.write_status(out)?;
+    if let Some(cells) = &view.explanation.forbidden {
+        write_row(out, &format!("Fouls ({FOUL}):"), cells)?;
+    }
     view.write_perfect_play(out)?;
     view.write_advice(out)?;
     if view.is_brief() {
@@ -61,6 +66,13 @@ impl View<'_> {
 
     /// What the board shows on `cell`: the result of moving there, or else its stone.
     fn entry(&self, cell: Cell) -> Entry {
+        if self.analysis.forbidden.contains(&cell) {
+            return Entry {
+                text: FOUL.to_owned(),
+                caption: self.reading.name(cell),
+                style: palette::result(Player::A, Some(Outcome::B)),
+            };
+        }
         let option = self.analysis.moves.iter().find(|it| it.cell == cell);
         let mut ranked = self.analysis.advice.iter().zip(1..);
         if option.is_some_and(|option| option.value.is_none())

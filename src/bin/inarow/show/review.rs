@@ -28,6 +28,9 @@ pub(crate) fn write(
     view.write_table(out)?;
     let status = palette.paint(palette::STRONG, or_unknown(review.status));
     writeln!(out, "\nStatus: {status}.")?;
+    if let (Some(foul), Some(last)) = (review.foul, review.moves.last()) {
+        writeln!(out, "{} was a foul: {foul}.", view.name(last.number))?;
+    }
     view.write_mistakes(out)?;
     view.write_turning_point(out)?;
     view.write_unknowns(out)?;
@@ -105,6 +108,9 @@ impl View<'_> {
 
     fn remarks(&self, played: &ReviewedMove) -> Vec<String> {
         let mut remarks = Vec::new();
+        if played.number == self.review.moves.len() {
+            remarks.extend(self.review.foul.map(|foul| format!("a foul: {foul}")));
+        }
         if let Some(fault) = self.fault(played) {
             remarks.push(fault);
             if let Some(best) = &played.instead {

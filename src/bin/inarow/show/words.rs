@@ -6,7 +6,7 @@ use inarow::{Cell, ParseError, Reading, Setting};
 use thousands::Separable;
 
 pub(crate) const LEGALITY_UNKNOWN: &str =
-    "a limit was reached before an order of drops that builds this board was found or ruled out";
+    "a limit was reached before an order of moves that builds this board was found or ruled out";
 
 /// A whole number with commas between its thousands.
 pub(crate) fn grouped(number: impl Display) -> String {
@@ -58,6 +58,7 @@ pub(crate) fn with_flags(error: ParseError) -> ParseError {
         Setting::LineLength => "-k or --game".to_owned(),
         Setting::Gravity => "--gravity".to_owned(),
         Setting::Exact => "--exact".to_owned(),
+        Setting::Renju => "--game renju".to_owned(),
         Setting::Misere => "--misere".to_owned(),
         Setting::BottomFirst => "--bottom-first".to_owned(),
         Setting::FirstToMove => "--to-move a".to_owned(),

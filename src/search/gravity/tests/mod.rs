@@ -79,7 +79,7 @@ fn build(game: Game, limits: &Limits, off: Option<Rule>) -> Box<dyn Engine> {
 fn build_on(cpu: CpuPath, game: Game, limits: &Limits, off: Option<Rule>) -> Box<dyn Engine> {
     let pruning = Pruning::without(off.as_slice());
     let follow_up = FollowUpPlay::of(game).unwrap();
-    let colours = SwappableColours::of(game);
+    let colours = SwappableColours::of(game).unwrap();
     engine_with(follow_up, colours, limits, Setup { cpu, pruning }).unwrap()
 }
 

@@ -183,7 +183,11 @@ impl<const N: usize> Expansion<'_, N> {
                 searcher.is_vcf(&fours).then(|| searcher.vcf_win(&fours))?
             }
             Step::Move { cell, moves, next } => {
-                let win = Win::after_move(cell, self.build(next, situation.after(cell), searcher)?);
+                let win = Win::after_move(
+                    cell,
+                    Bits::EMPTY,
+                    self.build(next, situation.after(cell), searcher)?,
+                );
                 (win.moves <= moves).then_some(win)?
             }
             Step::Replies {

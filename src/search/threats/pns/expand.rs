@@ -3,7 +3,7 @@
 //! A leaf is won at once, or given up, or gets a list of moves. Each move has a *cost*, which is the
 //! network's guess at the leaves that its proof will take. Any move of the attacker's may be left out,
 //! since that can only lose a win. A move of the defender's is left out only if it ignores a four, or a
-//! win already answers it, or it is the image of a move that is listed.
+//! win already answers it, or it is a foul, or it is the image of a move that is listed.
 
 use std::sync::Arc;
 
@@ -153,7 +153,7 @@ impl<const N: usize> Expander<N> {
     fn expand_attacks(&mut self, leaf: &Leaf<N>) -> Option<Box<Expansion<N>>> {
         self.searcher.allow(NODES_FOR_A_THREAT);
         let empty = self.searcher.board.empty();
-        let must_block = self.searcher.board.gaps(Defender, 1);
+        let must_block = self.searcher.fives(Defender);
         let (threat, moves) = match must_block.len() {
             0 => match self.searcher.parries_of_defenders_vcf() {
                 Some(parries) => (Threat::Vcf, parries & empty),
@@ -162,6 +162,7 @@ impl<const N: usize> Expander<N> {
             1 => (Threat::Line, must_block),
             _ => return None,
         };
+        let moves = self.searcher.fouls.allowed(leaf.stones, Attacker, moves);
         let moves = self.without_images(moves);
         let Estimate {
             cost,
@@ -228,7 +229,7 @@ impl<const N: usize> Expander<N> {
                 && defence.is_open(cell.into())
                 && let Some(win) = self.answer_as_before(cell.into(), &answer.win)
             {
-                defence.answer(cell.into(), win, self.searcher.pruning);
+                defence.answer(cell.into(), win, self.searcher.pruning, self.searcher.fouls);
             }
         }
         let moves = defence.replies.open;
@@ -278,6 +279,9 @@ impl<const N: usize> Expander<N> {
             if let Some(win) = after_pass {
                 replies.answer(None, win, searcher.pruning.has(Rule::WinZones));
             }
+        }
+        if searcher.fouls.apply() {
+            searcher.allow_for_fouls(&mut replies, threat);
         }
         // With no threat of a line or a VCF there are many replies, so their images are worth dropping.
         if threat >= Threat::Vct {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::evaluate::{Side, Stones, Threat};
 use crate::game::Bits;
 use crate::search::pruning::{Pruning, Rule};
+use crate::search::threats::fouls::Fouls;
 use crate::search::threats::replies::Replies;
 use crate::search::threats::win::{Answer, Win};
 
@@ -132,7 +133,7 @@ impl<const N: usize> Defence<N> {
         self.replies.open.contains(cell)
     }
 
-    pub(super) fn answer(&mut self, cell: usize, win: Arc<Win<N>>, pruning: Pruning) {
+    pub(super) fn answer(&mut self, cell: usize, win: Arc<Win<N>>, pruning: Pruning, fouls: Fouls) {
         let is_smallest = self
             .template
             .as_ref()
@@ -144,7 +145,9 @@ impl<const N: usize> Defence<N> {
         // own zone the whole board, so that it answers nothing further up. That is worth while only
         // where the attacker threatens no line and no VCF, and so there are many replies.
         let is_worth_while = win.is_vcf() || self.threat >= Threat::Vct;
-        let use_zone = is_worth_while && pruning.has(Rule::WinZones);
+        let use_zone = is_worth_while
+            && pruning.has(Rule::WinZones)
+            && fouls.can_do_without(Bits::single(cell), &win.zone);
         self.replies.answer(Some(cell), win, use_zone);
     }
 }

@@ -12,7 +12,7 @@ use super::Attacks;
 use super::expand::Leaf;
 use super::node::{Defence, Expansion, NodeId, TreeEdge, TreeNode};
 use super::templates::{self, Template};
-use super::tree::{Path, PathNode, Tree};
+use super::tree::{Path, PathNode, ROOT, Tree};
 use crate::evaluate::{Side, Threat};
 
 /// An attack that makes no use of the four just before it looks this many times dearer. Otherwise the
@@ -40,6 +40,8 @@ const MOST_TRIES: usize = 4;
 enum Latitude {
     BestOnly,
     NextBestToo,
+    /// As that, and a node with no move left to try is brought up to date.
+    Mending,
 }
 
 impl TreeEdge {
@@ -80,6 +82,13 @@ impl<const N: usize> Tree<N> {
         })
     }
 
+    /// For when a selection has found no leaf. A node whose moves have all been given up by way of other
+    /// parents has not heard of that, and may draw every descent to itself. This tells it.
+    pub(crate) fn mend(&mut self) {
+        let root = PathNode { id: ROOT, cell: 0 };
+        self.descend(root, None, Latitude::Mending, &mut Path::new());
+    }
+
     /// Extends `path` through `here` to a free leaf, and returns what `template` has become there.
     fn descend(
         &mut self,
@@ -101,6 +110,9 @@ impl<const N: usize> Tree<N> {
                 return Some(template);
             };
             let Some(&edge) = self.next_move(node, expansion, &tried) else {
+                if choice == Latitude::Mending {
+                    self.refresh(here.id);
+                }
                 break;
             };
             let cell = edge.cell;

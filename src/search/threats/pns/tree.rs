@@ -15,6 +15,7 @@ use super::expand::{Expanded, LeafResult};
 use super::node::{Defence, Expansion, NO_NODE, NodeId, TreeEdge, TreeNode};
 use crate::evaluate::{Side, Stones, Threat, with_stone};
 use crate::search::pruning::Pruning;
+use crate::search::threats::fouls::Fouls;
 use crate::search::threats::win::Win;
 
 pub(crate) const ROOT: NodeId = 0;
@@ -52,6 +53,7 @@ pub(in crate::search) struct RepliesAnswered {
 pub(crate) struct Tree<const N: usize> {
     pub(super) attacks: Attacks,
     pruning: Pruning,
+    fouls: Fouls,
     pub(crate) nodes: Vec<TreeNode<N>>,
     /// The transposition table. The stones say whose turn it is, since nobody passes in the tree.
     ids: HashTable<NodeId>,
@@ -70,6 +72,7 @@ impl<const N: usize> Tree<N> {
         let mut tree = Self {
             attacks,
             pruning,
+            fouls: Fouls::default(),
             nodes: Vec::new(),
             ids: HashTable::new(),
             expansion_bytes: 0,
@@ -77,6 +80,12 @@ impl<const N: usize> Tree<N> {
         };
         tree.find_or_insert(TreeNode::leaf(stones, to_move, FIRST_GUESS));
         tree
+    }
+
+    /// A tree of a game with fouls must be told of them, or its zones would be too small.
+    pub(in crate::search::threats) fn under(mut self, fouls: Fouls) -> Self {
+        self.fouls = fouls;
+        self
     }
 
     pub(crate) fn root(&self) -> &TreeNode<N> {
@@ -188,7 +197,7 @@ impl<const N: usize> Tree<N> {
         };
         let summary = match &mut expansion.defence {
             Some(defence) => self.sum_of_replies(&expansion.edges, defence),
-            None => self.best_of_attacks(&expansion),
+            None => self.best_of_attacks(self.node(id).stones, &expansion),
         };
         let node = &mut self.nodes[id as usize];
         node.expansion = Some(expansion);
@@ -201,7 +210,7 @@ impl<const N: usize> Tree<N> {
     }
 
     /// An OR node: one winning move is enough.
-    fn best_of_attacks(&self, expansion: &Expansion<N>) -> Summary<N> {
+    fn best_of_attacks(&self, stones: Stones<N>, expansion: &Expansion<N>) -> Summary<N> {
         for edge in &expansion.edges {
             if let Some(child) = self.child(edge)
                 && let Some(win) = &child.win
@@ -209,7 +218,10 @@ impl<const N: usize> Tree<N> {
                 return Summary {
                     cost: 1.0 + WASTE * child.cost,
                     proof_number: 0.0,
-                    win: Some(Win::after_move(edge.cell.into(), win.clone())),
+                    win: Some(
+                        self.fouls
+                            .win_after_move(stones, edge.cell.into(), win.clone()),
+                    ),
                 };
             }
         }
@@ -235,7 +247,7 @@ impl<const N: usize> Tree<N> {
                 && let Some(child) = self.child(edge)
                 && let Some(win) = &child.win
             {
-                defence.answer(edge.cell.into(), win.clone(), self.pruning);
+                defence.answer(edge.cell.into(), win.clone(), self.pruning, self.fouls);
                 defence.answered_cost += child.cost;
             }
         }

@@ -4,12 +4,14 @@ use inarow::{Cell, Game, Player, Position};
 
 use super::protocol::{Axes, Point, Stone};
 
-/// Our stones are A's.
+/// Our stones are A's, whoever began.
 pub(super) struct Board {
     /// Five in a row on a board of this shape. The rule may change at any time.
     pub(super) game: Game,
-    axes: Axes,
+    pub(super) axes: Axes,
     cells: Vec<Option<Player>>,
+    /// Who would move next.
+    next: Player,
 }
 
 impl Board {
@@ -19,7 +21,12 @@ impl Board {
             return Err("the board has no room for five in a row".to_owned());
         }
         let cells = vec![None; game.cells()];
-        Ok(Self { game, axes, cells })
+        Ok(Self {
+            game,
+            axes,
+            cells,
+            next: Player::A,
+        })
     }
 
     /// The manager's name for a cell.
@@ -46,21 +53,24 @@ impl Board {
         if cell.is_some() {
             return Err(format!("{} is taken", stone.point));
         }
-        *cell = Some(if stone.is_ours { Player::A } else { Player::B });
+        let owner = if stone.is_ours { Player::A } else { Player::B };
+        *cell = Some(owner);
+        self.next = owner.opponent();
         Ok(())
     }
 
     pub(super) fn take_back(&mut self, point: Point) -> Result<(), String> {
-        self.cell(point)?.take().ok_or("that cell is empty")?;
+        self.next = self.cell(point)?.take().ok_or("that cell is empty")?;
         Ok(())
     }
 
-    /// Leaves only `stones` on the board. If one of them is wrong, the board stays as it was.
+    /// Leaves only `stones` on the board, with us to move. If one of them is wrong, the board stays as it was.
     pub(super) fn replace(&mut self, stones: &[Stone]) -> Result<(), String> {
         let mut board = Self::new(self.game.rows(), self.game.cols(), self.axes)?;
         for &stone in stones {
             board.place(stone)?;
         }
+        board.next = Player::A;
         *self = board;
         Ok(())
     }
@@ -70,10 +80,41 @@ impl Board {
         for owner in self.cells.iter_mut().flatten() {
             *owner = owner.opponent();
         }
+        self.next = self.next.opponent();
     }
 
     /// The position under the rules of `game`, with us to move.
     pub(super) fn position(&self, game: Game) -> Result<Position, &'static str> {
-        Position::set_up(game, &self.cells, Player::A).map_err(|_| "the game is over")
+        self.position_for(game, Player::A).ok_or("the game is over")
+    }
+
+    /// Black's fouls, if Black is to move next.
+    pub(super) fn forbidden(&self, game: Game) -> Vec<Point> {
+        let fouls = self.position_for(game, self.next).map(|it| it.forbidden());
+        let fouls = fouls.into_iter().flatten();
+        fouls.map(|(cell, _)| self.point(cell)).collect()
+    }
+
+    /// Under renju the colours matter, and the protocol does not give them. The `mover` is White if they
+    /// have fewer stones, and otherwise Black.
+    fn position_for(&self, game: Game, mover: Player) -> Option<Position> {
+        let count = |player| {
+            self.cells
+                .iter()
+                .flatten()
+                .filter(|&&it| it == player)
+                .count()
+        };
+        let is_white = game.renju() && count(mover) < count(mover.opponent());
+        let colour = if is_white { Player::B } else { Player::A };
+        let recolour = |owner| {
+            if owner == mover {
+                colour
+            } else {
+                colour.opponent()
+            }
+        };
+        let cells: Vec<_> = self.cells.iter().map(|cell| cell.map(recolour)).collect();
+        Position::set_up(game, &cells, colour).ok()
     }
 }

@@ -1,4 +1,4 @@
-//! `inarow engine`: plays gomoku for a match manager, or analyses for a board program.
+//! `inarow engine`: plays gomoku or renju for a match manager, or analyses for a board program.
 //!
 //! The [`manager`] sends lines, which [`protocol`] turns into requests. The [`Brain`] holds the [`board`]
 //! and answers each request. It asks the [`clock`] how long it may think, and the [`player`] for a move.
@@ -119,7 +119,7 @@ impl Brain {
                 return Ok(None);
             }
             Request::ShowLimits => Reply::Limits(self.player.own_limits().clone()),
-            Request::ShowForbidden => Reply::NothingForbidden,
+            Request::ShowForbidden => Reply::Forbidden(self.forbidden()),
             Request::YixinOpening => Reply::YixinOpening(self.open(asked)?),
             Request::YixinChoice(number) => {
                 let swaps = self.move_unless_worse(asked)?.is_none();
@@ -147,7 +147,15 @@ impl Brain {
     }
 
     fn game(&mut self) -> Result<Game, String> {
-        protocol::game_under_rule(self.board()?.game, self.rule)
+        protocol::game_under_rule(self.board.as_ref().ok_or(NO_BOARD)?, self.rule)
+    }
+
+    /// Yixin-Board waits for this list, so it gets one even where there is no game.
+    fn forbidden(&mut self) -> Vec<Point> {
+        match (self.game(), &self.board) {
+            (Ok(game), Some(board)) => board.forbidden(game),
+            _ => Vec::new(),
+        }
     }
 
     fn position(&mut self) -> Result<Position, String> {

@@ -86,7 +86,7 @@ pub(super) enum Reply {
     /// The candidates so far, the best first. There is at least one.
     Thinking(Vec<Candidate>),
     Limits(Limits),
-    NothingForbidden,
+    Forbidden(Vec<Point>),
     YixinOpening(Vec<Point>),
     YixinChoice {
         number: u8,
@@ -185,13 +185,16 @@ fn until_done<T>(
     Err("the board has no DONE".to_owned())
 }
 
-/// `game` as `INFO rule` would have it played.
-pub(super) fn game_under_rule(game: Game, rule: i64) -> Result<Game, String> {
+/// The game that `INFO rule` would have played on `board`. To Yixin-Board, renju is 2.
+pub(super) fn game_under_rule(board: &Board, rule: i64) -> Result<Game, String> {
+    let is_renju = rule == 4 || (rule == 2 && board.axes == Axes::RowFirst);
     match rule {
-        0 => Ok(game),
-        1 => Ok(game.with_exact(true)),
+        0 => Ok(board.game),
+        1 => Ok(board.game.with_exact(true)),
+        _ if is_renju && board.game == Game::GOMOKU => Ok(Game::RENJU),
+        _ if is_renju => Err("renju is played only on 15x15".to_owned()),
         _ => Err(format!(
-            "rule {rule} is not played: only 0 (five or more) and 1 (exactly five) are; renju, caro and continuous games are not"
+            "rule {rule} is not played: only 0 (five or more), 1 (exactly five) and 4 (renju) are; caro and continuous games are not"
         )),
     }
 }
@@ -289,7 +292,14 @@ impl fmt::Display for Reply {
                     (limits.memory() >> 10).max(1).ilog2()
                 )
             }
-            Self::NothingForbidden => write!(f, "FORBID ."),
+            Self::Forbidden(points) => {
+                let digits = |Point(x, y): &Point| format!("{x:02}{y:02}");
+                write!(
+                    f,
+                    "FORBID {}.",
+                    points.iter().map(digits).collect::<String>()
+                )
+            }
             Self::YixinOpening(points) => {
                 let line = |(point, number): (&Point, u8)| {
                     format!("MESSAGE SWAP2 MOVE{number} {} {}", point.0, point.1)

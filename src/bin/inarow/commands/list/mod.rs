@@ -231,6 +231,7 @@ fn write_rows(
 impl From<SampleError> for Failure {
     fn from(error: SampleError) -> Self {
         match error {
+            SampleError::Renju => Self::usage(error),
             SampleError::NoMatch => Self::refused(error),
             SampleError::TooRare(_) => Self::limit(format_args!(
                 "{error}. Loosen the filters, or give a --time-limit to go on trying for that long"

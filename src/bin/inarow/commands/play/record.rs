@@ -93,7 +93,9 @@ fn size(game: Game) -> String {
 
 /// Gomoku's rules have Gomocup's numbers, which other programs read. The rest are spelt out.
 fn rules(game: Game) -> String {
-    if game.k() == 5 && !game.gravity() && !game.misere() {
+    if game.renju() {
+        return "4".to_owned();
+    } else if game.k() == 5 && !game.gravity() && !game.misere() {
         return u8::from(game.exact()).to_string();
     }
     let mut text = format!("{} in a row", game.k());

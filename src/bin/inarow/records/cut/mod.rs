@@ -3,6 +3,7 @@
 mod csv;
 pub(super) mod json;
 mod record;
+mod rif;
 mod source;
 mod stream;
 mod syntax;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::rif;
 use crate::records::Result;
 use crate::text::{self, Charset, Input, Text};
 
@@ -14,6 +15,8 @@ pub(crate) struct Source {
     pub(in crate::records) consumed: Arc<AtomicU64>,
     /// The length of the text, if it is not the file's own but was made by `of_lines`.
     pub(in crate::records) rewritten: Option<u64>,
+    /// Whether the text is a table that is being made from RenjuNet's XML.
+    pub(in crate::records) is_from_xml: bool,
 }
 
 impl Source {
@@ -23,10 +26,14 @@ impl Source {
             file,
             consumed: consumed.clone(),
         };
+        let mut text = text::open(counted, charset)?;
+        let is_from_xml;
+        (text.bytes, is_from_xml) = rif::convert(text.bytes)?;
         Ok(Self {
-            text: text::open(counted, charset)?,
+            text,
             consumed,
             rewritten: None,
+            is_from_xml,
         })
     }
 
@@ -41,13 +48,15 @@ impl Source {
                 was_gzipped: false,
             },
             consumed: Arc::default(),
+            is_from_xml: false,
         }
     }
 
     /// The length of the text, if that follows from the `file_size`.
     pub(in crate::records) fn length(&self, file_size: u64) -> Option<u64> {
-        let is_as_saved =
-            !self.text.was_gzipped && self.text.charset.unwrap_or_default() == Charset::UTF_8;
+        let is_as_saved = !self.is_from_xml
+            && !self.text.was_gzipped
+            && self.text.charset.unwrap_or_default() == Charset::UTF_8;
         self.rewritten.or(is_as_saved.then_some(file_size))
     }
 }

@@ -85,6 +85,8 @@ impl Chunk {
 impl Stream {
     pub(in crate::records) fn new(source: Source, is_interactive: bool) -> Self {
         Self {
+            // A message then counts the games, and not the header that they were given.
+            line: u64::from(!source.is_from_xml),
             charset: source.text.charset.map(|_| Charset::UTF_8),
             source,
             buffer: Vec::new(),
@@ -93,7 +95,6 @@ impl Stream {
             is_at_end: false,
             is_interactive,
             offset: 0,
-            line: 1,
             newline: None,
         }
     }
@@ -150,6 +151,8 @@ impl Stream {
     fn unit(&self) -> &'static str {
         if self.source.rewritten.is_some() {
             "record"
+        } else if self.source.is_from_xml {
+            "game"
         } else {
             "line"
         }

@@ -56,7 +56,9 @@ pub(super) fn of(stream: &mut Stream, request: &Request<'_>) -> Result<Container
         .iter()
         .any(|it| opens_with(opening, it))
     {
-        return refuse("the file is XML or HTML: export its games as CSV, JSON or SGF");
+        return refuse(
+            "the file is XML or HTML, and not RenjuNet's database: export its games as CSV, JSON or SGF",
+        );
     } else if let Some(container) = by_opening(stream, opening, &lines, request.parser) {
         return Ok(container);
     }

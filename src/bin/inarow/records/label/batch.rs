@@ -60,7 +60,7 @@ impl<'a> BatchLabeller<'a> {
         let reader = layout.reader.as_ref()?;
         let game = reader.game();
         // Under these rules a board's legality or its status may take a search.
-        let needs_search = game.gravity() || game.exact();
+        let needs_search = game.gravity() || game.exact() || game.renju();
         let is_in_cells = match &layout.place {
             Place::Field(field) => field.path.is_empty(),
             place => matches!(place, Place::Cells { .. }),
