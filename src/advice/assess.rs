@@ -5,7 +5,7 @@ use super::tactics::{Tactician, Tactics};
 use super::turn::Turn;
 use crate::evaluate::playing::input::Move;
 use crate::evaluate::playing::{Activations, Encoder, Family, Input, Network, Situation};
-use crate::game::{Game, MAX_WORDS};
+use crate::game::{Game, MAX_WORDS, Player};
 use crate::runtime::CpuPath;
 use crate::search::threats::tactics::WinningMove;
 
@@ -79,6 +79,19 @@ pub(super) fn assessor(game: Game) -> Box<dyn Assessor> {
     by_network.unwrap_or_else(|| Box::new(ByRollout::new(game)))
 }
 
+/// The network's `value` for `mover`. It has learnt from gomoku, so under renju it overrates Black.
+fn allowing_for_fouls(game: Game, mover: Player, value: f32) -> f32 {
+    /// What Black's odds are multiplied by. From openings that the network finds even, Black scores
+    /// about three in ten against this engine.
+    const BLACKS_HANDICAP: f32 = 0.45;
+    let factor = match mover {
+        _ if !game.renju() => return value,
+        Player::A => BLACKS_HANDICAP,
+        Player::B => BLACKS_HANDICAP.recip(),
+    };
+    factor * value / (factor * value + 1.0 - value)
+}
+
 /// `None` unless lines are 3 to 8 cells long.
 pub(crate) fn by_network(game: Game, network: &Network) -> Option<Box<dyn Assessor + '_>> {
     if game.cells() <= 256 {
@@ -138,7 +151,7 @@ impl<const N: usize> Assessor for ByNetwork<'_, N> {
         Assessment::Open(Estimate {
             moves: &self.encoder.input.moves,
             policy: &self.activations.policy,
-            value: self.activations.value,
+            value: allowing_for_fouls(self.game, turn.mover, self.activations.value),
             is_narrow: situation.is_threatened || self.game.gravity(),
         })
     }
