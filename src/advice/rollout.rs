@@ -7,10 +7,10 @@
 use fastrand::Rng;
 
 use super::assess::{Assessment, Assessor, Estimate};
-use super::tactics::Tactics;
+use super::tactics::{Tactician, Tactics};
 use super::turn::Turn;
 use crate::evaluate::playing::input::Move;
-use crate::game::{Game, Geometry, MAX_WORDS};
+use crate::game::{Bits, Game, Geometry, MAX_WORDS};
 
 /// The weight of a line that lacks one stone. No sum of other lines' weights comes up to it.
 const COMPLETES: i32 = 1 << 23;
@@ -36,6 +36,8 @@ struct Weights {
 
 pub(super) struct ByRollout {
     geometry: Geometry<MAX_WORDS>,
+    /// Only under renju, to keep fouls out of the moves. The rollouts themselves know of none.
+    tactician: Option<Tactician<MAX_WORDS>>,
     /// The cells of each line, and the lines through each cell.
     lines: Vec<Vec<u16>>,
     through: Vec<Vec<u16>>,
@@ -64,6 +66,7 @@ impl ByRollout {
         };
         Self {
             geometry,
+            tactician: game.renju().then(|| Tactician::new(game)).flatten(),
             lines,
             through,
             weights: empty_board.clone(),
@@ -127,6 +130,15 @@ impl ByRollout {
         Some(makes_line)
     }
 
+    fn tactics(&mut self, turn: &Turn, playable: Bits<MAX_WORDS>) -> Option<Tactics<MAX_WORDS>> {
+        if let Some(tactician) = &mut self.tactician {
+            return Some(tactician.look(turn));
+        }
+        let stones @ [own, other] = turn.stones();
+        let completions = stones.map(|stones| self.geometry.completions(stones) & !(own | other));
+        Tactics::of_lines(self.geometry.game, playable, completions)
+    }
+
     /// The mover's expected score. A longer rollout says less, and a wider margin more.
     fn roll_out(&mut self) -> f32 {
         let mut plies = 0;
@@ -155,8 +167,7 @@ impl Assessor for ByRollout {
         let game = self.geometry.game;
         let stones @ [own, other] = turn.stones();
         let playable = self.geometry.playable(own | other);
-        let completions = stones.map(|stones| self.geometry.completions(stones) & !(own | other));
-        let moves = match Tactics::of_lines(game, playable, completions) {
+        let moves = match self.tactics(turn, playable) {
             Some(Tactics::Decided(result, cell)) => return Assessment::Decided(result, cell),
             Some(Tactics::Moves { moves, .. }) => moves,
             None => playable,

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
 use super::assess::{Assessment, assessor};
+use super::rollout::ByRollout;
 use super::turn::Turn;
 use super::{Adviser, Chance, Effort, ProvedMove};
 use crate::game::{Game, Outcome, Position};
@@ -179,4 +180,18 @@ fn an_estimate_never_looks_certain() {
         ("38%".to_owned(), 0.375)
     );
     assert_eq!(shown(Chance::WON), ("100%".to_owned(), 1.0));
+}
+
+#[test]
+fn neither_the_network_nor_a_rollout_offers_a_foul() {
+    let game = Game::RENJU;
+    let position = Position::parse(game, "h8 a1 i8 a3 j9 o1 j10 o3").unwrap();
+    let foul = position.forbidden()[0].0;
+    for mut assessor in [assessor(game), Box::new(ByRollout::new(game))] {
+        let Assessment::Open(estimate) = assessor.assess(&Turn::of(&position)) else {
+            panic!("no tactic settles it");
+        };
+        let mut cells = estimate.moves.iter().map(|it| game.cell(it.cell.into()));
+        assert!(cells.all(|cell| cell != foul));
+    }
 }
