@@ -99,6 +99,14 @@ fn a_strategy_keeps_the_value_against_every_reply() {
         assert_eq!(known.value, solver.value(&position), "{position}");
     }
     let from_book = hurried(&book);
+    for seed in 0..10 {
+        let first = from_book
+            .with_level(inarow::Level::Perfect, seed)
+            .choose(&start)
+            .unwrap();
+        let after = start.play(first.cell).unwrap();
+        assert!(after.children().all(|(_, reply)| book.holds(&reply)));
+    }
     for position in [start]
         .into_iter()
         .chain(start.children().map(|(_, child)| child))
@@ -320,6 +328,50 @@ fn a_sample_of_connect_four_s_book_is_solved_afresh() {
     for (position, known) in sample {
         assert_eq!(solver.evaluate(&position), known, "{position}");
     }
+}
+
+#[test]
+fn black_follows_the_built_in_books_to_a_win() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for game in [Game::GOMOKU, Game::GOMOKU_STANDARD] {
+        let book = Book::built_in(game).unwrap();
+        assert!(book.to_bytes().len() < 2_000_000 && book.holds(&Position::new(game)));
+        let centre = Position::parse(game, "h8").unwrap();
+        let from_book = hurried(&book);
+        for (cell, child) in centre.children() {
+            assert_eq!(from_book.value(&child), Some(Outcome::A), "{cell:?}");
+        }
+        // With no time limit, advice has a fixed number of nodes, which are far too few to prove an opening.
+        for reply in ["i9", "a1"] {
+            let mut position = Position::parse(game, &format!("h8 {reply}")).unwrap();
+            while position.outcome().is_none() {
+                let advice =
+                    &Solver::new(Limits::default().with_threads(1)).advise(&position, 1)[0];
+                let mut cell = advice.cell;
+                if position.to_move() == Some(inarow::Player::A) {
+                    assert_eq!(advice.chance.get(), 1.0, "{position}");
+                } else if rng.u8(..4) == 0 {
+                    cell = rng.choice(position.legal_moves()).unwrap();
+                }
+                position = position.play(cell).unwrap();
+            }
+            assert_eq!(position.outcome(), Some(Outcome::A));
+        }
+    }
+}
+
+#[test]
+fn a_review_says_where_black_left_the_book_and_calls_it_no_mistake() {
+    let start = Position::new(Game::GOMOKU);
+    let moves = [(7, 7), (6, 7), (0, 0)].map(|(row, col)| inarow::Cell::new(row, col));
+    let review = Solver::new(Limits::default().with_time(Duration::ZERO))
+        .review(&start, &moves)
+        .unwrap();
+    assert_eq!(
+        (review.left_proved_path, review.mistakes),
+        (Some(3), Vec::new())
+    );
+    assert_eq!(review.moves[1].after.value, Some(Outcome::A));
 }
 
 #[cfg(feature = "cli")]

@@ -14,7 +14,7 @@ use super::strength::{LONG_SIGHT, Rung};
 use super::{Solver, Strength};
 use crate::advice::{Chance, Effort, rank};
 use crate::evaluate::playing::Family;
-use crate::game::{Cell, Player, Position};
+use crate::game::{Cell, Outcome, Player, Position};
 use crate::runtime::Budget;
 use crate::search::{Engine, Evaluation, Search, with_node_limit};
 
@@ -242,6 +242,12 @@ impl Chooser<'_> {
             return self.keeping(win.line[0], Evaluation { value, ..whole });
         }
         if let Some(cell) = self.best_move(&judge, whole, &self.budget.share(0.5).until(haste)) {
+            // One draw is as good as another, and a book may go on after only one of them.
+            let is_booked_draw = is_known && whole.value == Some(Outcome::Draw);
+            let booked = keeping_move.filter(|&own| {
+                is_booked_draw && !self.stays_in_book(cell) && self.stays_in_book(own)
+            });
+            let cell = booked.unwrap_or(cell);
             return self.keeping(cell, whole);
         }
         // In a lost position every move keeps the value, so the engine picks one that is hard to refute.
@@ -265,6 +271,14 @@ impl Chooser<'_> {
             proved,
             chance: Some(best.chance),
         }
+    }
+
+    /// Whether a book has an answer to every reply to the move.
+    fn stays_in_book(&self, cell: Cell) -> bool {
+        self.position.play(cell).is_ok_and(|child| {
+            let mut replies = child.children();
+            replies.all(|(_, reply)| self.search.recall(&reply, self.budget).is_some())
+        })
     }
 
     /// The choice of a move that keeps what is `proved`.

@@ -161,6 +161,7 @@ impl Engine for Swept {
             search: self.search.task(position),
             is_first: !self.has_had_a_task.swap(true, Relaxed),
             sweep: None,
+            plies_swept: 0,
         }))
     }
 
@@ -181,6 +182,8 @@ struct SweptTask<'a> {
     /// A solver that is asked for a second value will probably be asked for many.
     is_first: bool,
     sweep: Option<RootSweep>,
+    /// Each counts as a node, so that a run which has only swept is seen to have done work.
+    plies_swept: u64,
 }
 
 impl SweptTask<'_> {
@@ -198,6 +201,7 @@ impl SweptTask<'_> {
         budget.limits.install(|| {
             while sweep.solution().is_none() {
                 sweep.step(budget)?;
+                self.plies_swept += 1;
                 if pause.check().is_err() {
                     break;
                 }
@@ -249,6 +253,6 @@ impl Task for SweptTask<'_> {
     }
 
     fn nodes(&self) -> u64 {
-        self.search.nodes()
+        self.search.nodes() + self.plies_swept
     }
 }

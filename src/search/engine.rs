@@ -41,7 +41,7 @@ pub(crate) trait Engine: Send + Sync {
         None
     }
 
-    /// The value, if a book has it.
+    /// The value, if a book has it together with a move that keeps it.
     fn recall(&self, _position: &Position, _budget: &Budget<'_>) -> Option<Outcome> {
         None
     }

@@ -75,19 +75,7 @@ impl Book {
         proof: Option<&mut dyn Write>,
         limits: &Limits,
     ) -> Result<CheckedWin, CheckError> {
-        let starts_here = |outline: &&Outline| {
-            let start = self
-                .start_of(outline)
-                .filter(|_| self.serves(position.game()));
-            start.is_some_and(|start| {
-                start.cells().eq(position.cells()) && start.mover() == position.mover()
-            })
-        };
-        let outline = self
-            .outlines
-            .iter()
-            .find(starts_here)
-            .ok_or(CheckError::NoSuchWin)?;
+        let outline = self.outline_from(position).ok_or(CheckError::NoSuchWin)?;
         let winner = outline.head.winner;
         let reader = self.reader(winner).ok_or(CheckError::Step)?;
         let budget = limits.start();
@@ -116,6 +104,17 @@ impl Book {
             leaves: size.leaves,
             leaf_nodes: outline.head.leaf_nodes,
         })
+    }
+
+    pub(super) fn outline_from(&self, position: &Position) -> Option<&Outline> {
+        let is_here = |start: Position| {
+            start.cells().eq(position.cells()) && start.mover() == position.mover()
+        };
+        let mut outlines = self
+            .outlines
+            .iter()
+            .filter(|_| self.serves(position.game()));
+        outlines.find(|outline| self.start_of(outline).is_some_and(is_here))
     }
 
     fn start_of(&self, outline: &Outline) -> Option<Position> {

@@ -25,8 +25,27 @@ impl Booked {
             let after = child.outcome().or_else(|| self.book.get(child)?.value);
             after == Some(value) || is_lost && child.outcome().is_none()
         };
-        let (cell, _) = position.children().find(|(_, child)| keeps(child))?;
-        Some((value, cell))
+        // A strategy goes on after only one of the moves that keep the value.
+        let goes_on = |child: &Position| {
+            let mut replies = child.children().map(|(_, reply)| reply);
+            replies.all(|reply| reply.outcome().is_some() || self.book.get(&reply).is_some())
+        };
+        let keepers: Vec<_> = position
+            .children()
+            .filter(|(_, child)| keeps(child))
+            .collect();
+        let on_strategy = keepers.iter().find(|(_, child)| goes_on(child));
+        Some((value, on_strategy.or(keepers.first())?.0))
+    }
+
+    /// The value, if the table or an outline has it.
+    fn known_value(&self, position: &Position, budget: &Budget<'_>) -> Option<Outcome> {
+        let in_table = self.book.get(position).and_then(|known| known.value);
+        in_table.or_else(|| self.winner_by_outline(position, budget))
+    }
+
+    fn winner_by_outline(&self, position: &Position, budget: &Budget<'_>) -> Option<Outcome> {
+        Some(self.book.win(position, Detail::Value, budget)?.0.into())
     }
 
     /// What the search proves in next to no time.
@@ -54,13 +73,13 @@ impl Engine for Booked {
     }
 
     fn value(&self, position: &Position, budget: &Budget<'_>) -> Result<Outcome, Stopped> {
-        let known = self.recall(position, budget);
+        let known = self.known_value(position, budget);
         known.map_or_else(|| self.search.value(position, budget), Ok)
     }
 
     fn recall(&self, position: &Position, budget: &Budget<'_>) -> Option<Outcome> {
-        let in_table = self.book.get(position).and_then(|known| known.value);
-        in_table.or_else(|| Some(self.book.win(position, Detail::Value, budget)?.0.into()))
+        let in_table = self.solution_in_table(position).map(|(value, _)| value);
+        in_table.or_else(|| self.winner_by_outline(position, budget))
     }
 
     fn evaluate(&self, position: &Position, budget: &Budget<'_>) -> Evaluation {
@@ -71,7 +90,7 @@ impl Engine for Booked {
         {
             return known;
         }
-        let value = self.recall(position, budget);
+        let value = self.known_value(position, budget);
         let searched = self.search.evaluate(position, budget);
         Evaluation {
             value: value.or(searched.value),
@@ -90,7 +109,7 @@ impl Engine for Booked {
         let has_time_for_any = plies >= position.empty_cells();
         // A search for a short win is quicker than a look through the outlines.
         let value = if has_time_for_any {
-            self.recall(position, budget)
+            self.known_value(position, budget)
         } else {
             known.value
         };

@@ -48,8 +48,11 @@ pub struct Book {
     table: Table,
     outlines: Vec<Outline>,
     /// For each player's wins. They are made on first use.
-    readers: Arc<[OnceLock<Option<Box<dyn OutlineReader>>>; 2]>,
+    readers: Arc<[LazyReader; 2]>,
 }
+
+/// It holds `None` if the game has no wins by threats.
+type LazyReader = OnceLock<Option<Box<dyn OutlineReader>>>;
 
 impl PartialEq for Book {
     fn eq(&self, other: &Self) -> bool {
@@ -134,6 +137,12 @@ impl Book {
             let position = key::position(self.game, entry.key)?;
             Some((position, entry.result.evaluation(&position)))
         })
+    }
+
+    /// Whether `position` is in its table, or is where one of its [wins](Self::wins) starts.
+    pub fn holds(&self, position: &Position) -> bool {
+        self.serves(position.game()) && self.get(position).is_some()
+            || self.outline_from(position).is_some()
     }
 
     /// The book that the program carries for `game`. No other game pays for opening it.

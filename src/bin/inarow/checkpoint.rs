@@ -60,7 +60,7 @@ impl CheckpointAt<'_> {
                 "this job cannot have a checkpoint, since {error}"
             )),
             CheckpointError::Memory(_) => {
-                Failure::limit(format_args!("{path}: {error}. --memory sets the limit."))
+                Failure::refused(format_args!("{path}: {error}. --memory sets the limit."))
             }
             _ => Failure::refused(format_args!("{path}: {error}")),
         }

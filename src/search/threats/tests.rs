@@ -272,6 +272,20 @@ fn a_tree_keeps_its_work_when_its_garbage_is_collected() {
 }
 
 #[test]
+fn a_node_whose_moves_were_all_given_up_elsewhere_is_given_up_too() {
+    let position = Position::parse(Game::GOMOKU, "h8 h9").unwrap();
+    grow(&position, Attacks::Likeliest, 1, |tree| {
+        for edge in tree.root().expansion.as_ref().unwrap().edges.clone() {
+            let child = tree.follow(ROOT, edge);
+            tree.nodes[child as usize].proof_number = f32::INFINITY;
+        }
+        assert!(tree.select(ROOT, &mut Path::new()).is_none() && !tree.root().is_settled());
+        tree.mend();
+        assert!(tree.root().is_settled());
+    });
+}
+
+#[test]
 fn wins_at_gomoku_beat_sampled_defences() {
     let mut rng = Rng::with_seed(2);
     let mut wins = 0;

@@ -23,7 +23,7 @@ use crate::{output, progress};
 #[command(before_help = "Examples:
   inarow book --game connect4 --depth 10 --output connect4.book
   inarow book --game 5,5,4 --misere --output misere.book
-  inarow book --game gomoku --from 'h8 h9 i9' --output gomoku.book
+  inarow book --game gomoku --from 'h8 h9 i9' --output kagetsu.book
   inarow book --game gomoku --check --proof gomoku.proof.gz")]
 pub(crate) struct Args {
     /// Solve every position of up to this many moves [default: keep only what it takes to play perfectly]
@@ -61,6 +61,9 @@ impl Args {
             return Err(Failure::usage(
                 "renju has no books, since a board does not say whether its last move was a foul",
             ));
+        }
+        if self.depth > Some(18) && !from.game().gravity() {
+            return Err(Failure::usage("without gravity, --depth is at most 18"));
         }
         let file = OutputFile::create(path)?;
         let mut book = Book::new(from.game());
@@ -178,7 +181,7 @@ fn add_strategy(
     if !file.is_replaceable() {
         let value = solver.add_strategy(book, from);
         value.ok_or_else(|| Failure::limit(format_args!("{}: no book was written", cause())))?;
-        return file.save(&book.to_bytes());
+        return save_with(book, from, file);
     }
     let path = file.path.with_added_extension("checkpoint");
     let at = CheckpointAt {
@@ -191,13 +194,24 @@ fn add_strategy(
         at.conclude(run.saved, false)?;
         return Err(unfinished(&path));
     }
-    file.save(&book.to_bytes())?;
+    save_with(book, from, file)?;
     match fs::remove_file(&path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => {
             Err(Failure::file("remove", &path, &error))
         }
         _ => Ok(()),
     }
+}
+
+/// Writes the book, unless it had no place for the strategy from `from`.
+fn save_with(book: &Book, from: &Position, file: OutputFile) -> Result<(), Failure> {
+    if !book.holds(from) {
+        return Err(Failure::refused(
+            "a book has no place for this position: unless it is won by threats, it must be unfinished, \
+             reached by play, and have at most 18 stones, or 20 with gravity",
+        ));
+    }
+    file.save(&book.to_bytes())
 }
 
 fn cause() -> &'static str {

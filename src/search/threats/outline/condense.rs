@@ -130,6 +130,7 @@ impl<const N: usize> Prover<N> {
         let mut parts = Parts::default();
         let root = self.situation(position);
         match &win.kind {
+            // A tree marks its root's win as reusable, and the original is for the root's own stones.
             WinKind::Reused(original) => parts.meet(&original.win, root, Bits::EMPTY),
             _ => parts.meet(win, root, Bits::EMPTY),
         };

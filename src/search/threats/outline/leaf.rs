@@ -1,4 +1,4 @@
-//! Finds the win at a leaf of an outline.
+//! Finds the win at a leaf of an outline. The tree that does so has leaves of its own, here called *tips*.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;

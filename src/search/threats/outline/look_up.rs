@@ -42,7 +42,7 @@ struct Place<const N: usize> {
     real: Situation<N>,
     guide: Guide<N>,
     /// The place among the board's symmetries of the one that takes the guide's board to the real one.
-    frame: usize,
+    turn: usize,
     /// The most stones that the attacker still needs.
     moves: usize,
 }
@@ -111,12 +111,12 @@ impl<const N: usize> Walk<'_, N> {
         let first = self.reader_at(head.root).link()?;
         self.tries_left.set(MOST_TRIES);
         let mut symmetries = self.reader.symmetries.iter().enumerate();
-        symmetries.find_map(|(frame, symmetry)| {
+        symmetries.find_map(|(turn, symmetry)| {
             let stones = root.stones.map(|own| symmetry.map(own));
             let start = Place {
                 real: Situation { stones, ..root },
                 guide: Guide::Stored(first, root.stones),
-                frame,
+                turn,
                 moves: head.moves.into(),
             };
             self.reach(start, goal)
@@ -188,7 +188,7 @@ impl<const N: usize> Walk<'_, N> {
         let after = Place {
             real: place.real.after(cell),
             guide,
-            frame: place.frame,
+            turn: place.turn,
             moves: moves.checked_sub(1)?,
         };
         Some((cell, after))
@@ -198,17 +198,17 @@ impl<const N: usize> Walk<'_, N> {
     fn defend(&self, place: &Place<N>, real_cell: usize) -> Option<Place<N>> {
         let symmetries = &self.reader.symmetries;
         let geometry = &self.reader.prover.geometry;
-        let in_frame = |frame: usize| symmetries[frame].source_of(real_cell);
-        let after = |guide, frame| Place {
+        let on_guide = |turn: usize| symmetries[turn].source_of(real_cell);
+        let after = |guide, turn| Place {
             real: place.real.after(real_cell),
             guide,
-            frame,
+            turn,
             moves: place.moves,
         };
         let (next, stones) = match &place.guide {
             Guide::Found(cursor) => {
-                let cursor = cursor.defend(in_frame(place.frame), geometry);
-                return Some(after(Guide::Found(cursor), place.frame));
+                let cursor = cursor.defend(on_guide(place.turn), geometry);
+                return Some(after(Guide::Found(cursor), place.turn));
             }
             &Guide::Stored(next, stones) => (next, stones),
         };
@@ -219,30 +219,30 @@ impl<const N: usize> Walk<'_, N> {
         else {
             return None;
         };
-        let image = |frame: usize| stones.map(|own| symmetries[frame].map(own));
-        let is_alike = |&frame: &usize| is_symmetric && image(frame) == image(place.frame);
-        let frames = [place.frame]
+        let image = |turn: usize| stones.map(|own| symmetries[turn].map(own));
+        let is_alike = |&turn: &usize| is_symmetric && image(turn) == image(place.turn);
+        let turns = [place.turn]
             .into_iter()
             .chain((0..symmetries.len()).filter(is_alike));
-        let naming = |frame| {
+        let naming = |turn| {
             let mut answers = answers.iter();
             Some((
-                answers.find(|answer| answer.replies().contains(in_frame(frame)))?,
-                frame,
+                answers.find(|answer| answer.replies().contains(on_guide(turn)))?,
+                turn,
             ))
         };
         let unnamed = || {
             // A stone that the defender has been given already changes nothing, so any answer will do.
-            let is_given = stones[Defender].contains(in_frame(place.frame));
+            let is_given = stones[Defender].contains(on_guide(place.turn));
             let mut answers = answers.iter();
             Some((
                 answers.find(|answer| is_given || answer.reach == Reach::AllOthers)?,
-                place.frame,
+                place.turn,
             ))
         };
-        let (answer, frame) = frames.into_iter().find_map(naming).or_else(unnamed)?;
+        let (answer, turn) = turns.into_iter().find_map(naming).or_else(unnamed)?;
         let stones = [stones[Attacker], answer.defender_after(stones[Defender])];
-        Some(after(Guide::Stored(answer.next, stones), frame))
+        Some(after(Guide::Stored(answer.next, stones), turn))
     }
 
     /// On the guide's board, the defender's moves that have an answer of their own, the most stubborn first.
@@ -265,7 +265,7 @@ impl<const N: usize> Walk<'_, N> {
         };
         let cursor = match next {
             Next::Leaf(finder) => {
-                let back = self.reader.symmetries[place.frame].inverse();
+                let back = self.reader.symmetries[place.turn].inverse();
                 let real = place.real.stones.map(|own| back.map(own));
                 let win_at = |stones| {
                     let situation = Situation {
@@ -277,7 +277,8 @@ impl<const N: usize> Walk<'_, N> {
                 let win = win_at(stones)?;
                 match win.zone_with(stones, real[Defender], &self.reader.prover.map) {
                     Some(_) => WinCursor::new(win, stones),
-                    // A VCF may stand more extra stones than its zone can show. It is soon found among them.
+                    // A VCF may stand more extra stones than its zone can show, and is soon found among them. Any
+                    // other win is then not the one that the outline was made with, and this is only a last try.
                     None => WinCursor::new(win_at(real)?, real),
                 }
             }
@@ -330,6 +331,6 @@ impl<const N: usize> Walk<'_, N> {
     }
 
     fn to_real(&self, place: &Place<N>, cell: usize) -> usize {
-        self.reader.symmetries[place.frame].map_cell(cell)
+        self.reader.symmetries[place.turn].map_cell(cell)
     }
 }
