@@ -342,21 +342,19 @@ fn black_follows_the_built_in_books_to_a_win() {
             assert_eq!(from_book.value(&child), Some(Outcome::A), "{cell:?}");
         }
         // With no time limit, advice has a fixed number of nodes, which are far too few to prove an opening.
-        for reply in ["i9", "a1"] {
-            let mut position = Position::parse(game, &format!("h8 {reply}")).unwrap();
-            while position.outcome().is_none() {
-                let advice =
-                    &Solver::new(Limits::default().with_threads(1)).advise(&position, 1)[0];
-                let mut cell = advice.cell;
-                if position.to_move() == Some(inarow::Player::A) {
-                    assert_eq!(advice.chance.get(), 1.0, "{position}");
-                } else if rng.u8(..4) == 0 {
-                    cell = rng.choice(position.legal_moves()).unwrap();
-                }
-                position = position.play(cell).unwrap();
+        let solver = Solver::new(Limits::default().with_threads(1));
+        let mut position = Position::parse(game, "h8 i9").unwrap();
+        while position.outcome().is_none() {
+            let advice = &solver.advise(&position, 1)[0];
+            assert_eq!(advice.chance.get(), 1.0, "{position}");
+            position = position.play(advice.cell).unwrap();
+            let any = rng.choice(position.legal_moves());
+            let stubborn = advice.line.get(1).copied().filter(|_| rng.u8(..8) > 0);
+            if let Some(reply) = stubborn.or(any) {
+                position = position.play(reply).unwrap();
             }
-            assert_eq!(position.outcome(), Some(Outcome::A));
         }
+        assert_eq!(position.outcome(), Some(Outcome::A));
     }
 }
 

@@ -104,6 +104,7 @@ fn out_of_time_it_blocks_and_says_that_it_is_not_certain() {
             "gomoku",
             "--time-limit",
             "0",
+            "--no-book",
             "--as",
             "x",
             "--from",
