@@ -1,6 +1,7 @@
 // Asks the engine whatever the table calls for, and holds what it has found.
 
 import { type Analysis, type Choice, type Game, type Review, Solver } from "inarow";
+import { lookOf } from "../games";
 import { linesOf } from "../lines";
 import { Rival } from "./rival";
 import { Supplies } from "./supplies";
@@ -142,7 +143,11 @@ export class Thinker {
 
   private async compose(signal: AbortSignal): Promise<void> {
     this.found.wantsPuzzle = true;
-    const puzzle = await this.solver.compose(this.table.shown.game, { plies: LENGTHS[this.puzzleLength], signal });
+    const { game } = this.table.shown;
+    const [least, most] = LENGTHS[this.puzzleLength];
+    // In gomoku a win in three plies is only an open three, which every player sees.
+    const plies = [lookOf(game) === "stones" ? Math.max(least, 5) : least, most] as const;
+    const puzzle = await this.solver.compose(game, { plies, signal });
     if (!puzzle) return;
     // The same puzzle may come twice, and is then looked at afresh.
     this.asked = "";
