@@ -77,6 +77,7 @@ fn refusal(error: ParseError) -> JsError {
         Setting::Gravity => "`gravity`".to_owned(),
         Setting::Exact => "`exact`".to_owned(),
         Setting::Misere => "`misere`".to_owned(),
+        Setting::Renju => "`renju`".to_owned(),
         Setting::BottomFirst => "`bottomFirst`".to_owned(),
         Setting::FirstToMove => "`toMove: \"A\"`".to_owned(),
         Setting::Ignore(name) => format!("`ignore: [{name:?}]`"),

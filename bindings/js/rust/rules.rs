@@ -22,7 +22,7 @@ pub fn checked_game(game: &str) -> Answer {
     answer(&from_user::<Game>(game)?)
 }
 
-/// The board, the turn and the outcome, if the record is legal.
+/// The board, the turn and how the game has ended, if the record is legal.
 #[wasm_bindgen]
 pub fn replay(record: &str) -> Answer {
     let position = position(record)?;
@@ -30,12 +30,20 @@ pub fn replay(record: &str) -> Answer {
         "board": position,
         "toMove": position.to_move(),
         "outcome": position.outcome(),
+        "foul": position.foul(),
     }))
 }
 
 #[wasm_bindgen]
 pub fn legal_moves(record: &str) -> Answer {
     answer(&position(record)?.legal_moves())
+}
+
+#[wasm_bindgen]
+pub fn forbidden(record: &str) -> Answer {
+    let fouls = position(record)?.forbidden().into_iter();
+    let named = fouls.map(|(cell, foul)| json!({ "cell": cell, "foul": foul }));
+    answer(&named.collect::<Vec<_>>())
 }
 
 #[wasm_bindgen]

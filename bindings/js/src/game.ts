@@ -21,6 +21,8 @@ export class Game implements GameJson {
   declare readonly misere: boolean;
   /** Whether a run longer than `k` is no line. */
   declare readonly exact: boolean;
+  /** Whether A is Black under renju's rules, and loses by a foul. */
+  declare readonly renju: boolean;
   /** A's mark. */
   declare readonly first: Mark;
 

@@ -3,7 +3,7 @@
 import { engine } from "./engine.js";
 import { Game } from "./game.js";
 import { seconds } from "./options.js";
-import type { Cell, Explanation, Move, Notation, Outcome, Player, PositionJson, Reason, Status } from "./types.js";
+import type { Cell, Explanation, Foul, Move, Notation, Outcome, Player, PositionJson, Reason, Status } from "./types.js";
 
 /** What is known about a text before it is read. These are the command line's flags of the same names. */
 export interface ReadOptions {
@@ -37,6 +37,8 @@ export class Position {
   readonly toMove: Player | null;
   /** Null until the game is over. */
   readonly outcome: Outcome | null;
+  /** Under renju, the foul by which Black has lost. */
+  readonly foul: Foul | null;
   readonly #json: PositionJson;
 
   /** Takes what `toJSON` gave. `Game.position` is the usual way to get a position. */
@@ -45,10 +47,11 @@ export class Position {
     this.game = game instanceof Game ? game : new Game(game);
     this.moves = Object.freeze(moves.map(([row, col]): Cell => Object.freeze([row, col])));
     this.#json = { version, game: this.game, start, turn, moves: this.moves };
-    const { board, toMove, outcome }: Position = this.#ask(engine.replay);
+    const { board, toMove, outcome, foul }: Position = this.#ask(engine.replay);
     this.board = board;
     this.toMove = toMove;
     this.outcome = outcome;
+    this.foul = foul;
     Object.freeze(this);
   }
 
@@ -77,6 +80,11 @@ export class Position {
   /** Row by row from the top left. There are none if the game is over. */
   legalMoves(): Cell[] {
     return this.#ask(engine.legal_moves);
+  }
+
+  /** Under renju with Black to move, the moves that would be fouls. They are legal, and lose at once. */
+  forbidden(): { cell: Cell; foul: Foul }[] {
+    return this.#ask(engine.forbidden);
   }
 
   /** The position after these moves. It throws if the rules forbid one. */

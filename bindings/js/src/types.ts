@@ -10,6 +10,8 @@ export type Cell = readonly [row: number, col: number];
 /** A cell, a name such as `"h8"`, or an action from 0: the column under gravity, and else the cell's number. */
 export type Move = Cell | string | number;
 export type Reason = "wins" | "forks" | "blocks" | "stops_fork";
+/** What Black may not do under renju. */
+export type Foul = "overline" | "double_four" | "double_three";
 export type Verdict = "best" | "slower_win" | "faster_loss" | "mistake";
 export type Notation =
   | "pairs"
@@ -31,6 +33,7 @@ export interface GameJson {
   gravity: boolean;
   misere: boolean;
   exact: boolean;
+  renju: boolean;
   first: Mark;
 }
 
@@ -72,6 +75,8 @@ export interface Explanation {
   value: string | null;
   /** What the best moves do. */
   why: string | null;
+  /** Under renju, the cells where Black would foul. */
+  forbidden: string | null;
   /** Which lines follow, or why none does. */
   heading: string;
   /** The lines made, or the open ones of most interest, each with what it still needs. */
@@ -103,6 +108,9 @@ export interface Analysis extends Report, Evaluation {
   /** Where a win is proved but `line` is not known, a bound on its plies and one way to play it. */
   forced_win: { at_most: number; line: Cell[] } | null;
   reasons: { cell: Cell; reason: Reason }[];
+  /** Under renju with Black to move, the cells that would be fouls, and what makes each one. */
+  forbidden: Cell[];
+  fouls: Foul[];
   /** Where `best` is null, up to five moves, the best first. Only these are estimates. */
   advice: Advice[];
   explanation: Explanation;
@@ -129,6 +137,8 @@ export interface ReviewedMove {
 
 export interface Review extends Report {
   status: Status | null;
+  /** Under renju, the foul by which the last move ended the game. */
+  foul: Foul | null;
   moves: ReviewedMove[];
   /** The numbers of the moves that are proved to have given a result away. */
   mistakes: number[];

@@ -146,3 +146,12 @@ test("an opponent's seed repeats its game, and a strong one beats a weak one", a
   assert.notDeepEqual(one.moves, other.moves);
   assert.equal((await play([1, 0.6], 1)).outcome, "A");
 });
+
+test("renju's forbidden cells are those of renju-fouls.jsonl, and a foul loses", () => {
+  const game = new Game("renju");
+  for (const { board, forbidden } of records("renju-fouls")) {
+    const position = game.position(board, { toMove: "A" });
+    assert.deepEqual(position.forbidden().map(({ cell }) => cell), forbidden);
+    for (const { cell, foul } of position.forbidden()) assert.deepEqual([position.play(cell).outcome, position.play(cell).foul], ["B", foul]);
+  }
+});

@@ -7,10 +7,11 @@ export const PRESETS: Record<string, Game> = {
   "Connect Four": new Game("connect4"),
   Gomoku: new Game("gomoku"),
   "Gomoku, exactly five": new Game("gomoku-standard"),
+  Renju: new Game("renju"),
 };
 
 /** The rules that are on or off. */
-export const SWITCHES = ["gravity", "misere", "exact"] as const;
+export const SWITCHES = ["gravity", "misere", "exact", "renju"] as const;
 
 /** X and O in squares, red and yellow discs in a stand, or black and white stones on crossings. */
 export type Look = "marks" | "discs" | "stones";

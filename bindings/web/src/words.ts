@@ -1,6 +1,6 @@
 // Games, moves and results in plain words.
 
-import type { Analysis, Cell, Choice, Evaluation, Game, Outcome, Player, Position, Reason } from "inarow";
+import type { Analysis, Cell, Choice, Evaluation, Foul, Game, Outcome, Player, Position, Reason } from "inarow";
 import { isSameCell, lookOf, presetName } from "./games";
 import { linesOf } from "./lines";
 
@@ -75,7 +75,12 @@ export function standing(game: Game, chance: number): string {
   return `about ${percent(Math.max(chance, 1 - chance))}% for ${name(game, chance >= 0.5 ? "A" : "B")}`;
 }
 
+export function foulName(foul: Foul): string {
+  return foul.replace("_", " ");
+}
+
 export function rules(game: Game): string {
+  if (game.renju) return "Five in a row wins, and Black loses by a double three, a double four or an overline";
   const line = `${game.exact ? "exactly " : ""}${game.k} in a row ${game.misere ? "loses" : "wins"}`;
   return `${count(game.rows, "row")}, ${count(game.cols, "column")}, ${line}${game.gravity ? ", stones drop" : ""}`;
 }
@@ -86,7 +91,8 @@ export function headline({ game, toMove, outcome }: Position): string {
 }
 
 /** How a game has ended, or that it is a dead draw. */
-export function ending({ game, outcome }: Position): string {
+export function ending({ game, outcome, foul }: Position): string {
+  if (foul) return `Black’s ${foulName(foul)} is a foul.`;
   if (outcome === null) return "Dead draw: nobody can win, however the game goes on.";
   if (outcome === "Draw") return "The board is full, and nobody has a line.";
   return game.misere ? `${name(game, other(outcome))} made a line, which loses.` : "The line is marked on the board.";

@@ -226,3 +226,15 @@ test("an empty board gets a new puzzle, which can be solved, and a length that h
   await press(page, "New puzzle");
   await says(page, "progress", "Find the win");
 });
+
+test("under renju a forbidden point is marked, playing it loses, and a renju record brings the rule", async () => {
+  const page = await open();
+  await paste(page, "(;GM[4]SZ[15]RU[Renju];B[hh];W[aa];B[ih];W[ao];B[jg];W[oa];B[jf];W[oo])");
+  await press(page, "Analyse");
+  assert.equal(await page.inputValue("#preset"), "Renju");
+  assert.match(await cell(page, "j8").getAttribute("aria-label"), /forbidden: double three/);
+  assert.equal(await page.locator(".cell .foul").count(), 1);
+  await cell(page, "j8").click();
+  await reload(page);
+  assert.deepEqual([await text(page, "headline"), await text(page, "status")], ["White has won", "Black’s double three is a foul."]);
+});

@@ -2,6 +2,7 @@
 
 import { Game, type Notation, Position, decode } from "inarow";
 import { part } from "../view/dom";
+import { other } from "../words";
 import { type Page, on } from "./wiring";
 
 /** The package refuses anything longer, so there is no need to read more of a file. */
@@ -52,9 +53,14 @@ function stones({ board }: Position, mark: string): number {
   return board.split(mark).length - 1;
 }
 
-/** The same marks on the same cells. A record may say that O starts, and on this page that makes B start. */
+/**
+ * A record may say that O starts, and on this page X is always A. The marks stay and B starts, except under renju,
+ * where A is Black whatever the mark.
+ */
 function withXAsA(position: Position): Position {
   if (position.game.first === "X") return position;
   const json = position.toJSON();
-  return new Position({ ...json, game: new Game(json.game, { first: "X" }), turn: json.turn === "A" ? "B" : "A" });
+  const game = new Game(json.game, { first: "X" });
+  if (!game.renju) return new Position({ ...json, game, turn: other(json.turn) });
+  return new Position({ ...json, game, start: json.start.replace(/[XO]/g, (mark) => (mark === "X" ? "O" : "X")) });
 }

@@ -20,7 +20,7 @@ const CONTROLS: [RegExp, string][] = [
   [/`(first|toMove)[^`]*`/g, "“Set up”"],
   [/`bottomFirst`/g, "their rows the other way round"],
   [/`ignore: \["([^`]*)"\]`/g, "the record without its $1"],
-  [/`(gravity|misere|exact|new Game)`/g, "“Change the rules”, and tick “By the rules on the board”"],
+  [/`(gravity|misere|exact|renju|new Game)`/g, "“Change the rules”, and tick “By the rules on the board”"],
 ];
 
 export function fail(error: unknown, about = ""): void {

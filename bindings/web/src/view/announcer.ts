@@ -16,13 +16,13 @@ function announce(sentence: string): void {
   if (log.children.length > KEPT_SENTENCES) log.firstElementChild!.remove();
 }
 
-/** `ending` says how the game has ended or died, if it has. */
-export function announcePosition(position: Position, ending: string): void {
+/** `remarks` say how the game has ended or died, or which moves are forbidden. */
+export function announcePosition(position: Position, remarks: string): void {
   const old = announced;
   announced = position;
   if (!old || JSON.stringify(old) === JSON.stringify(position)) return;
   lastResult = "";
-  announce(`${change(old, position)} ${words.headline(position)}. ${ending}`.trim());
+  announce(`${change(old, position)} ${words.headline(position)}. ${remarks}`.trim());
 }
 
 export function announceResult(sentence: string): void {

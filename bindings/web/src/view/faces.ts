@@ -10,15 +10,18 @@ import type { Square } from "./squares";
 /** On a larger board, a question mark on every cell would hide what is known. */
 const FEW_CELLS = 64;
 
-export function description({ game, toMove }: Position, { cell, stone, number, proved, chance, flags }: Square): string {
+export function description({ game, toMove }: Position, square: Square): string {
+  const { cell, stone, number, proved, chance, foul, flags } = square;
   const facts = [stone ? words.name(game, stone) : "empty"];
   if (number) facts.push(`move ${number}`);
+  if (foul) facts.push(`forbidden: ${words.foulName(foul)}`);
   if (proved) facts.push(words.prospect(proved, toMove, chance));
   return `${words.place(game, cell)}: ${[...facts, ...flags].join(", ")}`;
 }
 
-export function face({ game, toMove }: Position, { stone, number, proved, chance, flags }: Square): Element[] {
+export function face({ game, toMove }: Position, { stone, number, proved, chance, foul, flags }: Square): Element[] {
   if (stone) return [stoneFace(game, stone, number, flags.includes("in the line"))];
+  if (foul) return [svg("svg", { viewBox: "0 0 100 100", class: "stone foul" }, svg("use", { href: "#mark-A" }))];
   if (chance !== undefined) return [estimateBadge(chance)];
   const result = words.result(proved?.value ?? null, toMove);
   if (!proved || (result === "unknown" && game.rows * game.cols > FEW_CELLS)) return [];

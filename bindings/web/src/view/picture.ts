@@ -80,7 +80,7 @@ class Picture {
   }
 
   /** The cell's ground, and on it the result of moving there or the estimate. */
-  private drawValue({ cell, proved, chance, flags }: Square): void {
+  private drawValue({ cell, proved, chance, foul, flags }: Square): void {
     const { pen, side } = this;
     const middle = this.middle(cell);
     const result = words.result(proved?.value ?? null, this.position.toMove);
@@ -90,7 +90,9 @@ class Picture {
       pen.fillRect(middle.x - side / 2, middle.y - side / 2, side, side);
       pen.strokeRect(middle.x - side / 2, middle.y - side / 2, side, side);
     }
-    if (chance !== undefined) {
+    if (foul) {
+      this.write("×", middle, side, "#a30000");
+    } else if (chance !== undefined) {
       pen.setLineDash([6, 5]);
       this.drawDisc(middle, 0.44, "#cfe4fb");
       pen.setLineDash([]);

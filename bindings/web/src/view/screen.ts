@@ -41,8 +41,10 @@ function showStatus(position: Position): void {
   const sentence = ending ? words.ending(position) : "";
   say("headline", words.headline(position));
   say("status", sentence);
+  const fouls = position.forbidden().map(({ cell, foul }) => `${game.cellName(cell)} (${words.foulName(foul)})`);
+  say("fouls", fouls.length ? `Forbidden, and marked ×: ${fouls.join(", ")}.` : "");
   refill("why-dead", ...reasons.map((text) => html("li", {}, text)));
-  announcePosition(position, [sentence, ...reasons].join(" "));
+  announcePosition(position, [sentence, ...reasons, part("fouls").textContent].join(" ").trim());
 }
 
 /** Fills the form only when the game changes, so that what the user is typing there stays. */

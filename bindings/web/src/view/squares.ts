@@ -1,6 +1,6 @@
 // What there is to draw on each cell. The board and the picture both draw from this.
 
-import type { Cell, Evaluation, Player } from "inarow";
+import type { Cell, Evaluation, Foul, Player } from "inarow";
 import { isSameCell } from "../games";
 import { linesOf } from "../lines";
 import type { Table } from "../state/table";
@@ -18,6 +18,8 @@ export interface Square {
   proved?: Evaluation;
   /** The mover's estimated score, for a candidate whose value is not proved. */
   chance?: number;
+  /** Under renju, what would make a move there a foul. */
+  foul?: Foul;
   flags: Flag[];
 }
 
@@ -29,6 +31,7 @@ export function squaresOf({ state, shown }: Table, { analysis, review, hint, isR
 
   if (state.numbers) shown.moves.forEach((cell, before) => (at(cell).number = before + 1));
   if (shown.outcome) for (const cell of new Set(shown.ending()?.made.map(at))) cell.flags.push("in the line");
+  for (const { cell, foul } of shown.forbidden()) at(cell).foul = foul;
   flag(shown.moves.at(-1), "last move");
   flag(hint?.cell, "hint");
   flag(review?.moves[state.at - 1]?.advice, "better");
