@@ -65,8 +65,16 @@ const FILES = [
   new File("connect4.book", new URL("./connect4.book", import.meta.url), isGame("connect4")),
   new File("gomoku.book", new URL("./gomoku.book", import.meta.url), isGame("gomoku")),
   new File("gomoku-standard.book", new URL("./gomoku-standard.book", import.meta.url), isGame("gomoku-standard")),
-  new File("advice-gravity.bin", new URL("./advice-gravity.bin", import.meta.url), (game) => hasNetworks(game) && game.gravity),
-  new File("advice-open.bin", new URL("./advice-open.bin", import.meta.url), (game) => hasNetworks(game) && !game.gravity),
+  new File(
+    "advice-gravity.bin",
+    new URL("./advice-gravity.bin", import.meta.url),
+    (game) => hasNetworks(game) && game.gravity,
+  ),
+  new File(
+    "advice-open.bin",
+    new URL("./advice-open.bin", import.meta.url),
+    (game) => hasNetworks(game) && !game.gravity,
+  ),
   new File("threats.bin", new URL("./threats.bin", import.meta.url), (game) => hasNetworks(game) && !game.gravity),
 ];
 

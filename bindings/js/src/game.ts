@@ -46,7 +46,9 @@ export class Game implements GameJson {
   /** The position that a text in any notation gives, or a list of moves. By default it is the empty board. */
   position(given: string | readonly Move[] = "", options: ReadOptions = {}): Position {
     if (typeof given !== "string") return this.position("", options).play(...given);
-    return new Position(JSON.parse(engine.parse(given.trim() ? given : "[]", JSON.stringify(this), JSON.stringify(options))));
+    return new Position(
+      JSON.parse(engine.parse(given.trim() ? given : "[]", JSON.stringify(this), JSON.stringify(options))),
+    );
   }
 
   /** A position with any number of stones each. `stones` has every cell's, row by row from the top left. */
@@ -56,13 +58,17 @@ export class Game implements GameJson {
   }
 
   mark(player: Player): Mark {
-    if (player !== "A" && player !== "B") throw new TypeError(`a player is "A" or "B", and not ${JSON.stringify(player)}`);
+    if (player !== "A" && player !== "B")
+      throw new TypeError(`a player is "A" or "B", and not ${JSON.stringify(player)}`);
     return (player === "A") === (this.first === "X") ? "X" : "O";
   }
 
   /** Every cell, row by row from the top left. */
   cells(): Cell[] {
-    return Array.from({ length: this.rows * this.cols }, (_, index) => [Math.floor(index / this.cols), index % this.cols]);
+    return Array.from({ length: this.rows * this.cols }, (_, index) => [
+      Math.floor(index / this.cols),
+      index % this.cols,
+    ]);
   }
 
   /** The cell of this name, where `a1` is the bottom left. */

@@ -3,7 +3,18 @@
 import { engine } from "./engine.js";
 import { Game } from "./game.js";
 import { seconds } from "./options.js";
-import type { Cell, Explanation, Foul, Move, Notation, Outcome, Player, PositionJson, Reason, Status } from "./types.js";
+import type {
+  Cell,
+  Explanation,
+  Foul,
+  Move,
+  Notation,
+  Outcome,
+  Player,
+  PositionJson,
+  Reason,
+  Status,
+} from "./types.js";
 
 /** What is known about a text before it is read. These are the command line's flags of the same names. */
 export interface ReadOptions {
@@ -43,7 +54,8 @@ export class Position {
 
   /** Takes what `toJSON` gave. `Game.position` is the usual way to get a position. */
   constructor({ version = VERSION, game, start, turn, moves }: PositionJson) {
-    if (version !== VERSION) throw new RangeError(`the position is of version ${version}, and this release reads ${VERSION}`);
+    if (version !== VERSION)
+      throw new RangeError(`the position is of version ${version}, and this release reads ${VERSION}`);
     this.game = game instanceof Game ? game : new Game(game);
     this.moves = Object.freeze(moves.map(([row, col]): Cell => Object.freeze([row, col])));
     this.#json = { version, game: this.game, start, turn, moves: this.moves };
@@ -136,12 +148,15 @@ export class Position {
     const { game } = this;
     if (typeof move === "string") return game.cell(move);
     if (typeof move === "number" && game.gravity && game.contains([0, move])) {
-      const height = [...game.cells().filter((cell) => this.stone(cell)), ...later].filter(([, col]) => col === move).length;
+      const height = [...game.cells().filter((cell) => this.stone(cell)), ...later].filter(
+        ([, col]) => col === move,
+      ).length;
       if (height === game.rows) throw new RangeError(`column ${move}, counted from 0, is full`);
       return [game.rows - 1 - height, move];
     }
     const cell = typeof move === "number" && !game.gravity ? game.cells()[move] : move;
-    if (typeof cell !== "object" || !game.contains(cell)) throw new RangeError(`${JSON.stringify(move)} is off the board`);
+    if (typeof cell !== "object" || !game.contains(cell))
+      throw new RangeError(`${JSON.stringify(move)} is off the board`);
     return cell;
   }
 }

@@ -59,7 +59,10 @@ function corrected({ advice, moves, to_move }: Analysis, earlier: Advice[]): Adv
   const fresh = advice.map(withProof);
   const isNew = (old: Advice): boolean => fresh.every(({ cell }) => `${cell}` !== `${old.cell}`);
   const hasHope = fresh.some(({ chance }) => chance > 0);
-  const recalled = earlier.filter(isNew).map(withProof).filter(({ chance }) => chance === 1 || !hasHope);
+  const recalled = earlier
+    .filter(isNew)
+    .map(withProof)
+    .filter(({ chance }) => chance === 1 || !hasHope);
   const hopeful = [...fresh, ...recalled].filter(({ chance }) => chance > 0);
   return (hopeful.length ? hopeful : fresh).sort((one, other) => other.chance - one.chance).slice(0, 5);
 }

@@ -94,7 +94,14 @@ export class Solver {
     return this.#thread.run(game, signal, async (ask) => {
       const timeLeft = countdown(timeLimit);
       for (let tries = 0; tries < MOST_GAMES && timeLeft() > 0; tries++) {
-        const puzzle: Puzzle | null = await ask("compose", JSON.stringify(game), timeLeft(), least, most, firstSeed + tries);
+        const puzzle: Puzzle | null = await ask(
+          "compose",
+          JSON.stringify(game),
+          timeLeft(),
+          least,
+          most,
+          firstSeed + tries,
+        );
         if (!puzzle) continue;
         const position = game.position(puzzle.board, { notation: "board", toMove: puzzle.to_move! });
         return { ...puzzle, game: { ...game }, position };
@@ -112,7 +119,9 @@ export class Solver {
   /** The strongest move that is found within a second. Among equally good moves it picks at random. */
   async choose(position: Position, { timeLimit = MOVE_SECONDS, signal }: CallOptions = {}): Promise<Choice> {
     const time = seconds(timeLimit);
-    return this.#thread.run(gameOf(position), signal, (ask) => ask("choose", JSON.stringify(position), time, randomSeed()));
+    return this.#thread.run(gameOf(position), signal, (ask) =>
+      ask("choose", JSON.stringify(position), time, randomSeed()),
+    );
   }
 
   /** Gets the game's book and networks now, and rejects if it cannot. A search would get them by itself. */

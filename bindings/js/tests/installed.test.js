@@ -25,7 +25,8 @@ writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
 run("npm", ["install", "--silent", "--offline", `./${packed.trim()}`]);
 
 const manual = readFileSync(new URL("../../../docs/javascript.md", import.meta.url), "utf8");
-const examples = (language) => [...manual.matchAll(new RegExp(`^\`{3}${language}\n(.*?)^\`{3}`, "gms"))].map(([, code]) => code);
+const examples = (language) =>
+  [...manual.matchAll(new RegExp(`^\`{3}${language}\n(.*?)^\`{3}`, "gms"))].map(([, code]) => code);
 
 test("each example runs, prints what its comments say, and lets the program end", () => {
   assert.ok(examples("js").length > 1);
@@ -43,7 +44,16 @@ test("each example is strict TypeScript too, and a wrong type is caught", () => 
     writeFileSync(join(folder, `example${number}.ts`), code);
     return `example${number}.ts`;
   });
-  run(tool("tsc"), ["--strict", "--noEmit", "--skipDefaultLibCheck", "--module", "nodenext", "--target", "es2022", ...files]);
+  run(tool("tsc"), [
+    "--strict",
+    "--noEmit",
+    "--skipDefaultLibCheck",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+    ...files,
+  ]);
 });
 
 test("the example for browsers runs with no bundler, and through Vite", async (context) => {

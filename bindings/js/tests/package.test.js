@@ -13,24 +13,37 @@ const OPEN = new Game("20,20,5").position("j10 k11 j11 j12");
 
 function records(name) {
   const file = readFileSync(new URL(`../../../tests/data/${name}.jsonl`, import.meta.url), "utf8");
-  return file.trim().split("\n").map((line) => JSON.parse(line));
+  return file
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 }
 
 test("every position of positions.jsonl has its status and its values", async () => {
   const solver = new Solver();
-  for (const { game, gravity, misere, exact, board, ...expected } of [...records("positions"), ...records("exact-positions")]) {
+  for (const { game, gravity, misere, exact, board, ...expected } of [
+    ...records("positions"),
+    ...records("exact-positions"),
+  ]) {
     const position = new Game(game, { gravity, misere, exact }).position(board);
     const analysis = await solver.analyse(position, NO_LIMIT);
     assert.deepEqual([position.status(), position.canWin()], [expected.status, expected.can_win]);
-    assert.deepEqual(position.legalMoves(), expected.moves.map((move) => move.cell));
-    for (const field of ["status", "value", "plies", "moves"]) assert.deepEqual(analysis[field], expected[field], board);
+    assert.deepEqual(
+      position.legalMoves(),
+      expected.moves.map((move) => move.cell),
+    );
+    for (const field of ["status", "value", "plies", "moves"])
+      assert.deepEqual(analysis[field], expected[field], board);
   }
 });
 
 test("an analysis and a review are the command line's JSON, and Connect Four's come from its book", async () => {
   const solver = new Solver();
   const analysis = await solver.analyse(new Game("connect4").position("4453"), NO_LIMIT);
-  assert.deepEqual(without(analysis, "explanation"), without(inarow("analyse", "--game", "connect4", "4453"), "read_as"));
+  assert.deepEqual(
+    without(analysis, "explanation"),
+    without(inarow("analyse", "--game", "connect4", "4453"), "read_as"),
+  );
   const review = await solver.review(new Game().position("b2 b3 b1 a2 c2"), NO_LIMIT);
   assert.deepEqual(review, without(inarow("review", "b2 b3 b1 a2 c2"), "read_as"));
   assert.equal((await solver.solve(new Game("4,4,3").position(), NO_LIMIT)).value, "A");
@@ -46,7 +59,11 @@ test("a move is a cell, a name or an action, and a position never changes", () =
   assert.equal(new Position(JSON.parse(JSON.stringify(position))).board, position.board);
   assert.equal(new Game().position([4, 0]).board, "O../.X./...");
   assert.equal(new Game("tictactoe", { first: "O" }).position([4]).board, ".../.O./...");
-  assert.deepEqual(new Game().position("XX./OO./...").play("c3").ending().made, [[0, 0], [0, 1], [0, 2]]);
+  assert.deepEqual(new Game().position("XX./OO./...").play("c3").ending().made, [
+    [0, 0],
+    [0, 1],
+    [0, 2],
+  ]);
 });
 
 test("a record that names its game is read by its own rules, unless a game is asked to read it", async () => {
@@ -126,9 +143,24 @@ test("a puzzle's solutions are the command line's", async () => {
 test("a new puzzle has the one solution that the command line finds, and a game that has none gives none", async () => {
   const solver = new Solver();
   for (const name of ["tictactoe", "connect4", "gomoku"]) {
-    const { position, solutions, fours } = await solver.compose(new Game(name), { plies: [3, 5], seed: 1, ...NO_LIMIT });
-    const flags = ["--game", name, "--to-move", position.toMove, "--within", `${solutions[0].plies}`, ...(fours ? ["--fours"] : [])];
-    assert.deepEqual(inarow("puzzle", position.board, ...flags).solutions.map((own) => own.cell), [solutions[0].cell]);
+    const { position, solutions, fours } = await solver.compose(new Game(name), {
+      plies: [3, 5],
+      seed: 1,
+      ...NO_LIMIT,
+    });
+    const flags = [
+      "--game",
+      name,
+      "--to-move",
+      position.toMove,
+      "--within",
+      `${solutions[0].plies}`,
+      ...(fours ? ["--fours"] : []),
+    ];
+    assert.deepEqual(
+      inarow("puzzle", position.board, ...flags).solutions.map((own) => own.cell),
+      [solutions[0].cell],
+    );
   }
   assert.equal(await solver.compose(new Game("2,2,3"), NO_LIMIT), null);
 });
@@ -151,7 +183,11 @@ test("renju's forbidden cells are those of renju-fouls.jsonl, and a foul loses",
   const game = new Game("renju");
   for (const { board, forbidden } of records("renju-fouls")) {
     const position = game.position(board, { toMove: "A" });
-    assert.deepEqual(position.forbidden().map(({ cell }) => cell), forbidden);
-    for (const { cell, foul } of position.forbidden()) assert.deepEqual([position.play(cell).outcome, position.play(cell).foul], ["B", foul]);
+    assert.deepEqual(
+      position.forbidden().map(({ cell }) => cell),
+      forbidden,
+    );
+    for (const { cell, foul } of position.forbidden())
+      assert.deepEqual([position.play(cell).outcome, position.play(cell).foul], ["B", foul]);
   }
 });

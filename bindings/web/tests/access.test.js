@@ -15,7 +15,10 @@ const SCREENS = {
   "game=gomoku&mode=setup": "#turn",
 };
 
-for (const [name, settings] of Object.entries({ "a desktop": DESKTOP, "a phone in the dark": { ...PHONE, colorScheme: "dark" } })) {
+for (const [name, settings] of Object.entries({
+  "a desktop": DESKTOP,
+  "a phone in the dark": { ...PHONE, colorScheme: "dark" },
+})) {
   test(`every mode passes axe's checks for WCAG 2.2 AA on ${name}`, async () => {
     const page = await open("", { ...settings, bypassCSP: true });
     await page.addScriptTag({ content: axe.source });
@@ -23,17 +26,27 @@ for (const [name, settings] of Object.entries({ "a desktop": DESKTOP, "a phone i
     for (const [link, ready] of Object.entries(SCREENS)) {
       await jump(page, `v=1&${link}`);
       await page.waitForSelector(ready);
-      if (await page.isVisible("#effort")) await page.evaluate(() => document.querySelector("[data-thinking=true] #effort")?.click());
+      if (await page.isVisible("#effort"))
+        await page.evaluate(() => document.querySelector("[data-thinking=true] #effort")?.click());
       // Fifteen cells across a phone cannot each be 24 pixels wide, so there a move takes a second tap.
       const exclude = settings.isMobile && link.includes("gomoku") ? [".cell"] : [];
-      const run = (exclude) => window.axe.run({ exclude }, { rules: { "target-size": { enabled: true } }, resultTypes: ["violations"] });
+      const run = (exclude) =>
+        window.axe.run({ exclude }, { rules: { "target-size": { enabled: true } }, resultTypes: ["violations"] });
       const { violations } = await page.evaluate(run, exclude);
-      assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), [], link);
+      assert.deepEqual(
+        violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+        [],
+        link,
+      );
     }
   });
 }
 
-for (const viewport of [{ width: 360, height: 700 }, { width: 320, height: 620 }, { width: 740, height: 360 }]) {
+for (const viewport of [
+  { width: 360, height: 700 },
+  { width: 320, height: 620 },
+  { width: 740, height: 360 },
+]) {
   test(`the board, the result and the next action are on a screen of ${viewport.width}×${viewport.height}`, async () => {
     const page = await open("", { ...PHONE, viewport });
     for (const [link, action] of Object.entries(SCREENS)) {
@@ -43,7 +56,10 @@ for (const viewport of [{ width: 360, height: 700 }, { width: 320, height: 620 }
       await page.waitForSelector(action);
       for (const part of ["#board", "#headline", "#undo", action]) {
         const { x, y, width, height } = await page.locator(part).first().boundingBox();
-        assert.ok(x >= 0 && y >= 0 && x + width <= viewport.width && y + height <= viewport.height, `${part} in ${link}`);
+        assert.ok(
+          x >= 0 && y >= 0 && x + width <= viewport.width && y + height <= viewport.height,
+          `${part} in ${link}`,
+        );
       }
       assert.ok(await page.evaluate((width) => document.documentElement.scrollWidth <= width, viewport.width), link);
     }
@@ -104,32 +120,47 @@ async function changedPixels(page, place, change) {
   const shoot = async () => [...(await page.screenshot({ clip }))];
   const before = await shoot();
   await change();
-  const count = await page.evaluate(async (files) => {
-    const linear = (byte) => (byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4);
-    const luminances = async (file) => {
-      const image = await createImageBitmap(new Blob([new Uint8Array(file)]));
-      const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
-      pen.drawImage(image, 0, 0);
-      const { data } = pen.getImageData(0, 0, image.width, image.height);
-      const at = (start) => 0.2126 * linear(data[start]) + 0.7152 * linear(data[start + 1]) + 0.0722 * linear(data[start + 2]);
-      return Array.from({ length: data.length / 4 }, (_, pixel) => at(4 * pixel) + 0.05);
-    };
-    const [one, other] = await Promise.all(files.map(luminances));
-    return one.filter((own, at) => Math.max(own / other[at], other[at] / own) >= 3).length;
-  }, [before, await shoot()]);
+  const count = await page.evaluate(
+    async (files) => {
+      const linear = (byte) => (byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4);
+      const luminances = async (file) => {
+        const image = await createImageBitmap(new Blob([new Uint8Array(file)]));
+        const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+        pen.drawImage(image, 0, 0);
+        const { data } = pen.getImageData(0, 0, image.width, image.height);
+        const at = (start) =>
+          0.2126 * linear(data[start]) + 0.7152 * linear(data[start + 1]) + 0.0722 * linear(data[start + 2]);
+        return Array.from({ length: data.length / 4 }, (_, pixel) => at(4 * pixel) + 0.05);
+      };
+      const [one, other] = await Promise.all(files.map(luminances));
+      return one.filter((own, at) => Math.max(own / other[at], other[at] / own) >= 3).length;
+    },
+    [before, await shoot()],
+  );
   return count / clip.width;
 }
 
-for (const colours of [{ colorScheme: "light" }, { colorScheme: "dark" }, { colorScheme: "dark", forcedColors: "active" }]) {
+for (const colours of [
+  { colorScheme: "light" },
+  { colorScheme: "dark" },
+  { colorScheme: "dark", forcedColors: "active" },
+]) {
   test(`the focus and the last move stand out on every board (${Object.values(colours)})`, async () => {
     const page = await open("", { ...DESKTOP, ...colours });
-    for (const [game, moves, place] of [["3,3,3", "b2-a1", "b2"], ["connect4", "d1-a1", "column 4, row 1"], ["gomoku", "h8-a1", "h8"]]) {
+    for (const [game, moves, place] of [
+      ["3,3,3", "b2-a1", "b2"],
+      ["connect4", "d1-a1", "column 4, row 1"],
+      ["gomoku", "h8-a1", "h8"],
+    ]) {
       await jump(page, `v=1&game=${game}&moves=${moves}&values=off`);
       await page.keyboard.press("Shift");
       // A line two pixels thick round the cell is eight sides' worth.
       assert.ok((await changedPixels(page, place, () => cell(page, place).focus())) >= 6, `the focus in ${game}`);
       await cell(page, place).blur();
-      assert.ok((await changedPixels(page, place, () => page.keyboard.press("ArrowLeft"))) >= 3, `the last move in ${game}`);
+      assert.ok(
+        (await changedPixels(page, place, () => page.keyboard.press("ArrowLeft"))) >= 3,
+        `the last move in ${game}`,
+      );
     }
   });
 }

@@ -53,14 +53,16 @@ async function webKit(context) {
 }
 
 async function until(isDone, what) {
-  for (const end = Date.now() + 90_000; !(await isDone()); await pause(50)) assert.ok(Date.now() < end, `waiting for ${what}`);
+  for (const end = Date.now() + 90_000; !(await isDone()); await pause(50))
+    assert.ok(Date.now() < end, `waiting for ${what}`);
 }
 
 for (const [name, launch] of Object.entries({ Firefox: firefox, WebKit: webKit })) {
   test(`analyse, play, review, solve a puzzle and reload in ${name}`, async (context) => {
     const { go, click, run } = await launch(context);
     const text = (selector) => run((selector) => document.querySelector(selector)?.textContent ?? "", selector);
-    const says = (selector, expected) => until(async () => expected.test(await text(selector)), `${expected} in ${selector}`);
+    const says = (selector, expected) =>
+      until(async () => expected.test(await text(selector)), `${expected} in ${selector}`);
     const follow = (link) => run((link) => void (location.hash = link), `v=2&${link}&end`);
     const play = (place) => click(`.cell[aria-label^="${place}:"]`);
 
@@ -95,7 +97,9 @@ for (const [name, launch] of Object.entries({ Firefox: firefox, WebKit: webKit }
     await says("#standing", /About \d+%/);
     const { width, height } = await run(() => document.querySelector(".cell").getBoundingClientRect().toJSON());
     assert.ok(width >= 15 && Math.abs(width - height) < 1, `a cell is ${width} by ${height}`);
-    await run(() => Array.from({ length: 300 }, (_, at) => document.getElementById(at % 2 ? "redo" : "undo").click()).length);
+    await run(
+      () => Array.from({ length: 300 }, (_, at) => document.getElementById(at % 2 ? "redo" : "undo").click()).length,
+    );
     await click("#undo");
     await until(() => run(() => location.hash.includes("&at=3&")), "the address");
     assert.equal(await text("#problem"), "");

@@ -3,7 +3,22 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { inarow } from "./server.js";
-import { DESKTOP, PHONE, cell, follow, jump, labels, open, paste, press, reload, says, settled, stones, text } from "./site.js";
+import {
+  DESKTOP,
+  PHONE,
+  cell,
+  follow,
+  jump,
+  labels,
+  open,
+  paste,
+  press,
+  reload,
+  says,
+  settled,
+  stones,
+  text,
+} from "./site.js";
 
 const GOMOKU_GAME = "h8-i9-h9-h10-g10-i8-i7-j8-g11-k7-l6-g9-f10-a1-f11-a2-e12-d13-e11-a3-h11-d11-i11";
 
@@ -11,12 +26,19 @@ async function assertShows(page, { board, status, moves }) {
   const [cols, shown] = [board.split("/")[0].length, await labels(page)];
   assert.equal(await stones(page), board.replaceAll("/", ""));
   const mover = board.replace(/[^XO]/g, "").length % 2 ? "B" : "A";
-  for (const { cell: [row, col], value, plies } of moves) {
+  for (const {
+    cell: [row, col],
+    value,
+    plies,
+  } of moves) {
     const expected = value === "Draw" ? "draws" : `${value === mover ? "wins" : "loses"} in ${plies} move`;
     assert.ok(shown[row * cols + col].includes(expected), `${board}: ${shown[row * cols + col]} is not ${expected}`);
   }
   const words = { A: /^(X|Red) has won/, B: /^(O|Yellow) has won/, Draw: /^Drawn/, "Pending (winnable)": /Winnable/ };
-  assert.match((await text(page, "headline")) + (await text(page, "status")) + (await text(page, "winnable")), words[status] ?? /Dead draw/);
+  assert.match(
+    (await text(page, "headline")) + (await text(page, "status")) + (await text(page, "winnable")),
+    words[status] ?? /Dead draw/,
+  );
 }
 
 for (const [device, settings] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
@@ -88,7 +110,9 @@ for (const [device, settings] of Object.entries({ desktop: DESKTOP, phone: PHONE
 test("the answers are those of positions.jsonl", async () => {
   const page = await open();
   for (const file of ["positions", "exact-positions"]) {
-    const records = readFileSync(new URL(`../../../tests/data/${file}.jsonl`, import.meta.url), "utf8").trim().split("\n");
+    const records = readFileSync(new URL(`../../../tests/data/${file}.jsonl`, import.meta.url), "utf8")
+      .trim()
+      .split("\n");
     for (const record of records.filter((_, at) => at % 16 === 0).map((line) => JSON.parse(line))) {
       const rules = ["gravity", "misere", "exact"].filter((rule) => record[rule]);
       const turn = "XO"[record.board.replace(/[^XO]/g, "").length % 2];
@@ -105,7 +129,6 @@ test("in a lost game the hint blocks, and says so", async () => {
   await page.waitForSelector("#hinted:not(:empty)");
   assert.match(await text(page, "hinted"), /Try (b1|a3).*Every move loses/);
 });
-
 
 test("Connect Four has its seven first moves", async () => {
   const page = await open();
@@ -140,7 +163,12 @@ test("a gomoku opening gets candidates, lines and a bar, all marked as estimates
 test("the sentence about the best move names the first move of the first line", async () => {
   const page = await open();
   const openings = ["b2-a2", "b2-b3", "a1-c3-c1", "a1-b1-a2-a3", "b2-a2-a1-c3-c1", "a3-b2-c1", "c1-b1-c3", "a1-b2-b1"];
-  const others = ["connect4&moves=d1-d2-c1", "connect4&moves=a1-d1-a2-d2", "gomoku&moves=h8-a1-i8-a15-j9-o15-j10-o1", "gomoku&moves=h8-h9-h10-g9"];
+  const others = [
+    "connect4&moves=d1-d2-c1",
+    "connect4&moves=a1-d1-a2-d2",
+    "gomoku&moves=h8-a1-i8-a15-j9-o15-j10-o1",
+    "gomoku&moves=h8-h9-h10-g9",
+  ];
   for (const link of [...openings.map((moves) => `3,3,3&moves=${moves}`), ...others]) {
     await jump(page, `v=1&game=${link}`);
     await page.waitForSelector("#candidates button");
@@ -197,7 +225,10 @@ test("a puzzle hides its answer, refutes a wrong try, and defends against the ri
   const page = await open("#v=1&moves=b2-b3-a1-c3-a3&at=4&values=off");
   await press(page, "Puzzle");
   await says(page, "progress", "Find the win for X");
-  assert.doesNotMatch((await labels(page)) + (await page.innerText(".result")) + page.url(), /wins|draws|loses|hint|-a3/);
+  assert.doesNotMatch(
+    (await labels(page)) + (await page.innerText(".result")) + page.url(),
+    /wins|draws|loses|hint|-a3/,
+  );
   await cell(page, "c1").click();
   await says(page, "progress", "That does not win: it is now a win for O. O answers a3.");
   await press(page, "Try again");
@@ -236,5 +267,8 @@ test("under renju a forbidden point is marked, playing it loses, and a renju rec
   assert.equal(await page.locator(".cell .foul").count(), 1);
   await cell(page, "j8").click();
   await reload(page);
-  assert.deepEqual([await text(page, "headline"), await text(page, "status")], ["White has won", "Black’s double three is a foul."]);
+  assert.deepEqual(
+    [await text(page, "headline"), await text(page, "status")],
+    ["White has won", "Black’s double three is a foul."],
+  );
 });

@@ -93,7 +93,10 @@ for (const [name, other] of Object.entries({ "has no such script": undefined, "a
   test(`the service worker gives way to a later site that ${name}`, async () => {
     const page = await open();
     await isControlled(page);
-    const files = { "index.html": '<h1>Another site</h1><script src="main.js"></script>', "main.js": 'document.title = "its own"' };
+    const files = {
+      "index.html": '<h1>Another site</h1><script src="main.js"></script>',
+      "main.js": 'document.title = "its own"',
+    };
     served.interfere = (file, response) => reply(response, file, files[file] ?? other);
     await page.reload();
     assert.deepEqual([await page.textContent("h1"), await page.title()], ["Another site", "its own"]);

@@ -22,7 +22,8 @@ export function reply(response, file, body) {
 const server = createServer(async (request, response) => {
   const file = request.url.slice(FOLDER.length) || "index.html";
   served.files.push(file);
-  if (!served.interfere?.(file, response)) reply(response, file, await readFile(new URL(file, dist)).catch(() => undefined));
+  if (!served.interfere?.(file, response))
+    reply(response, file, await readFile(new URL(file, dist)).catch(() => undefined));
 });
 await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
 export const address = `http://127.0.0.1:${server.address().port}${FOLDER}`;

@@ -5,7 +5,23 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { inarow } from "./server.js";
-import { DESKTOP, cell, copied, follow, jump, labels, open, paste, press, says, settled, stones, text, unfold, upload } from "./site.js";
+import {
+  DESKTOP,
+  cell,
+  copied,
+  follow,
+  jump,
+  labels,
+  open,
+  paste,
+  press,
+  says,
+  settled,
+  stones,
+  text,
+  unfold,
+  upload,
+} from "./site.js";
 
 test("rules and stones are set by hand, and a puzzle is shared without its answer", async () => {
   const page = await open("", { ...DESKTOP, permissions: ["clipboard-read", "clipboard-write"] });
@@ -40,7 +56,9 @@ test("rules and stones are set by hand, and a puzzle is shared without its answe
 });
 
 test("a link of version 1 with every field opens", async () => {
-  const page = await open("#v=1&game=4,4,3&rules=gravity,misere,exact&start=____/____/____/X___&turn=O&moves=b1-b2-c1&at=2&mode=play&you=O&level=easy&values=off");
+  const page = await open(
+    "#v=1&game=4,4,3&rules=gravity,misere,exact&start=____/____/____/X___&turn=O&moves=b1-b2-c1&at=2&mode=play&you=O&level=easy&values=off",
+  );
   await settled(page);
   assert.equal(await stones(page), ".........X..XO..");
   assert.deepEqual([await page.inputValue("#you"), await page.inputValue("#level")], ["B", "easy"]);
@@ -49,7 +67,10 @@ test("a link of version 1 with every field opens", async () => {
 
 test("a file opens with its own board, in UTF-8 or UTF-16", async () => {
   const page = await open();
-  for (const [encoding, last] of [["utf8", "aa"], ["utf16le", "ba"]]) {
+  for (const [encoding, last] of [
+    ["utf8", "aa"],
+    ["utf16le", "ba"],
+  ]) {
     const buffer = Buffer.from(`\uFEFF(;GM[4]SZ[15]\r\n;B[hh];W[${last}])\r\n`, encoding);
     await upload(page, buffer);
     await page.waitForSelector(`.cell[aria-label^="${last[0]}15: White"]`);
@@ -81,7 +102,9 @@ test("bad text, files, rules and links name the cause, and the game stays", asyn
 });
 
 test("every cut of a link is named as one, and none opens", async () => {
-  const page = await open("#v=1&game=4,4,3&rules=misere&start=X___/____/____/____&turn=O&moves=b1-b2-c1&values=off&level=easy");
+  const page = await open(
+    "#v=1&game=4,4,3&rules=misere&start=X___/____/____/____&turn=O&moves=b1-b2-c1&values=off&level=easy",
+  );
   const { hash } = new URL(await copied(page, "Copy link"));
   const board = await stones(page);
   const cuts = Array.from(hash, (_, length) => hash.slice(0, length)).slice(1);
@@ -99,7 +122,14 @@ test("every cut of a link is named as one, and none opens", async () => {
 
 test("a copied position pastes back with the same stones and the same turn", async () => {
   const page = await open();
-  const starts = ["turn=O", "turn=O&moves=b2", "turn=O&moves=b2-a1", "moves=b2-a1", "start=XX_/___/___", "turn=O&moves=a1-b1-a2-b2-a3"];
+  const starts = [
+    "turn=O",
+    "turn=O&moves=b2",
+    "turn=O&moves=b2-a1",
+    "moves=b2-a1",
+    "start=XX_/___/___",
+    "turn=O&moves=a1-b1-a2-b2-a3",
+  ];
   for (const link of [...starts, "game=connect4&turn=O&moves=d1-d2", "game=3,3,3&rules=gravity&start=___/X__/O__"]) {
     await jump(page, `v=1&values=off&${link}`);
     const shown = async () => [await stones(page), await text(page, "headline"), await text(page, "problem")];
@@ -117,10 +147,20 @@ test("a record that names its game is read by its own rules, whatever was on the
   const sgf = "(;GM[4]SZ[15];B[ah];W[aa];B[bh];W[ca];B[ch];W[ea];B[eh];W[ga];B[fh];W[ia];B[dh])";
   const moves = "1. a8 a15 2. b8 c15 3. c8 e15 4. e8 g15 5. f8 i15 6. d8";
   for (const record of [sgf, `[Game "Gomoku"]\n${moves}`]) {
-    for (const rules of ["connect4", "3,3,3&rules=misere", "gomoku&rules=misere", "gomoku-standard", "gomoku&rules=gravity"]) {
+    for (const rules of [
+      "connect4",
+      "3,3,3&rules=misere",
+      "gomoku&rules=misere",
+      "gomoku-standard",
+      "gomoku&rules=gravity",
+    ]) {
       await jump(page, `v=1&values=off&game=${rules}`);
       await paste(page, record);
-      assert.deepEqual([await page.inputValue("#preset"), await text(page, "headline")], ["Gomoku", "Black has won"], rules);
+      assert.deepEqual(
+        [await page.inputValue("#preset"), await text(page, "headline")],
+        ["Gomoku", "Black has won"],
+        rules,
+      );
     }
   }
   await jump(page, "v=1&values=off&game=gomoku-standard");
@@ -133,7 +173,11 @@ test("a record that names its game is read by its own rules, whatever was on the
 
 test("a record with a bad move names the move", async () => {
   const page = await open();
-  for (const record of ["(;GM[4]SZ[15];B[hh];W[ii];B[hh])", "Piskvorky 20x20, 11:11, 0\n5,5,0\n6,6,0\n5,5,0\n", '[Game "Gomoku"] 1. h8 i9 2. h8']) {
+  for (const record of [
+    "(;GM[4]SZ[15];B[hh];W[ii];B[hh])",
+    "Piskvorky 20x20, 11:11, 0\n5,5,0\n6,6,0\n5,5,0\n",
+    '[Game "Gomoku"] 1. h8 i9 2. h8',
+  ]) {
     await paste(page, record);
     assert.match(await text(page, "problem"), /move 3, .*already taken/);
   }
@@ -143,7 +187,10 @@ test("a file in Shift-JIS is read as the command line reads it, whether it says 
   const folder = mkdtempSync(join(tmpdir(), "inarow-"));
   context.after(() => rmSync(folder, { recursive: true }));
   // これは五目並べの棋譜です。黒の勝ちは可能. The last character's second byte is a backslash, which would escape the bracket.
-  const comment = Buffer.from("82b182ea82cd8cdc96da95c082d782cc8afb958882c582b781428d9582cc8f9f82bf82cd89c2945c", "hex");
+  const comment = Buffer.from(
+    "82b182ea82cd8cdc96da95c082d782cc8afb958882c582b781428d9582cc8f9f82bf82cd89c2945c",
+    "hex",
+  );
   const page = await open();
   for (const tag of ["CA[Shift_JIS]", ""]) {
     const bytes = Buffer.concat([Buffer.from(`(;GM[4]${tag}SZ[15];B[hh]C[`), comment, Buffer.from("];W[ii];B[gg])")]);

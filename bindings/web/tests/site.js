@@ -44,7 +44,8 @@ export async function reload(page) {
 
 export const text = (page, id) => page.textContent(`#${id}`);
 /** Waits until the part says what is expected. */
-export const says = (page, id, expected) => page.locator(`#${id}`, { hasText: expected }).waitFor({ state: "attached" });
+export const says = (page, id, expected) =>
+  page.locator(`#${id}`, { hasText: expected }).waitFor({ state: "attached" });
 export const settled = (page) => page.waitForSelector("[data-thinking=false]");
 export const labels = (page) => page.locator(".cell").evaluateAll((cells) => cells.map((cell) => cell.ariaLabel));
 export const cell = (page, place) => page.locator(`.cell[aria-label^="${place}:"]`);

@@ -18,13 +18,24 @@ test("start-up, and search against the native build on one thread", async () => 
 
   const module = readFileSync(new URL("../../js/dist/browser.js", import.meta.url));
   served.interfere = (file, response) => file === "browser.js" && reply(response, file, module);
-  for (const [game, ...moves] of [["connect4"], ["connect4", "c1", "d1", "e1", "b1"], ["9,4,4"], ["7,8,5"], ["gomoku", "h8", "a1"]]) {
-    const inBrowser = () => page.evaluate(async ({ game, moves }) => {
-      const { Game, Solver } = await import("./browser.js");
-      const solver = new Solver();
-      return solver.solve(new Game(game).position(moves), { timeLimit: Infinity }).finally(() => solver.close());
-    }, { game, moves });
-    const natively = () => inarow("solve", "--game", game, "--threads", "1", "--memory", "192M", ...(moves.length ? [moves.join(" ")] : []));
+  for (const [game, ...moves] of [
+    ["connect4"],
+    ["connect4", "c1", "d1", "e1", "b1"],
+    ["9,4,4"],
+    ["7,8,5"],
+    ["gomoku", "h8", "a1"],
+  ]) {
+    const inBrowser = () =>
+      page.evaluate(
+        async ({ game, moves }) => {
+          const { Game, Solver } = await import("./browser.js");
+          const solver = new Solver();
+          return solver.solve(new Game(game).position(moves), { timeLimit: Infinity }).finally(() => solver.close());
+        },
+        { game, moves },
+      );
+    const natively = () =>
+      inarow("solve", "--game", game, "--threads", "1", "--memory", "192M", ...(moves.length ? [moves.join(" ")] : []));
     const ratios = [];
     for (let round = 0; round < 3; round++) {
       const [web, native] = [await inBrowser(), natively()];

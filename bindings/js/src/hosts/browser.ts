@@ -32,7 +32,8 @@ export async function read(address: URL, cache: RequestCache = "default"): Promi
 export function startHelper(hear: (reply: Reply) => void): Helper {
   const worker = new Worker(workerAddress);
   worker.onmessage = ({ data }): void => hear(data);
-  worker.onerror = ({ message }): void => hear({ error: message || "the worker did not start: is worker-src blob: allowed?" });
+  worker.onerror = ({ message }): void =>
+    hear({ error: message || "the worker did not start: is worker-src blob: allowed?" });
   return {
     post: (message) => worker.postMessage(message),
     setBusy: () => undefined,

@@ -16,7 +16,10 @@ export function connectSharing({ table, thinker }: Page): void {
     field.hidden = false;
     field.dataset.link = link.write(table.state);
     field.select();
-    const isCopied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+    const isCopied = await navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    );
     say("notice", isCopied ? "Copied." : "It is selected, ready to copy.");
   };
   on("copy-link", "click", () => copy(new URL(linkToShare(table), location.href).href));

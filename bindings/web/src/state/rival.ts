@@ -14,7 +14,11 @@ export class Rival {
   ) {}
 
   /** At the top level the solver plays, since it uses all the time that it is given. */
-  async move(position: Position, level: State["level"], options: { timeLimit: number; signal: AbortSignal }): Promise<Cell> {
+  async move(
+    position: Position,
+    level: State["level"],
+    options: { timeLimit: number; signal: AbortSignal },
+  ): Promise<Cell> {
     if (level === "perfect") return (await this.solver.choose(position, options)).cell;
     const strength = STRENGTHS[level];
     if (this.opponent?.strength !== strength || !this.opponent.game.equals(position.game)) {

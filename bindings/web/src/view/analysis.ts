@@ -47,9 +47,15 @@ export function lineRow({ table, board }: Page, { cells, proved, chance }: Line)
     });
     return step;
   });
-  const worth = chance === undefined ? provedBadge(words.result(proved.value, toMove), proved.plies) : estimateBadge(chance);
+  const worth =
+    chance === undefined ? provedBadge(words.result(proved.value, toMove), proved.plies) : estimateBadge(chance);
   const spoken = `${words.move(game, proved.cell)}: ${words.prospect(proved, toMove, chance)}`;
-  const row = html("li", { "data-cells": `${cells}` }, html("span", { role: "img", "aria-label": spoken }, worth), html("div", {}, ...steps));
+  const row = html(
+    "li",
+    { "data-cells": `${cells}` },
+    html("span", { role: "img", "aria-label": spoken }, worth),
+    html("div", {}, ...steps),
+  );
   row.addEventListener("pointerleave", () => board.preview([]));
   return row;
 }

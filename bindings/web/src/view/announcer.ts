@@ -33,7 +33,8 @@ export function announceResult(sentence: string): void {
 function change(old: Position, position: Position): string {
   const { game, moves } = position;
   const last = moves.at(-1);
-  if (last) return `Move ${moves.length}: ${words.name(game, position.stone(last)!)} played ${words.place(game, last)}.`;
+  if (last)
+    return `Move ${moves.length}: ${words.name(game, position.stone(last)!)} played ${words.place(game, last)}.`;
   const [cell, second] = game.cells().filter((own) => old.stone(own) !== position.stone(own));
   if (!cell || second || !game.equals(old.game)) return position.ply ? "A set-up position." : "The board is empty.";
   const stone = position.stone(cell);

@@ -48,7 +48,11 @@ export function chart(game: Game, review: Review, at: number, goTo: (at: number)
       .join("");
   const spot = ({ ply, x, y, isProved, title }: Point): SVGElement => {
     const isMarked = review.mistakes.includes(ply) || ply === review.turning_point;
-    const classes = [isProved && "proved", review.mistakes.includes(ply) && "mistake", ply === review.turning_point && "turning"];
+    const classes = [
+      isProved && "proved",
+      review.mistakes.includes(ply) && "mistake",
+      ply === review.turning_point && "turning",
+    ];
     const band = svg("rect", { x: x - step / 2, width: step, height: HEIGHT });
     const dot = svg("circle", { cx: x, cy: y, r: isMarked ? 5 : Math.min(2.5, step / 3) });
     const made = svg("g", { class: classes.filter(Boolean).join(" ") }, svg("title", {}, title), band, dot);
@@ -57,12 +61,19 @@ export function chart(game: Game, review: Review, at: number, goTo: (at: number)
   };
   return svg(
     "svg",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Who stood better after each move, as listed below" },
+    {
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: "img",
+      "aria-label": "Who stood better after each move, as listed below",
+    },
     svg("text", { x: LEFT - 8, y: EDGE + 6 }, words.name(game, "A")),
     svg("text", { x: LEFT - 8, y: middle + 4 }, "Even"),
     svg("text", { x: LEFT - 8, y: HEIGHT - EDGE + 2 }, words.name(game, "B")),
     svg("path", { class: "area", d: `M${points[0]!.x} ${middle}L${corners}V${middle}Z` }),
-    svg("path", { class: "level", d: [0, 0.5, 1].map((chance) => `M${LEFT} ${heightOf(chance)}H${WIDTH - EDGE}`).join("") }),
+    svg("path", {
+      class: "level",
+      d: [0, 0.5, 1].map((chance) => `M${LEFT} ${heightOf(chance)}H${WIDTH - EDGE}`).join(""),
+    }),
     svg("path", { class: "cursor", d: `M${x(at)} 0V${HEIGHT}` }),
     svg("path", { class: "trace estimated", d: trace(false) }),
     svg("path", { class: "trace", d: trace(true) }),

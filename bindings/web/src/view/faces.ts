@@ -29,7 +29,13 @@ export function face({ game, toMove }: Position, { stone, number, proved, chance
 }
 
 export function estimateBadge(chance: number): HTMLElement {
-  return html("span", { class: "badge estimate" }, html("i", { "data-sign": "~" }), `${words.percent(chance)}`, html("small", {}, "%"));
+  return html(
+    "span",
+    { class: "badge estimate" },
+    html("i", { "data-sign": "~" }),
+    `${words.percent(chance)}`,
+    html("small", {}, "%"),
+  );
 }
 
 export function provedBadge(result: words.Result, plies: number | null): HTMLElement {
@@ -44,7 +50,8 @@ export function stoneFace(game: Game, player: Player, number?: number, isInLine 
   const look = lookOf(game);
   const parts: SVGElement[] = [];
   if (look !== "marks") parts.push(svg("circle", { class: "body", cx: 50, cy: 50, r: 46 }));
-  if (look === "marks" || (look === "discs" && !number && !isInLine)) parts.push(svg("use", { href: `#mark-${player}` }));
+  if (look === "marks" || (look === "discs" && !number && !isInLine))
+    parts.push(svg("use", { href: `#mark-${player}` }));
   if (number) parts.push(svg("text", { x: 50, y: 50 }, `${number}`));
   else if (isInLine && look !== "marks") parts.push(svg("use", { href: "#star", class: "star" }));
   return svg("svg", { viewBox: "0 0 100 100", class: `stone ${player}` }, ...parts);

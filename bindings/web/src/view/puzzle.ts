@@ -29,8 +29,10 @@ function progress({ table, thinker }: Page): string {
   const isStart = state.at === state.from;
   if (wantsPuzzle) return thinker.isThinking ? "Making a puzzle…" : "No puzzle of that length was found for this game.";
   if (shown.outcome && isStart) return "This game is over, so there is no win to find.";
-  if (shown.outcome) return shown.outcome === user ? "Solved: you have won against the best defence." : "That does not win.";
-  if (!analysis || (!analysis.value && thinker.isThinking)) return isStart ? "Looking for a win…" : "Checking your move…";
+  if (shown.outcome)
+    return shown.outcome === user ? "Solved: you have won against the best defence." : "That does not win.";
+  if (!analysis || (!analysis.value && thinker.isThinking))
+    return isStart ? "Looking for a win…" : "Checking your move…";
 
   const { value, plies, forced_win } = analysis;
   if (value === user) {
@@ -44,5 +46,7 @@ function progress({ table, thinker }: Page): string {
   }
   const reply = table.isComputersTurn ? linesOf(analysis)[0]?.cells[0] : undefined;
   const defence = reply ? ` ${words.name(game, computer!)} answers ${words.move(game, reply)}.` : "";
-  return (value ? `That does not win: it is now ${words.outlook(game, value)}.` : "No win was found after that.") + defence;
+  return (
+    (value ? `That does not win: it is now ${words.outlook(game, value)}.` : "No win was found after that.") + defence
+  );
 }

@@ -40,7 +40,8 @@ function summary({ table, thinker }: Page): string {
   const unproved = moves.filter((move) => !move.before.value || !move.after.value).length;
   const sentences: string[] = [];
   if (mistakes.length === 1) sentences.push(`The result of perfect play changed once, at move ${mistakes[0]}.`);
-  else if (mistakes.length) sentences.push(`The result changed ${mistakes.length} times, first at move ${mistakes[0]}.`);
+  else if (mistakes.length)
+    sentences.push(`The result changed ${mistakes.length} times, first at move ${mistakes[0]}.`);
   else sentences.push(`No move ${unproved ? "is proved to have " : ""}changed the result of perfect play.`);
   if (left_proved_path) sentences.push(`Move ${left_proved_path} left a proved win, though it may win too.`);
   if (unproved) sentences.push(`${words.count(unproved, "move")} could not be judged by proof.`);

@@ -31,13 +31,15 @@ export function show(page: Page): void {
   showReview(page);
   showPuzzle(page);
   say("hinted", thinker.found.hint ? words.hint(shown, thinker.found.hint) : "");
-  if (!thinker.isThinking) announceResult(["perfect", "review-summary", "progress"].map((id) => part(id).textContent).join(""));
+  if (!thinker.isThinking)
+    announceResult(["perfect", "review-summary", "progress"].map((id) => part(id).textContent).join(""));
 }
 
 function showStatus(position: Position): void {
   const { game, outcome } = position;
   const ending = position.ending();
-  const reasons = ending && !outcome ? [ending.heading, ...ending.lines].map((text) => words.recoloured(game, text)) : [];
+  const reasons =
+    ending && !outcome ? [ending.heading, ...ending.lines].map((text) => words.recoloured(game, text)) : [];
   const sentence = ending ? words.ending(position) : "";
   say("headline", words.headline(position));
   say("status", sentence);
