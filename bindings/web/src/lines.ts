@@ -12,14 +12,22 @@ export interface Line {
   chance?: number;
 }
 
+/** Whether the player to move is proved to lose. */
+export function isLost({ value, to_move }: Analysis): boolean {
+  return value !== null && value !== "Draw" && value !== to_move;
+}
+
 /** The best first. Where the best moves are proved there is one line, and it starts with one of them. */
 export function linesOf(analysis: Analysis): Line[] {
-  const { best, line, forced_win, advice, moves } = analysis;
+  const { best, line, forced_win, advice, moves, reasons } = analysis;
   const lineOf = (cells: Cell[], chance?: number): Line => {
     const proved = moves.find(({ cell }) => isSameCell(cell, cells[0]))!;
     return { cells, proved, chance: proved.value ? undefined : chance };
   };
   if (moves.length === 0) return [];
+  // Where many moves lose alike, the engine's line takes the first of them, and a player would block.
+  const [block] = isLost(analysis) ? reasons : [];
+  if (block && !reasons.some(({ cell }) => isSameCell(cell, line?.[0]))) return [lineOf([block.cell])];
   if (line) return [lineOf(line)];
   const win = forced_win?.line ?? [];
   if (best) return [lineOf(best.some((cell) => isSameCell(cell, win[0])) ? win : best.slice(0, 1))];

@@ -178,6 +178,11 @@ test("the sentence about the best move names the first move of the first line", 
   }
 });
 
+test("against an open four the best move named is a block, and not a corner that loses as soon", async () => {
+  const page = await open("#v=1&game=gomoku&moves=h8-a1-i8-a3-j8-a5-k8");
+  await says(page, "perfect", /Playing (g8|l8) blocks a line/);
+});
+
 test("a dead draw says why beside the result, in every mode", async () => {
   const page = await open();
   for (const mode of ["analyse", "analyse&values=off", "play", "review", "puzzle", "setup"]) {

@@ -2,7 +2,7 @@
 
 import { type Analysis, type Choice, type Game, type Review, Solver } from "inarow";
 import { lookOf } from "../games";
-import { linesOf } from "../lines";
+import { isLost, linesOf } from "../lines";
 import { Rival } from "./rival";
 import { Supplies } from "./supplies";
 import type { Table } from "./table";
@@ -161,8 +161,7 @@ export class Thinker {
     let roundsWithValue = 0;
     const isEnough = ({ value, line }: Analysis): boolean => line !== null || (value !== null && ++roundsWithValue > 1);
     const analysis = await this.analyse(signal, TIME.puzzle, isEnough);
-    const isLost = analysis.value !== null && analysis.value !== "Draw" && analysis.value !== analysis.to_move;
-    if (table.isComputersTurn && isLost) table.play(linesOf(analysis)[0]!.cells.slice(0, 1));
+    if (table.isComputersTurn && isLost(analysis)) table.play(linesOf(analysis)[0]!.cells.slice(0, 1));
   }
 
   private chase(files: string[]): void {

@@ -1,10 +1,11 @@
 // What there is to draw on each cell. The board and the picture both draw from this.
 
 import type { Cell, Evaluation, Foul, Player } from "inarow";
-import { isSameCell } from "../games";
 import { linesOf } from "../lines";
 import type { Table } from "../state/table";
 import type { Findings } from "../state/thinker";
+
+const MOST_RINGS = 12;
 
 /** A screen reader hears these, and the style sheet matches their last words. */
 export type Flag = "in the line" | "last move" | "best" | "looks best" | "hint" | "better";
@@ -43,10 +44,8 @@ export function squaresOf({ state, shown }: Table, { analysis, review, hint, isR
   for (const move of analysis.moves) at(move.cell).proved = move;
   for (const { proved, chance } of lines) Object.assign(at(proved.cell), { proved, chance });
   const { best, moves } = analysis;
-  // Where every move is best, none is worth a ring.
-  for (const { cell } of moves) {
-    if (best && best.length < moves.length && best.some((own) => isSameCell(own, cell))) flag(cell, "best");
-  }
+  // Where every move is best, or very many are, none is worth a ring.
+  if (best && best.length < moves.length && best.length <= MOST_RINGS) for (const cell of best) flag(cell, "best");
   if (!best) flag(lines[0]?.cells[0], "looks best");
   return squares;
 }
