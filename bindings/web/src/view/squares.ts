@@ -1,7 +1,8 @@
 // What there is to draw on each cell. The board and the picture both draw from this.
 
 import type { Cell, Evaluation, Foul, Player } from "inarow";
-import { linesOf } from "../lines";
+import { lookOf } from "../games";
+import { isLost, linesOf } from "../lines";
 import type { Table } from "../state/table";
 import type { Findings } from "../state/thinker";
 
@@ -41,11 +42,14 @@ export function squaresOf({ state, shown }: Table, { analysis, review, hint, isR
   const lines = linesOf(analysis);
   if (isRevealed) flag(lines[0]?.cells[0], "hint");
   if (state.mode !== "analyse") return squares;
-  for (const move of analysis.moves) at(move.cell).proved = move;
+  // That each of hundreds of moves loses is said better by the sentence than by a sign on every crossing.
+  const isHopeless = isLost(analysis) && lookOf(shown.game) === "stones";
+  if (!isHopeless) for (const move of analysis.moves) at(move.cell).proved = move;
   for (const { proved, chance } of lines) Object.assign(at(proved.cell), { proved, chance });
   const { best, moves } = analysis;
   // Where every move is best, or very many are, none is worth a ring.
-  if (best && best.length < moves.length && best.length <= MOST_RINGS) for (const cell of best) flag(cell, "best");
-  if (!best) flag(lines[0]?.cells[0], "looks best");
+  const isSelect = best && best.length < moves.length && best.length <= MOST_RINGS;
+  if (isSelect) for (const cell of best) flag(cell, "best");
+  else if (!best || isHopeless) flag(lines[0]?.cells[0], best ? "best" : "looks best");
   return squares;
 }
