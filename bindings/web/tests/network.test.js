@@ -38,6 +38,12 @@ test("Connect Four fetches its own files, and can then be reloaded without a net
   await says(page, "perfect", "Red can force a win in 40 moves");
 });
 
+test("gomoku fetches its own files, and Black's win comes from its book", async () => {
+  const page = await open("#v=1&game=gomoku&moves=h8-i9");
+  await says(page, "perfect", /Black can force a win.*Playing \w+ wins/);
+  assert.deepEqual(extras(), ["advice-open.bin", "gomoku.book", "threats.bin"]);
+});
+
 const book = readFileSync(new URL(BOOK, dist));
 const TROUBLES = {
   "is not found": (response) => reply(response, BOOK, undefined),
