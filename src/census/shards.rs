@@ -135,7 +135,15 @@ impl ShardedCount {
         let budget = budget.under(&quiet);
         for shard in Shard::all(self.shards).skip(self.finished.len()) {
             let count = || (sharding.count)(game, shard, CpuPath::best(), &budget);
-            self.finished.push(limits.install(count)?);
+            let part = limits.install(count);
+            if part == Err(CountError::Stopped) {
+                let now = self.finished.len();
+                let all = self.shards;
+                progress.note(&format!(
+                    "{now} of {all} shards are counted, {done} of them by earlier runs"
+                ));
+            }
+            self.finished.push(part?);
             progress.advance(1);
             after_each(self);
         }

@@ -62,6 +62,9 @@ impl CheckpointAt<'_> {
             CheckpointError::Memory(_) => {
                 Failure::refused(format_args!("{path}: {error}. --memory sets the limit."))
             }
+            CheckpointError::OtherQuestion(_) => Failure::refused(format_args!(
+                "{path}: {error}\n\n  tip: to start afresh, delete it or give another name"
+            )),
             _ => Failure::refused(format_args!("{path}: {error}")),
         }
     }

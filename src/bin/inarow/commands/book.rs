@@ -194,12 +194,16 @@ fn add_strategy(
         at.conclude(run.saved, false)?;
         return Err(unfinished(&path));
     }
-    save_with(book, from, file)?;
+    let saved = save_with(book, from, file);
+    if saved.is_err() && book.holds(from) {
+        // The checkpoint will serve when the book can be written.
+        return saved;
+    }
     match fs::remove_file(&path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => {
             Err(Failure::file("remove", &path, &error))
         }
-        _ => Ok(()),
+        _ => saved,
     }
 }
 

@@ -10,8 +10,6 @@ use crate::show::words::{self, or_unknown};
 
 /// An advised line is cut to fit in so many columns.
 const SCREEN_WIDTH: usize = 80;
-/// On a large board, a list of equal moves is cut to so many.
-const MOST_NAMES: usize = 12;
 /// Marks a cell where Black would foul.
 const FOUL: &str = "#";
 
@@ -296,10 +294,8 @@ impl View<'_> {
 
     /// The same for moves that are alternatives, of which a large board may have hundreds.
     fn some_names(&self, cells: Option<&[Cell]>) -> String {
-        match cells.and_then(|cells| cells.split_at_checked(MOST_NAMES)) {
-            Some((first, rest)) if !self.is_roomy && rest.len() > 1 => {
-                format!("{} and {} more", self.names(Some(first)), rest.len())
-            }
+        match cells {
+            Some(cells) if !self.is_roomy => words::some_moves(self.reading, cells),
             _ => self.names(cells),
         }
     }

@@ -114,7 +114,7 @@ impl View<'_> {
         if let Some(fault) = self.fault(played) {
             remarks.push(fault);
             if let Some(best) = &played.instead {
-                remarks.push(format!("best: {}", words::moves(self.reading, best)));
+                remarks.push(format!("best: {}", words::some_moves(self.reading, best)));
             }
         }
         if played.instead.is_none()
@@ -185,7 +185,8 @@ impl View<'_> {
             )?;
         }
         match self.unjudged() {
-            0 => Ok(()),
+            0 if self.review.is_complete() => Ok(()),
+            0 => writeln!(out, "A limit left some lengths (?) or best moves unknown."),
             count => writeln!(out, "A limit left {} unjudged.", plural(count, "move")),
         }
     }

@@ -35,6 +35,17 @@ pub(crate) fn moves(reading: &Reading, cells: &[Cell]) -> String {
     names.join(" ")
 }
 
+/// The same for moves that are alternatives, of which a large board may have hundreds.
+pub(crate) fn some_moves(reading: &Reading, cells: &[Cell]) -> String {
+    const MOST_NAMES: usize = 12;
+    match cells.split_at_checked(MOST_NAMES) {
+        Some((first, rest)) if rest.len() > 1 => {
+            format!("{} and {} more", moves(reading, first), rest.len())
+        }
+        _ => moves(reading, cells),
+    }
+}
+
 /// The rules, and how the position was read.
 pub(crate) fn heading(reading: &Reading) -> String {
     let rules = reading.position.game().describe();
