@@ -1,4 +1,5 @@
 //! Solves and counts that are stopped, and taken up again.
+#![cfg(feature = "cli")]
 
 use std::fs;
 use std::path::Path;

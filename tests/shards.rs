@@ -88,7 +88,9 @@ fn shards_of_format_version_1_still_merge() {
 fn shards_are_still_cut_as_in_format_version_1() {
     let parts = shards(Game::new(3, 4, 3).unwrap(), &["count"], 3);
     assert_eq!(
-        parts.concat().replace("\"exact\":false,", ""),
+        parts
+            .concat()
+            .replace("\"exact\":false,\"renju\":false,", ""),
         include_str!("data/shards-v1-count.jsonl")
     );
 }

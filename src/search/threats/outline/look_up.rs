@@ -7,7 +7,8 @@
 //! As for a [`WinCursor`], the real stones drift from the outline's own. Where they come to a leaf, its win
 //! is checked against them, so a leaf that some other search has found differently cannot mislead.
 
-use std::cell::Cell as Counter;
+use std::cell::{Cell as Counter, RefCell};
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::leaf::{Finder, Leaf};
@@ -24,9 +25,10 @@ use crate::search::threats::win::Win;
 
 /// The most moves that one look-up tries, in all its orders together.
 const MOST_TRIES: u32 = 100_000;
-/// The most leaves that it searches, and how many are kept for later.
-const MOST_SEARCHES: u32 = 8;
-const RECENT_LEAVES: usize = 16;
+/// It stops trying leaves once their searches have taken as many nodes as so many of the hardest may.
+const MOST_SEARCHES: u64 = 3;
+/// The leaves that are kept for later.
+const RECENT_LEAVES: usize = 64;
 
 /// How much of a win's line is wanted. Each may need a leaf that the one before does not.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,13 +73,18 @@ pub(super) fn look_up<const N: usize>(
         outline,
         budget,
         tries_left: Counter::new(MOST_TRIES),
-        searches_left: Counter::new(0),
+        nodes_left: Counter::new(0),
+        unopened: RefCell::default(),
     };
-    // An order that needs no search is preferred.
-    let found = walk.find(goal);
-    walk.searches_left.set(MOST_SEARCHES);
-    let place = found.or_else(|| walk.find(goal))?;
-    walk.searches_left.set(MOST_SEARCHES);
+    let allowance = MOST_SEARCHES * outline.head.leaf_nodes;
+    let place = walk.find(goal).or_else(|| {
+        // Most wrong orders soon come to a leaf, so those that have matched the most stones go first.
+        let mut places = walk.unopened.take();
+        places.sort_by_key(|place| Reverse(place.real.stones[Attacker].len()));
+        walk.nodes_left.set(allowance);
+        places.into_iter().find_map(|place| walk.reach(place, goal))
+    })?;
+    walk.nodes_left.set(allowance);
 
     let at_most = (2 * place.moves).saturating_sub(usize::from(goal.to_move == Attacker));
     let mut line = Vec::new();
@@ -95,21 +102,18 @@ struct Walk<'a, const N: usize> {
     outline: &'a Outline,
     budget: &'a Budget<'a>,
     tries_left: Counter<u32>,
-    searches_left: Counter<u32>,
-}
-
-/// Takes one from `left`, unless there are none.
-fn spend(left: &Counter<u32>) -> Option<()> {
-    left.set(left.get().checked_sub(1)?);
-    Some(())
+    /// For the searches at leaves.
+    nodes_left: Counter<u64>,
+    /// The leaves that were met when there were no nodes for them.
+    unopened: RefCell<Vec<Place<N>>>,
 }
 
 impl<const N: usize> Walk<'_, N> {
+    /// Tries every order, as far as that takes no search.
     fn find(&self, goal: Situation<N>) -> Option<Place<N>> {
         let head = &self.outline.head;
         let root = head.situation(self.reader.prover.geometry.game)?;
         let first = self.reader_at(head.root).link()?;
-        self.tries_left.set(MOST_TRIES);
         let mut symmetries = self.reader.symmetries.iter().enumerate();
         symmetries.find_map(|(turn, symmetry)| {
             let stones = root.stones.map(|own| symmetry.map(own));
@@ -125,7 +129,7 @@ impl<const N: usize> Walk<'_, N> {
 
     /// Plays the rest of the stones of `goal`, in an order that follows the outline.
     fn reach(&self, place: Place<N>, goal: Situation<N>) -> Option<Place<N>> {
-        spend(&self.tries_left)?;
+        self.tries_left.set(self.tries_left.get().checked_sub(1)?);
         let Situation { stones, to_move } = place.real;
         if place.real == goal {
             return Some(place);
@@ -274,7 +278,10 @@ impl<const N: usize> Walk<'_, N> {
                     };
                     self.win_at(Leaf { situation, finder })
                 };
-                let win = win_at(stones)?;
+                let Some(win) = win_at(stones) else {
+                    self.unopened.borrow_mut().push(place);
+                    return None;
+                };
                 match win.zone_with(stones, real[Defender], &self.reader.prover.map) {
                     Some(_) => WinCursor::new(win, stones),
                     // A VCF may stand more extra stones than its zone can show, and is soon found among them. Any
@@ -301,16 +308,19 @@ impl<const N: usize> Walk<'_, N> {
             return Some(win.clone());
         }
         let is_quick = leaf.finder == Finder::Vcf;
-        if !is_quick {
-            spend(&self.searches_left)?;
+        if !is_quick && self.nodes_left.get() == 0 {
+            return None;
         }
         let nodes = self.outline.head.leaf_nodes;
         let prover = &self.reader.prover;
-        let win = prover
-            .with_expanders(1, |expanders| {
-                leaf.find(&mut expanders[0], nodes, self.budget)
-            })
-            .ok()??;
+        let (found, spent) = prover.with_expanders(1, |expanders| {
+            let found = leaf.find(&mut expanders[0], nodes, self.budget);
+            (found, expanders[0].searcher.nodes)
+        });
+        self.nodes_left
+            .set(self.nodes_left.get().saturating_sub(spent));
+        self.budget.limits.progress().advance(spent);
+        let win = found.ok()??;
         if !is_quick {
             let mut recent = lock(recent);
             recent.push_front((leaf, win.clone()));
