@@ -18,6 +18,9 @@ const GROWTH: u32 = 2;
 const COPY_STEP: usize = 1 << 12;
 /// The shared table grows once there have been this many nodes for each bucket.
 const NODES_PER_BUCKET: u64 = 4;
+/// A table with so many bits of bucket number is slow to copy, and waits for this many nodes instead.
+const LARGE_BITS: u32 = 22;
+const NODES_PER_LARGE_BUCKET: u64 = 16;
 /// A private table should fit a core's own cache.
 const PRIVATE_BYTES: u64 = 512 << 10;
 /// The private tables together may take one part in so many of the memory.
@@ -116,7 +119,12 @@ impl<K: KeyWord> Memory<K> {
 
     /// Replaces the table if it has filled, unless time runs out first.
     pub(super) fn grow(&self, budget: &Budget<'_>) {
-        self.grow_for(self.nodes() / NODES_PER_BUCKET, budget);
+        let nodes_per_bucket = if self.table().index_bits() < LARGE_BITS {
+            NODES_PER_BUCKET
+        } else {
+            NODES_PER_LARGE_BUCKET
+        };
+        self.grow_for(self.nodes() / nodes_per_bucket, budget);
     }
 
     /// Writes each costly entry: its key before scrambling, and a byte each for its bounds and its cost.
