@@ -54,7 +54,7 @@ impl Solver {
         let search = self.search(position.game());
         // A book may need more nodes to find its win again than the provers get. It keeps what it finds.
         search.forced_win(position, &budget.share(0.6));
-        let judge = Judge::with_status(&search, position.status_within(&proving.share(0.1)).ok());
+        let judge = Judge::at(&search, position, &proving);
         let share = if is_out_of_reach(position) { 0.2 } else { 0.7 };
         let (whole, keeping_move) = judge.solve(position, &proving.share(share));
         let known = |cell| implied(position, whole, None, keeping_move, cell);

@@ -44,6 +44,11 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// For `position` and what follows it. A little of the `budget` goes on finding out whether it is a dead draw.
+    pub(super) fn at(search: &'a Search, position: &Position, budget: &Budget<'_>) -> Self {
+        Self::with_status(search, position.status_within(&budget.share(0.1)).ok())
+    }
+
     pub(super) fn without_plies(self) -> Self {
         Self {
             wants_plies: false,

@@ -175,7 +175,7 @@ impl Solver {
     pub fn move_values(&self, position: &Position) -> Vec<MoveValue> {
         let budget = self.limits.start();
         let search = self.search(position.game());
-        let judge = Judge::with_status(&search, position.status_within(&budget.share(0.1)).ok());
+        let judge = Judge::at(&search, position, &budget);
         judge.move_values(position, &|_| Evaluation::default(), &budget)
     }
 
@@ -183,7 +183,7 @@ impl Solver {
     pub fn move_outcomes(&self, position: &Position) -> Vec<MoveValue> {
         let budget = self.limits.start();
         let search = self.search(position.game());
-        let judge = Judge::with_status(&search, position.status_within(&budget.share(0.1)).ok());
+        let judge = Judge::at(&search, position, &budget);
         judge
             .without_plies()
             .move_values(position, &|_| Evaluation::default(), &budget)

@@ -211,8 +211,7 @@ impl Chooser<'_> {
 
     /// Proves as much as time allows, and plays by the best of that.
     fn perfect(&mut self) -> Choice {
-        let status = self.position.status_within(&self.budget.share(0.1));
-        let judge = Judge::with_status(self.search, status.ok());
+        let judge = Judge::at(self.search, self.position, self.budget);
         // The mover's wins take an odd number of plies.
         let own_win = || {
             self.search

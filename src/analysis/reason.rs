@@ -105,8 +105,7 @@ impl<'a> Reasons<'a> {
         let opponent = self.position.mover().opponent();
         let playable = cells & self.lines[opponent.index()].playable(board.occupied());
         let has_fouls = self.position.game().renju() && opponent == Player::A;
-        let is_foul =
-            move |cell| has_fouls && RenjuBoard::from(board).ruling(cell).foul().is_some();
+        let is_foul = move |cell| has_fouls && RenjuBoard::from(board).is_foul(cell);
         let is_fork = move |&cell: &usize| {
             self.has_fork(board.with(opponent, cell), opponent) && !is_foul(cell)
         };

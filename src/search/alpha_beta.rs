@@ -5,7 +5,6 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::certify::{self, Link, ProofGoal, ProofOutput};
 use super::engine::{Engine, TableCap};
 use super::frame::{Frame, Frames, Key};
 use super::open_lines::{FAR, OpenLines, Scores};
@@ -427,16 +426,6 @@ impl<const N: usize> CompleteSearch for AlphaBeta<N> {
             }
         }
         Ok(Finding::Pending)
-    }
-
-    fn certify(
-        &self,
-        position: &Position,
-        goal: ProofGoal,
-        oracle: &dyn Engine,
-        out: &mut ProofOutput<'_, '_>,
-    ) -> Result<Link, Stopped> {
-        certify::write_with_oracle(position, goal, oracle, out)
     }
 
     fn cap_tables(&self, cap: TableCap) -> u64 {

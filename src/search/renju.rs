@@ -6,8 +6,7 @@
 
 use std::sync::Arc;
 
-use super::certify::{self, Link, ProofGoal, ProofOutput};
-use super::engine::{Engine, TableCap};
+use super::engine::TableCap;
 use super::open_lines::OpenLines;
 use super::portfolio::{CompleteSearch, Finding, Lookahead};
 use super::pruning::{Pruning, Rule};
@@ -113,16 +112,6 @@ impl CompleteSearch for RenjuSearch {
             }
         }
         Ok(Finding::Pending)
-    }
-
-    fn certify(
-        &self,
-        position: &Position,
-        goal: ProofGoal,
-        oracle: &dyn Engine,
-        out: &mut ProofOutput<'_, '_>,
-    ) -> Result<Link, Stopped> {
-        certify::write_with_oracle(position, goal, oracle, out)
     }
 
     fn cap_tables(&self, cap: TableCap) -> u64 {
@@ -282,7 +271,7 @@ impl Descent<'_, '_> {
         let stones = self.board.stones();
         let is_black = (mover == Attacker) == (self.attacker == Player::A);
         let board = RenjuBoard::new(stones[mover], stones[mover.other()]);
-        is_black && board.ruling(cell).foul().is_some()
+        is_black && board.is_foul(cell)
     }
 
     fn key(&self, mover: Side) -> [Cells; 2] {

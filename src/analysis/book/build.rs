@@ -180,7 +180,7 @@ impl Builder<'_> {
             };
             limits.progress().advance(1);
             evaluation
-                .and_then(|evaluation| PackedResult::of(evaluation, position))
+                .and_then(PackedResult::of)
                 .map_or(Attempt::Stopped, Attempt::Solved)
         };
         // Short runs keep the threads near each other, where their searches overlap.

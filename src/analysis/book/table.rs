@@ -51,15 +51,11 @@ impl PackedResult {
     }
 
     /// `None` unless both the value and the plies are known.
-    pub(super) fn of(evaluation: Evaluation, position: &Position) -> Option<Self> {
-        let with_plies = Self(evaluation.plies? as u16);
-        let value = evaluation.value?;
-        // A game that ends in a foul is not won by whoever the plies would say.
-        let plies_tell_winner = with_plies.evaluation(position).value == Some(value);
-        if value != Outcome::Draw && plies_tell_winner {
-            Some(with_plies)
-        } else {
-            Some(Self::of_value(value))
+    pub(super) fn of(evaluation: Evaluation) -> Option<Self> {
+        let plies = evaluation.plies?;
+        match evaluation.value? {
+            Outcome::Draw => Some(Self(0)),
+            _ => Some(Self(plies as u16)),
         }
     }
 

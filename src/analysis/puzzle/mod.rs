@@ -105,8 +105,7 @@ impl Solver {
             puzzle.search_fours(bytes, &budget)
         } else {
             let search = self.search(position.game());
-            let status = position.status_within(&budget.share(0.1)).ok();
-            puzzle.search_all_moves(&Judge::with_status(&search, status), &budget)
+            puzzle.search_all_moves(&Judge::at(&search, position, &budget), &budget)
         };
         if searched.is_ok() {
             puzzle.unsettled.clear();

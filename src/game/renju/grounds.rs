@@ -19,7 +19,7 @@ impl RenjuBoard {
         if let Some(Ruling::Five | Ruling::PlayGoesOn) = ruling_at_a_glance(alone) {
             return Some(Bits::EMPTY);
         }
-        if self.ruling(cell).foul().is_some() {
+        if self.is_foul(cell) {
             return None;
         }
         let seen = self.seen_for_white(cell);

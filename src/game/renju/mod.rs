@@ -105,10 +105,16 @@ impl RenjuBoard {
         })
     }
 
+    pub(crate) fn is_foul(&self, cell: usize) -> bool {
+        self.ruling(cell).foul().is_some()
+    }
+
     /// Those of the empty `cells` that are fouls.
     pub(crate) fn fouls_among<const N: usize>(&self, cells: Bits<N>) -> Bits<N> {
-        let is_foul = |&cell: &usize| self.ruling(cell).foul().is_some();
-        cells.into_iter().filter(is_foul).collect()
+        cells
+            .into_iter()
+            .filter(|&cell| self.is_foul(cell))
+            .collect()
     }
 
     /// What a black stone on `cell` would make in each direction.

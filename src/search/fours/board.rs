@@ -107,7 +107,7 @@ impl Board {
 
     pub(super) fn is_foul(&self, side: Side, cell: usize) -> bool {
         let board = || RenjuBoard::new(self.stones[side], self.stones[side.other()]);
-        self.black == Some(side) && board().ruling(cell).foul().is_some()
+        self.black == Some(side) && board().is_foul(cell)
     }
 
     /// The legal moves with which `side` would make a line.

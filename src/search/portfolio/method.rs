@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 
 use crate::game::{Cell, Game, Player, Position};
 use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
-use crate::search::certify::{Link, ProofGoal, ProofOutput};
+use crate::search::certify::{self, Link, ProofGoal, ProofOutput};
 use crate::search::engine::{Engine, TableCap};
 use crate::search::worker::{self, Worker};
 
@@ -114,7 +114,9 @@ pub(in crate::search) trait CompleteSearch: Send + Sync {
         goal: ProofGoal,
         oracle: &dyn Engine,
         out: &mut ProofOutput<'_, '_>,
-    ) -> Result<Link, Stopped>;
+    ) -> Result<Link, Stopped> {
+        certify::write_with_oracle(position, goal, oracle, out)
+    }
 
     /// As [`Engine::cap_tables`].
     fn cap_tables(&self, cap: TableCap) -> u64;

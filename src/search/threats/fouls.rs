@@ -63,7 +63,7 @@ impl Fouls {
     #[inline]
     pub(super) fn forbid<const N: usize>(self, stones: Stones<N>, side: Side, cell: usize) -> bool {
         let board = self.board(stones, side);
-        board.is_some_and(|board| board.ruling(cell).foul().is_some())
+        board.is_some_and(|board| board.is_foul(cell))
     }
 
     /// Those of `cells` where `side` may move without a foul.

@@ -77,8 +77,8 @@ struct Expansion<'a, const N: usize> {
     reader: &'a Reader<N>,
     outline: &'a Outline,
     leaves: FxHashMap<Leaf<N>, Arc<Win<N>>>,
-    /// By where each begins, and the position that it is for.
-    steps: FxHashMap<(usize, Situation<N>), Arc<Win<N>>>,
+    /// By where each begins. [`Self::list_leaves`] has shown that each is for only one position.
+    steps: FxHashMap<usize, Arc<Win<N>>>,
 }
 
 /// The position that `answer` leads to.
@@ -174,7 +174,7 @@ impl<const N: usize> Expansion<'_, N> {
             Next::Leaf(finder) => return self.leaves.get(&Leaf { situation, finder }).cloned(),
             Next::Step(start) => start,
         };
-        if let Some(win) = self.steps.get(&(start, situation)) {
+        if let Some(win) = self.steps.get(&start) {
             return Some(win.clone());
         }
         let win = match self.step(start, situation)? {
@@ -195,7 +195,7 @@ impl<const N: usize> Expansion<'_, N> {
                 is_symmetric,
             } => self.build_replies(&answers, is_symmetric, situation.stones, searcher)?,
         };
-        self.steps.insert((start, situation), win.clone());
+        self.steps.insert(start, win.clone());
         Some(win)
     }
 
