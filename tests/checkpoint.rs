@@ -266,6 +266,7 @@ fn a_run_that_is_killed_loses_no_earlier_save() {
         "--checkpoint",
         path.to_str().unwrap(),
     ];
+    let brief = [&args[..], &["--time-limit", "0.01"]].concat();
     let size = |path: &Path| fs::metadata(path).map_or(0, |file| file.len());
     for (signal, code) in [("-KILL", None), ("-TERM", Some(143)), ("-KILL", None)] {
         let before = size(&path);
@@ -280,7 +281,8 @@ fn a_run_that_is_killed_loses_no_earlier_save() {
             assert_eq!(child.try_wait().unwrap(), None);
             std::thread::sleep(Duration::from_millis(2));
         }
-        assert!(run(&args).stderr.contains("another run is using"));
+        // Saves follow closely on each other, so these runs meet every stage of one.
+        let second_runs: Vec<_> = (0..20).map(|_| run(&brief)).collect();
         let id = child.id().to_string();
         assert!(
             Command::new("kill")
@@ -290,8 +292,11 @@ fn a_run_that_is_killed_loses_no_earlier_save() {
                 .success()
         );
         assert_eq!(child.wait().unwrap().code(), code);
+        for second in second_runs {
+            assert!(second.stderr.contains("another run is using"), "{second:?}");
+        }
     }
-    let resumed = run(&[&args[..], &["--time-limit", "0.01"]].concat());
+    let resumed = run(&brief);
     assert!(
         resumed.code == 3 && resumed.stderr.contains("goes on"),
         "{resumed:?}"

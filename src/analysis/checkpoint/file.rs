@@ -5,18 +5,18 @@
 //! 3. The CRC-32 of both, in four bytes with the lowest first.
 //!
 //! A save goes to a hidden *draft* beside the file, which takes the file's name once it is on the
-//! disk. The draft has a fixed name, so one that a killed run has left is used again. A run keeps its
-//! draft locked, which is how a second run knows to keep away.
+//! disk. The draft has a fixed name, so one that a killed run has left is used again.
 
 use std::ffi::OsString;
 use std::fmt;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::lock::Lock;
 use super::{Checkpoint, CheckpointError};
 use crate::game::{Game, Player, Position};
 use crate::runtime::{Decoder, Encoder, Instant, Limits, Summed, Unusable};
@@ -113,8 +113,7 @@ struct Versioned {
 pub(in crate::analysis) struct CheckpointFile<'a> {
     path: PathBuf,
     draft_path: PathBuf,
-    /// `None` from a save's success until the next draft could be opened.
-    draft: Option<File>,
+    _lock: Lock,
     question: Question,
     limits: &'a Limits,
     /// The machine's free memory changes as the job takes it, so the limit is read once.
@@ -137,16 +136,13 @@ impl<'a> CheckpointFile<'a> {
         let Some(name) = path.file_name().filter(|_| !is_other_than_a_file) else {
             return Err(CheckpointError::NotACheckpoint);
         };
-        let draft_name = OsString::from_iter([".".as_ref(), name, ".part".as_ref()]);
-        let draft_path = path.with_file_name(draft_name);
-        let draft = lock(&draft_path).map_err(|error| match error.kind() {
-            io::ErrorKind::WouldBlock => CheckpointError::InUse,
-            _ => error.into(),
-        })?;
+        let hidden = |ending: &str| {
+            path.with_file_name(OsString::from_iter([".".as_ref(), name, ending.as_ref()]))
+        };
         Ok(Self {
+            _lock: Lock::take(hidden(".lock"))?,
+            draft_path: hidden(".part"),
             path,
-            draft_path,
-            draft: Some(draft),
             question,
             limits,
             memory: limits.memory(),
@@ -198,11 +194,9 @@ impl<'a> CheckpointFile<'a> {
     pub(super) fn save(&mut self, write: &dyn Fn(&mut Encoder<'_>)) -> io::Result<()> {
         let started = Instant::now();
         let saved = self.replace(write);
-        if saved.is_err()
-            && let Some(draft) = &self.draft
-        {
+        if saved.is_err() {
             // The disk may be full, and part of a draft is of no use.
-            _ = draft.set_len(0);
+            _ = fs::remove_file(&self.draft_path);
         }
         self.note_time_since(started);
         saved
@@ -216,19 +210,14 @@ impl<'a> CheckpointFile<'a> {
         }
     }
 
-    fn replace(&mut self, write: &dyn Fn(&mut Encoder<'_>)) -> io::Result<()> {
-        let mut draft: &File = match &mut self.draft {
-            Some(draft) => draft,
-            missing => missing.insert(lock(&self.draft_path)?),
-        };
-        draft.set_len(0)?;
-        draft.rewind()?;
+    fn replace(&self, write: &dyn Fn(&mut Encoder<'_>)) -> io::Result<()> {
+        let draft = File::create(&self.draft_path)?;
         let header = Header {
             checkpoint_version: VERSION,
             question: self.question.clone(),
             memory: self.memory,
         };
-        let mut out = Encoder::new(draft);
+        let mut out = Encoder::new(&draft);
         out.bytes(&serde_json::to_vec(&header)?);
         out.bytes(b"\n");
         write(&mut out);
@@ -237,9 +226,7 @@ impl<'a> CheckpointFile<'a> {
             draft.set_permissions(old.permissions())?;
         }
         draft.sync_all()?;
-        fs::rename(&self.draft_path, &self.path)?;
-        self.draft = lock(&self.draft_path).ok();
-        Ok(())
+        fs::rename(&self.draft_path, &self.path)
     }
 
     fn note_time_since(&mut self, started: Instant) {
@@ -250,23 +237,8 @@ impl<'a> CheckpointFile<'a> {
 
 impl Drop for CheckpointFile<'_> {
     fn drop(&mut self) {
-        if self.draft.is_some() {
-            _ = fs::remove_file(&self.draft_path);
-        }
-    }
-}
-
-/// Opens a draft for this process alone. Some clusters' file systems have no locks, and are used without.
-fn lock(path: &Path) -> io::Result<File> {
-    let mut options = File::options();
-    let file = options
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path)?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(io::ErrorKind::WouldBlock.into()),
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+        // A killed run may have left one.
+        _ = fs::remove_file(&self.draft_path);
     }
 }
 
