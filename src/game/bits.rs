@@ -121,6 +121,18 @@ impl<const N: usize> Bits<N> {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    /// Whether it has two cells or more. Without a CPU's instruction for `len`, this is far quicker.
+    #[inline]
+    pub(crate) fn has_several(self) -> bool {
+        let mut seen = false;
+        let mut several = false;
+        for word in self.0 {
+            several |= word & word.wrapping_sub(1) != 0 || seen && word != 0;
+            seen |= word != 0;
+        }
+        several
+    }
+
     /// The lowest cell.
     #[inline(always)]
     pub(crate) fn first(self) -> Option<usize> {
@@ -296,6 +308,8 @@ mod tests {
                     .map(|index| index + by)
                     .filter(|&index| index < 448))
             );
+            let few: WideBits = (0..by % 4).map(|_| rng.usize(..448)).collect();
+            assert_eq!(few.has_several(), few.len() > 1);
             assert!(WideBits::below(by).into_iter().eq(0..by.min(448)));
         }
     }

@@ -18,6 +18,9 @@ pub(super) const DIRECTIONS: [Step; 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
 /// The bit of the new stone.
 const MIDDLE: usize = 5;
+const LENGTH: usize = 2 * MIDDLE + 1;
+/// A bit of [`Cells`] that is no cell's.
+const OFF_BOARD: u8 = u8::MAX;
 
 /// For each cell and direction, the cells that could lie in one five with it.
 pub(super) static WITHIN_FOUR: [[Cells; 4]; SIDE * SIDE] = {
@@ -31,6 +34,21 @@ pub(super) static WITHIN_FOUR: [[Cells; 4]; SIDE * SIDE] = {
                 table[cell][direction].0[near / 64] |= 1 << (near % 64);
             }
             distance += 1;
+        }
+        entry += 1;
+    }
+    table
+};
+
+/// For each cell and direction, the cells of its row, by their bits. Those off the board are [`OFF_BOARD`].
+static ROWS: [[[u8; LENGTH]; 4]; SIDE * SIDE] = {
+    let mut table = [[[OFF_BOARD; LENGTH]; 4]; SIDE * SIDE];
+    let mut entry = 0;
+    while entry < 4 * SIDE * SIDE * LENGTH {
+        let (cell, direction, place) = (entry / LENGTH / 4, entry / LENGTH % 4, entry % LENGTH);
+        let distance = place as isize - MIDDLE as isize;
+        if let Some(near) = cell_at(cell, DIRECTIONS[direction], distance) {
+            table[cell][direction][place] = near as u8;
         }
         entry += 1;
     }
@@ -89,22 +107,16 @@ impl Row {
     /// What a black stone on `cell` makes in one of the [`DIRECTIONS`].
     #[inline]
     pub(super) fn shape(board: &RenjuBoard, cell: usize, direction: usize) -> Shape {
-        if (board.black & WITHIN_FOUR[cell][direction]).len() < 2 {
+        if !(board.black & WITHIN_FOUR[cell][direction]).has_several() {
             return Shape::Nothing;
         }
-        let mut row = Self {
-            black: 1 << MIDDLE,
-            empty: 0,
+        let bits_in = |cells: Cells| {
+            let places = ROWS[cell][direction].iter().rev();
+            places.fold(0, |bits, &near| bits << 1 | u16::from(cells.contains(near.into())))
         };
-        for place in (0..=2 * MIDDLE).filter(|&place| place != MIDDLE) {
-            let distance = place as isize - MIDDLE as isize;
-            if let Some(near) = cell_at(cell, DIRECTIONS[direction], distance) {
-                let is_black = board.black.contains(near);
-                row.black |= u16::from(is_black) << place;
-                row.empty |= u16::from(!is_black && !board.white.contains(near)) << place;
-            }
-        }
-        row.read()
+        let black = bits_in(board.black) | 1 << MIDDLE;
+        let empty = !black & bits_in(!board.white.with(OFF_BOARD.into()));
+        Self { black, empty }.read()
     }
 
     fn read(&self) -> Shape {

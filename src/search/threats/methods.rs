@@ -14,9 +14,10 @@ use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
 use crate::search::portfolio::{Finding, Method};
 use crate::search::team::Team;
 
-/// A VCF search does not watch the clock, so it gets no more nodes than this at a time. It is given
-/// up after such a step, and the trees go on looking.
-const LONGEST_VCF_STEP: u64 = 1 << 16;
+/// A VCF search does not watch the clock, so it gets no more nodes than this at a time.
+const VCF_SLICE: u64 = 1 << 16;
+/// It is given up after so many, and the trees go on looking.
+const MOST_VCF_NODES: u64 = 1 << 20;
 /// A shorter step is not worth starting threads for.
 const SHORTEST_TEAM_STEP: u64 = 1 << 13;
 /// To choose a leaf and to run the network there take as long as this many nodes. They are taken from
@@ -27,7 +28,8 @@ pub(super) const NODES_PER_LEAF: u64 = 40;
 pub(super) struct VcfSearch<const N: usize> {
     prover: Arc<Prover<N>>,
     position: Position,
-    is_exhausted: bool,
+    /// The nodes that it may still be given. There are none once it has tried every four.
+    nodes_left: u64,
 }
 
 impl<const N: usize> VcfSearch<N> {
@@ -35,32 +37,39 @@ impl<const N: usize> VcfSearch<N> {
         Self {
             prover,
             position: *position,
-            is_exhausted: false,
+            nodes_left: MOST_VCF_NODES,
         }
     }
 }
 
 impl<const N: usize> Method for VcfSearch<N> {
-    /// Each step starts again from the root, and the table of failures takes it past what it has done.
-    fn step(&mut self, quota: u64, budget: &Budget<'_>) -> Result<Finding, Stopped> {
-        budget.check()?;
+    /// Each slice starts again from the root, and the table of failures takes it past what it has done.
+    fn step(&mut self, mut quota: u64, budget: &Budget<'_>) -> Result<Finding, Stopped> {
         let stones = self.prover.situation(&self.position).stones;
-        let win = self.prover.with_expanders(1, |expanders| {
-            let searcher = &mut expanders[0].searcher;
-            searcher.board.load(stones);
-            searcher.allow(quota.min(LONGEST_VCF_STEP));
-            let vcf = searcher.any_vcf();
-            self.is_exhausted = !searcher.is_out_of_nodes() || quota >= LONGEST_VCF_STEP;
-            vcf.map(|vcf| searcher.vcf_win(&vcf))
-        });
-        Ok(match win {
-            Some(win) => self.prover.keep_win(&self.position, win),
-            None => Finding::Pending,
-        })
+        while quota > 0 && self.nodes_left > 0 {
+            budget.check()?;
+            let slice = quota.min(VCF_SLICE);
+            quota -= slice;
+            self.nodes_left = self.nodes_left.saturating_sub(slice);
+            let win = self.prover.with_expanders(1, |expanders| {
+                let searcher = &mut expanders[0].searcher;
+                searcher.board.load(stones);
+                searcher.allow(slice);
+                let vcf = searcher.any_vcf();
+                if !searcher.is_out_of_nodes() {
+                    self.nodes_left = 0;
+                }
+                vcf.map(|vcf| searcher.vcf_win(&vcf))
+            });
+            if let Some(win) = win {
+                return Ok(self.prover.keep_win(&self.position, win));
+            }
+        }
+        Ok(Finding::Pending)
     }
 
     fn is_exhausted(&self) -> bool {
-        self.is_exhausted
+        self.nodes_left == 0
     }
 }
 

@@ -32,7 +32,8 @@ use crate::game::Bits;
 /// The winner's moves, short of the one that makes the line. It is empty if that can be made at once.
 pub(super) type Vcf = ArrayVec<u16, LONGEST>;
 
-const LONGEST: usize = 64;
+/// Composed problems on 15×15 take up to about 80 fours.
+const LONGEST: usize = 96;
 /// The most fours that the quick search plays in one attack.
 const USUAL_DEPTH: usize = 14;
 
@@ -64,10 +65,15 @@ impl<const N: usize> Searcher<N> {
 
     /// A VCF of any kind for the attacker, who is to move, in about the fewest moves.
     pub(super) fn any_vcf(&mut self) -> Option<Vcf> {
-        let mut vcf = Vcf::new();
         let mut depths = [2, 4, 6, 9, USUAL_DEPTH, LONGEST].into_iter();
-        let is_won = !self.board.gaps(Attacker, 1).is_empty()
-            || depths.any(|depth| self.search_fours(Attacker, Candidates::All, depth, &mut vcf));
+        depths.find_map(|depth| self.vcf_within(depth))
+    }
+
+    /// A VCF of any kind for the attacker, who is to move, with at most `depth` fours.
+    pub(super) fn vcf_within(&mut self, depth: usize) -> Option<Vcf> {
+        let mut vcf = Vcf::new();
+        let is_won = !self.fives(Attacker).is_empty()
+            || self.search_fours(Attacker, Candidates::All, depth, &mut vcf);
         is_won.then_some(vcf)
     }
 

@@ -22,10 +22,18 @@ use crate::search::threats::win::{Answer, Win};
 const NODES_FOR_A_WIN: u64 = 90;
 const NODES_FOR_A_THREAT: u64 = 400;
 const NODES_FOR_A_TEMPLATE: u64 = 2000;
+/// [`Attacks::Threats`] gives so many more to a search of every four, where the quick search finds no VCF.
+const NODES_FOR_EVERY_FOUR: u64 = 100;
+/// The most fours that it plays.
+const LONG_VCF: usize = 20;
 /// The moves that [`Attacks::Likeliest`] tries.
 const LIKELIEST_MOVES: usize = 20;
 /// [`Attacks::Threats`] tries so many of the likeliest moves, besides all that make a three or a four.
-const QUIET_THREATS: usize = 24;
+const QUIET_THREATS: usize = 60;
+/// How far a move's cost rises with what its score falls short of the best by.
+const BELIEF: f32 = 0.5;
+/// [`Attacks::Threats`] takes the network's costs to this power, since they are those of any kind of win.
+const THREAT_COST_POWER: f32 = 0.7;
 /// What the template's move gains in the network's score.
 const TEMPLATE_BONUS: f32 = 1.5;
 /// What a move gains in score for each half cell nearer the middle. It only breaks ties, except on the
@@ -43,8 +51,8 @@ pub(crate) struct Leaf<const N: usize> {
     pub(super) to_move: Side,
     pub(super) attacks: Attacks,
     pub(super) expected_cost: f32,
-    /// The attacker's last move, if it was a four.
-    pub(super) last_four: Option<usize>,
+    /// At a turn of the attacker's, their last move in the tree.
+    pub(super) last_attack: Option<usize>,
     pub(super) templates: Templates<N>,
 }
 
@@ -146,6 +154,11 @@ impl<const N: usize> Expander<N> {
                 return found;
             }
         }
+        if leaf.attacks == Attacks::Threats
+            && let found @ Some(_) = self.searcher.every_four_win()
+        {
+            return found;
+        }
         self.searcher.vct(NODES_FOR_A_WIN)
     }
 
@@ -175,7 +188,7 @@ impl<const N: usize> Expander<N> {
 
         let board = &self.searcher.board;
         let best_first = |one: &ScoredMove, other: &ScoredMove| other.score.total_cmp(&one.score);
-        let mut uses_last_four = empty;
+        let mut related = empty;
         match leaf.attacks {
             Attacks::Threats => {
                 let mut wanted = must_block | board.gaps(Attacker, 2) | board.gaps(Attacker, 3);
@@ -188,10 +201,10 @@ impl<const N: usize> Expander<N> {
                     .map(|own| own.cell)
                     .collect();
                 scored.retain(|own| wanted.contains(own.cell));
-                if let Some(four) = leaf.last_four
+                if let Some(last) = leaf.last_attack
                     && threat == Threat::Nothing
                 {
-                    uses_last_four = board.map().lines_through(four, leaf.stones[Defender]);
+                    related = board.map().lines_through(last, leaf.stones[Defender]);
                 }
             }
             Attacks::Likeliest if scored.len() > LIKELIEST_MOVES => {
@@ -203,15 +216,11 @@ impl<const N: usize> Expander<N> {
         scored.sort_unstable_by(best_first);
 
         // The best move is expected to cost what the leaf does. The further another's score falls short,
-        // the more it costs, and `belief` says how far the scores are trusted.
+        // the more it costs.
         let best = scored.first()?.score;
-        let belief = match leaf.attacks {
-            Attacks::Threats => 0.15,
-            Attacks::Likeliest => 0.5,
-        };
         let edge = |&ScoredMove { cell, score }: &ScoredMove| TreeEdge {
-            wastes_four: !uses_last_four.contains(cell),
-            ..TreeEdge::new(cell, cost * (belief * (best - score)).min(HOPELESS).exp())
+            is_unrelated: !related.contains(cell),
+            ..TreeEdge::new(cell, cost * (BELIEF * (best - score)).min(HOPELESS).exp())
         };
         Some(Box::new(Expansion {
             threat,
@@ -264,7 +273,10 @@ impl<const N: usize> Expander<N> {
                 return None;
             }
             let after_pass = match leaf.attacks {
-                Attacks::Threats => Some(searcher.quick_vcf_win()?),
+                Attacks::Threats => {
+                    let quick = searcher.quick_vcf_win();
+                    Some(quick.or_else(|| searcher.every_four_win())?)
+                }
                 Attacks::Likeliest => leaf
                     .template_answers()
                     .find(|answer| answer.is_to_pass())
@@ -358,8 +370,12 @@ impl<const N: usize> Expander<N> {
             score: self.activations.scores[self.features.row(cell)]
                 + centre_bonus * board.map().centrality[cell] as f32,
         };
+        let power = match leaf.attacks {
+            Attacks::Threats => THREAT_COST_POWER,
+            Attacks::Likeliest => 1.0,
+        };
         Estimate {
-            cost: self.activations.log_cost.clamp(0.0, HOPELESS).exp(),
+            cost: (power * self.activations.log_cost.clamp(0.0, HOPELESS)).exp(),
             moves: moves.into_iter().map(scored).collect(),
         }
     }
@@ -369,6 +385,13 @@ impl<const N: usize> Searcher<N> {
     pub(in crate::search::threats) fn quick_vcf_win(&mut self) -> Option<Arc<Win<N>>> {
         self.allow(NODES_FOR_A_THREAT);
         let vcf = self.quick_vcf(Attacker)?;
+        Some(self.vcf_win(&vcf))
+    }
+
+    /// Finds the VCFs whose fours do not each build on the one before, on which many hard wins turn.
+    fn every_four_win(&mut self) -> Option<Arc<Win<N>>> {
+        self.allow(NODES_FOR_EVERY_FOUR);
+        let vcf = self.vcf_within(LONG_VCF)?;
         Some(self.vcf_win(&vcf))
     }
 

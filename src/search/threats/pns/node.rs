@@ -61,8 +61,8 @@ impl<const N: usize> TreeNode<N> {
 #[derive(Clone, Copy)]
 pub(crate) struct TreeEdge {
     pub(crate) cell: u16,
-    /// Whether it is an attack that shares no open line with the attacker's last move, which was a four.
-    pub(super) wastes_four: bool,
+    /// Whether it is a threat that shares no open line with the attacker's last move.
+    pub(super) is_unrelated: bool,
     pub(super) child: NodeId,
     /// The network's guess at the child's cost.
     pub(crate) prior_cost: f32,
@@ -72,7 +72,7 @@ impl TreeEdge {
     pub(super) fn new(cell: usize, prior_cost: f32) -> Self {
         Self {
             cell: cell as u16,
-            wastes_four: false,
+            is_unrelated: false,
             child: NO_NODE,
             prior_cost,
         }

@@ -94,7 +94,7 @@ fn save_node<const N: usize>(
     saver.out.size(expansion.edges.len());
     for edge in &expansion.edges {
         saver.out.size(edge.cell.into());
-        saver.out.flag(edge.wastes_four);
+        saver.out.flag(edge.is_unrelated);
         saver.out.float(edge.prior_cost);
         // No move leads to the root, so its number stands for none.
         let is_needed = edge.child != NO_NODE && expansion.is_open(edge);
@@ -136,13 +136,13 @@ fn load_node<const N: usize>(
     let mut edges = Vec::with_capacity(edge_count);
     for _ in 0..edge_count {
         let cell = loader.cell()?;
-        let wastes_four = loader.input.flag()?;
+        let is_unrelated = loader.input.flag()?;
         let prior_cost = loader.input.float()?;
         let child = loader.input.below(*count + 1)?;
         *count = (child + 1).max(*count);
         edges.push(TreeEdge {
             cell,
-            wastes_four,
+            is_unrelated,
             child: Some(child as NodeId)
                 .filter(|&id| id != ROOT)
                 .unwrap_or(NO_NODE),

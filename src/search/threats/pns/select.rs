@@ -13,11 +13,11 @@ use super::expand::Leaf;
 use super::node::{Defence, Expansion, NodeId, TreeEdge, TreeNode};
 use super::templates::{self, Template};
 use super::tree::{Path, PathNode, ROOT, Tree};
-use crate::evaluate::{Side, Threat};
+use crate::evaluate::Side;
 
-/// An attack that makes no use of the four just before it looks this many times dearer. Otherwise the
-/// tree would fill with every combination of idle fours.
-const WASTED_FOUR: f32 = 8.0;
+/// A threat that makes no use of the one before it looks this many times dearer. Otherwise the tree
+/// would fill with every combination of idle threats.
+const UNRELATED: f32 = 4.0;
 /// An attack's visits count against it, so that others get a turn, up to this part of its proof number.
 const COMPARING_SHARE: f32 = 0.03;
 /// The attack looks dearer by the number of those visits, raised to this power.
@@ -46,7 +46,7 @@ enum Latitude {
 
 impl TreeEdge {
     pub(super) fn penalty(&self) -> f32 {
-        if self.wastes_four { WASTED_FOUR } else { 1.0 }
+        if self.is_unrelated { UNRELATED } else { 1.0 }
     }
 }
 
@@ -60,14 +60,12 @@ impl<const N: usize> Tree<N> {
             .descend(first, None, Latitude::BestOnly, path)
             .or_else(|| self.descend(first, None, Latitude::NextBestToo, path))?;
         let mut templates = template.into_iter().collect();
-        let mut last_four = None;
+        let mut last_attack = None;
         if let [.., attack, reply] = path[..]
             && let Some(defence) = self.node(attack.id).defence()
         {
             templates::add_siblings(&mut templates, defence, reply.cell.into());
-            if defence.threat == Threat::Line && attack.id != start {
-                last_four = Some(attack.cell.into());
-            }
+            last_attack = (attack.id != start).then_some(attack.cell.into());
         }
         let attacks = self.attacks;
         let leaf = self.node_mut(path.last()?.id);
@@ -77,7 +75,7 @@ impl<const N: usize> Tree<N> {
             to_move: leaf.to_move,
             attacks,
             expected_cost: leaf.cost,
-            last_four,
+            last_attack,
             templates,
         })
     }
@@ -176,7 +174,7 @@ impl<const N: usize> Tree<N> {
         };
         let visits = child.visits as f32;
         match self.attacks {
-            Attacks::Threats => visits.max(1.0),
+            Attacks::Threats => visits.max(1.0).sqrt(),
             Attacks::Likeliest => {
                 let comparing = visits.min(COMPARING_SHARE * child.proof_number);
                 comparing.max(1.0).powf(COMPARING_POWER)
