@@ -3,6 +3,7 @@
 use super::rollout::ByRollout;
 use super::tactics::{Tactician, Tactics};
 use super::turn::Turn;
+use crate::evaluate::Side::Attacker;
 use crate::evaluate::playing::input::Move;
 use crate::evaluate::playing::{Activations, Encoder, Family, Input, Network, Situation};
 use crate::game::{Game, MAX_WORDS, Player};
@@ -65,6 +66,11 @@ pub(crate) trait Assessor: Send {
     /// A win for the mover by continuous threats, if one is found within `nodes`.
     fn win_by_threats(&mut self, _turn: &Turn, _nodes: u64) -> Option<WinningMove> {
         None
+    }
+
+    /// How good the move to `cell` looks at a glance, in the `turn` that was last assessed.
+    fn appeal(&self, _turn: &Turn, _cell: usize) -> u32 {
+        0
     }
 
     /// What the network was given for the last estimate, which a trainer needs.
@@ -158,6 +164,12 @@ impl<const N: usize> Assessor for ByNetwork<'_, N> {
 
     fn win_by_threats(&mut self, turn: &Turn, nodes: u64) -> Option<WinningMove> {
         self.tactician.win_by_threats(turn, nodes)
+    }
+
+    /// Building counts for more than blocking.
+    fn appeal(&self, turn: &Turn, cell: usize) -> u32 {
+        let [own, other] = self.tactician.boards(turn);
+        3 * own.line_weight(Attacker, cell) + 2 * other.line_weight(Attacker, cell)
     }
 
     fn last_input(&self) -> Option<&Input> {

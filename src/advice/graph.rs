@@ -5,9 +5,12 @@
 //! often the search has chosen it (Czech, Korus and Kersting, 2021). Wins and losses that are
 //! certain go up by minimax instead (Winands, Björnsson and Saito, 2008).
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
 use super::assess::{Assessment, Decided};
+use super::traps::OBVIOUS_SHARE;
 
 /// Away from the root, a quiet position keeps only its likeliest moves.
 const MOST_MOVES: usize = 24;
@@ -78,6 +81,8 @@ pub(crate) struct Node {
     pub(crate) decided: Option<Decided>,
     /// The visits at which it was last searched for a win by threats.
     pub(super) vct_visits: u32,
+    /// Whether the player to move is [fallible](super::traps). If so, the most obvious moves come first.
+    is_fallible: bool,
 }
 
 /// Which of a quiet position's moves get an edge.
@@ -129,7 +134,25 @@ impl Node {
             visits: 1,
             decided: None,
             vct_visits: 0,
+            is_fallible: false,
         }
+    }
+
+    /// Takes the player to move to be fallible. `appeal` says how good a cell looks at a glance.
+    pub(super) fn make_fallible(&mut self, appeal: &dyn Fn(usize) -> u32) {
+        self.is_fallible = true;
+        self.edges.sort_unstable_by_key(|edge| {
+            (
+                Reverse(appeal(edge.cell.into())),
+                Reverse(edge.prior.to_bits()),
+            )
+        });
+    }
+
+    /// The place of the move that a fallible player would most likely make.
+    pub(super) fn obvious_move(&self) -> Option<usize> {
+        let first = || self.edges.iter().position(|edge| !edge.is_lost());
+        self.is_fallible.then(first).flatten()
     }
 
     /// `None` only if the board is full.
@@ -177,6 +200,11 @@ impl Node {
             self.value = result.value();
         } else if weight > 0.0 {
             self.value = total / weight;
+            if let Some(obvious) = self.obvious_move().map(|at| self.edges[at])
+                && obvious.visits > 0
+            {
+                self.value -= OBVIOUS_SHARE * (self.value - obvious.value).max(0.0);
+            }
         }
     }
 

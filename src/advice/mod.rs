@@ -7,6 +7,7 @@
 //! |---|---|
 //! | [`adviser`] | Runs a search within the limits, and reads the advice off its graph |
 //! | [`ranking`] | Runs a short search that always repeats, for graded play |
+//! | [`traps`] | Runs a search against a fallible opponent, where a draw is likely |
 //! | [`playout`] | Monte Carlo search: which position to look at next |
 //! | [`graph`] | The positions looked at so far, and how values go back up |
 //! | [`assess`] | The first look at a position: its [`tactics`], and else the network's estimate |
@@ -22,9 +23,11 @@ mod rollout;
 mod tactics;
 #[cfg(test)]
 mod tests;
+mod traps;
 pub(crate) mod turn;
 
 pub use adviser::Advice;
 pub(crate) use adviser::{Adviser, Effort, ProvedMove};
 pub use chance::Chance;
 pub(crate) use ranking::rank;
+pub(crate) use traps::{best_trap, has_room_for_traps};

@@ -10,7 +10,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::assess::Decided::Won;
 use super::assess::{Assessment, Assessor};
 use super::graph::{Edge, Graph, Keep, Node};
+use super::traps::OBVIOUS_SHARE;
 use super::turn::Turn;
+use crate::game::Player;
 
 /// A search for a win by threats cannot be stopped, so it is held to a few milliseconds.
 const MOST_VCT_NODES: u64 = 10_000;
@@ -39,6 +41,8 @@ pub(crate) struct Search<'a> {
     /// The key of a node that no move leads to, which keeps even the unlikely moves.
     pub(crate) root: u64,
     tuning: Tuning,
+    /// The opponent, if they are taken to be [fallible](super::traps).
+    fallible: Option<Player>,
 }
 
 /// One move of a playout.
@@ -62,11 +66,19 @@ impl<'a> Search<'a> {
             turn,
             root,
             tuning,
+            fallible: None,
         };
         search
             .graph()
             .add(root, Node::new(assessment, Keep::All, tuning.temperature));
         search
+    }
+
+    pub(super) fn against_fallible(self) -> Self {
+        Self {
+            fallible: Some(self.turn.mover.opponent()),
+            ..self
+        }
     }
 
     pub(crate) fn graph(&self) -> MutexGuard<'a, Graph> {
@@ -118,12 +130,24 @@ impl<'a> Search<'a> {
             }
             drop(graph);
             let assessment = assessor.assess(&turn);
-            let node = Node::new(&assessment, Keep::Likeliest, self.tuning.temperature);
+            let is_forced = matches!(assessment, Assessment::Forced(_));
+            let is_fallible =
+                self.fallible == Some(turn.mover) && matches!(assessment, Assessment::Open(_));
+            // The obvious move need not be one that the network likes.
+            let keep = if is_fallible {
+                Keep::All
+            } else {
+                Keep::Likeliest
+            };
+            let mut node = Node::new(&assessment, keep, self.tuning.temperature);
+            if is_fallible {
+                node.make_fallible(&|cell| assessor.appeal(&turn, cell));
+            }
             has_assessed = true;
             graph = self.graph();
             graph.add(key, node);
             // A position with a forced move has no value of its own.
-            if !matches!(assessment, Assessment::Forced(_)) {
+            if !is_forced {
                 break;
             }
         }
@@ -140,6 +164,12 @@ impl<'a> Search<'a> {
 
     /// The move to look at next, in a node that is not decided.
     fn select(&self, node: &Node, passed_over: usize) -> usize {
+        if let Some(at) = node.obvious_move()
+            && node.edges[at].decided.is_none()
+            && (node.edges[at].visits as f32) < OBVIOUS_SHARE * node.visits as f32
+        {
+            return at;
+        }
         let alive = || {
             node.edges
                 .iter()

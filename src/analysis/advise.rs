@@ -7,7 +7,7 @@ use super::judge::Judge;
 use super::promise::by_promise;
 use super::report::implied;
 use super::{MoveValue, Solver};
-use crate::advice::{Advice, Adviser, Chance, Effort, ProvedMove};
+use crate::advice::{Advice, Adviser, Chance, Effort, ProvedMove, best_trap};
 use crate::game::{Cell, Outcome, Player, Position};
 use crate::runtime::Budget;
 use crate::search::{Engine, MANY_CELLS, Search, with_node_limit};
@@ -15,6 +15,8 @@ use crate::search::{Engine, MANY_CELLS, Search, with_node_limit};
 /// With no time limit, the provers get so many nodes and the playing engine so many playouts.
 const UNTIMED_NODES: u64 = 100_000;
 const UNTIMED_PLAYOUTS: u32 = 5_000;
+/// The search for a trap takes at most about a second.
+const TRAP_PLAYOUTS: u32 = 30_000;
 /// The provers' tables leave an eighth of the memory. The playing engine takes one part in so many.
 const MEMORY_PART: u64 = 12;
 
@@ -203,6 +205,12 @@ impl Counsel<'_> {
             }
         }
         advice
+    }
+
+    /// The move that does best against a fallible opponent. It may not be safe.
+    pub(super) fn trap(&self, budget: &Budget<'_>) -> Cell {
+        // The engine's own graph is kept meanwhile.
+        best_trap(self.position, TRAP_PLAYOUTS, self.bytes / 3, budget)
     }
 
     /// Puts what is proved in the place of what is estimated. `value` is the move's own.

@@ -2,6 +2,7 @@
 //! else the playing engine's.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -12,7 +13,7 @@ use super::promise::{Candidate, by_promise};
 use super::reason::Reasons;
 use super::strength::{LONG_SIGHT, Rung};
 use super::{Solver, Strength};
-use crate::advice::{Chance, Effort, rank};
+use crate::advice::{Chance, Effort, has_room_for_traps, rank};
 use crate::evaluate::playing::Family;
 use crate::game::{Cell, Outcome, Player, Position};
 use crate::runtime::Budget;
@@ -29,6 +30,9 @@ const ENDING: usize = 12;
 const SIGHT_NODES: u64 = 10_000;
 const NEAR_NODES: u64 = 2_000_000;
 const FAR_NODES: u64 = 100_000;
+/// A trap is looked for where the best move's chance is in this range, and may cost this much of it.
+const DRAWISH: Range<f64> = 0.4..0.7;
+const TRAP_RISK: f64 = 0.06;
 
 /// The move that [`Solver::choose`] would play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -226,8 +230,14 @@ impl Chooser<'_> {
                 .recall(self.position, &self.budget.share(0.1))
                 .is_some();
         let haste = (is_known && !self.is_repeatable).then_some(HASTE);
+        let sets_traps = !is_known
+            && !self.is_repeatable
+            && self.budget.left().is_some()
+            && has_room_for_traps(self.position);
         let share = if is_out_of_reach(self.position) && !is_known {
             0.12
+        } else if sets_traps {
+            0.25
         } else {
             0.8
         };
@@ -239,6 +249,12 @@ impl Chooser<'_> {
         {
             let value = Some(self.mover.into());
             return self.keeping(win.line[0], Evaluation { value, ..whole });
+        }
+        if sets_traps
+            && whole.value == Some(Outcome::Draw)
+            && let Some(cell) = self.drawing_trap(&judge)
+        {
+            return self.keeping(cell, whole);
         }
         if let Some(cell) = self.best_move(&judge, whole, &self.budget.share(0.5).until(haste)) {
             // One draw is as good as another, and a book may go on after only one of them.
@@ -264,12 +280,44 @@ impl Chooser<'_> {
             return self.keeping(self.candidates[0].cell, Evaluation::default());
         }
         let counsel = self.solver.counsel(self.search, self.position, whole.value);
-        let best = &counsel.advise(&[], Effort::MOVE, self.budget)[0];
-        Choice {
-            cell: best.cell,
-            proved,
-            chance: Some(best.chance),
+        let advised = |budget: &Budget<'_>| {
+            let best = &counsel.advise(&[], Effort::MOVE, budget)[0];
+            Choice {
+                cell: best.cell,
+                proved,
+                chance: Some(best.chance),
+            }
+        };
+        if sets_traps && whole.value.is_none() {
+            let best = advised(&self.budget.share(0.2));
+            if let Some(chance) = best.chance.filter(|it| DRAWISH.contains(&it.get())) {
+                let trap = counsel.trap(&self.budget.share(0.8));
+                return self.if_safe(trap, chance.get() - TRAP_RISK).unwrap_or(best);
+            }
         }
+        advised(self.budget)
+    }
+
+    /// In a drawn position, a trap that is proved to keep the draw.
+    fn drawing_trap(&self, judge: &Judge<'_>) -> Option<Cell> {
+        let counsel = self.solver.counsel(self.search, self.position, None);
+        let cell = counsel.trap(&self.budget.share(0.6));
+        let child = self.position.play(cell).ok()?;
+        let loses = judge.wins(&child, child.mover(), &self.budget.share(0.5));
+        (loses == Ok(false)).then_some(cell)
+    }
+
+    /// The choice of `cell`, if the engine gives it at least this chance against the best play.
+    fn if_safe(&self, cell: Cell, least: f64) -> Option<Choice> {
+        let child = self.position.play(cell).ok()?;
+        child.to_move()?;
+        let counsel = self.solver.counsel(self.search, &child, None);
+        let reply = &counsel.advise(&[], Effort::on(1), self.budget)[0];
+        let chance = reply.chance.complement();
+        (chance.get() >= least).then_some(Choice {
+            chance: Some(chance),
+            ..unproved(cell)
+        })
     }
 
     /// Whether a book has an answer to every reply to the move.

@@ -232,6 +232,16 @@ impl<const N: usize> LineCounts<N> {
         }));
     }
 
+    /// The side's open lines through `cell`. Each weighs 1 if it lacks five stones, and eight times as
+    /// much for each one fewer.
+    pub(crate) fn line_weight(&self, side: Side, cell: usize) -> u32 {
+        let windows = self.map.slots[cell].map(|slot| &self.counts[side][slot.into()..][..self.k]);
+        let lacks = windows.into_iter().flatten();
+        let lacks = lacks.filter_map(|&count| self.k.checked_sub(count.into()));
+        let near = lacks.filter(|lack| (1..=5).contains(lack));
+        near.map(|lack| 1 << (3 * (5 - lack))).sum()
+    }
+
     /// Gives `visit` the lack and the cells of each of the side's open lines that has a stone, and
     /// lacks at most `most`.
     #[inline(always)]

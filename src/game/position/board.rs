@@ -80,6 +80,13 @@ impl<const N: usize> Board<N> {
         geometry.lines_for(self.stones(player), !self.stones(player.opponent()))
     }
 
+    /// How many lines `player` would have on average, if the empty cells were filled at random.
+    pub(crate) fn expected_lines(self, geometry: &Geometry<N>, player: Player) -> f32 {
+        let lacks = |line: Bits<N>| (line & !self.occupied()).len();
+        let lines = self.open_lines(geometry, player);
+        lines.map(|line| 1.0 / (1 << lacks(line)) as f32).sum()
+    }
+
     /// Whether some line holds none of one player's stones, and the other has moves enough left to
     /// fill it.
     ///

@@ -112,7 +112,9 @@ impl Row {
         }
         let bits_in = |cells: Cells| {
             let places = ROWS[cell][direction].iter().rev();
-            places.fold(0, |bits, &near| bits << 1 | u16::from(cells.contains(near.into())))
+            places.fold(0, |bits, &near| {
+                bits << 1 | u16::from(cells.contains(near.into()))
+            })
         };
         let black = bits_in(board.black) | 1 << MIDDLE;
         let empty = !black & bits_in(!board.white.with(OFF_BOARD.into()));

@@ -83,13 +83,9 @@ impl Terrain {
 /// at most are needed. The complete search seldom ends then. With four in a row, this puts the border
 /// between boards of 4 × 10 and 4 × 11.
 fn is_wide_open(geometry: &Geometry<MAX_WORDS>, position: &Position) -> bool {
-    let board = position.board();
     let many = (position.game().k() as f32 - 0.5).min(4.0);
-    Player::BOTH.into_iter().any(|player| {
-        let lines = board.open_lines(geometry, player);
-        let chances = lines.map(|line| 1.0 / (1 << (line & !board.occupied()).len()) as f32);
-        chances.sum::<f32>() > many
-    })
+    let lines = |player| position.board().expected_lines(geometry, player);
+    Player::BOTH.into_iter().any(|player| lines(player) > many)
 }
 
 /// All that a method's share depends on.

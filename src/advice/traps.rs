@@ -1,0 +1,58 @@
+//! Plays for a win where the best play on both sides would draw.
+//!
+//! There the usual search finds every sensible move alike. This one supposes a *fallible* opponent, who
+//! sees every forced loss but otherwise mostly plays the move that looks best at a glance. Its values
+//! are hopes and not chances, so they are never shown, and the caller checks that its move is safe.
+
+use std::sync::Mutex;
+
+use super::adviser::TUNING;
+use super::assess::assessor;
+use super::playout::Search;
+use super::turn::Turn;
+use crate::evaluate::playing::Family;
+use crate::game::{Cell, Geometry, MAX_WORDS, Player, Position};
+use crate::runtime::Budget;
+
+/// How often a fallible player takes the obvious move.
+pub(super) const OBVIOUS_SHARE: f32 = 0.7;
+/// With five in a row, an empty board of 10×10 has fewer expected lines than this, and one of 11×11 more.
+const FEW_LINES: f32 = 8.0;
+/// With no more empty cells than this, little is left to play for.
+const TOO_LATE: usize = 36;
+
+/// Whether a draw is so likely that a trap is worth some of a move's time.
+pub(crate) fn has_room_for_traps(position: &Position) -> bool {
+    let game = position.game();
+    let is_cramped = || {
+        let geometry = Geometry::<MAX_WORDS>::new(game);
+        let lines = |player| position.board().expected_lines(&geometry, player);
+        Player::BOTH.into_iter().all(|own| lines(own) < FEW_LINES)
+    };
+    Family::of(game) == Some(Family::Open) && position.empty_cells() > TOO_LATE && is_cramped()
+}
+
+/// The move that does best against a fallible opponent, after at most so many `playouts`. The position
+/// must be unfinished. It takes about so many `bytes`.
+pub(crate) fn best_trap(
+    position: &Position,
+    playouts: u32,
+    bytes: u64,
+    budget: &Budget<'_>,
+) -> Cell {
+    let mut assessor = assessor(position.game());
+    let graph = Mutex::default();
+    let turn = Turn::of(position);
+    let search = Search::new(&graph, turn, &assessor.assess(&turn), TUNING).against_fallible();
+    for _ in 0..playouts {
+        search.playout(&mut *assessor, 0);
+        let mut graph = search.graph();
+        let is_decided = graph.node(search.root).decided.is_some();
+        if is_decided || graph.bytes() > bytes || budget.check().is_err() {
+            break;
+        }
+    }
+    let mut graph = search.graph();
+    let best = graph.node(search.root).best().expect("there is a move");
+    position.game().cell(best.cell.into())
+}
