@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::BatchError;
 use super::kernel::{
-    BLOCK, BitStreams, BoardGroup, GROUP, LineKernel, SlicedBoards, cell_codes, code,
+    BLOCK, BitStreams, BlockStones, LineKernel, SlicedBoards, cell_codes, code, revise,
 };
 use super::rules::Shortcuts;
 use crate::game::{
@@ -131,46 +131,71 @@ impl CellReader {
         let shortcuts = Shortcuts::of(self.game);
         // Under gravity the kernel looks for an order of drops too.
         let trusts_kernel = shortcuts.run_free_is_legal || self.game.gravity();
-        let needs_search = |status| match status {
-            BoardStatus::Unknown => true,
-            BoardStatus::DeadDraw if !shortcuts.counting_finds_dead_draws => true,
-            _ => !trusts_kernel,
+        let doubted = if shortcuts.counting_finds_dead_draws {
+            BoardStatus::Unknown
+        } else {
+            BoardStatus::DeadDraw
         };
+        let needs_search =
+            |status| (status == BoardStatus::Unknown) | (status == doubted) | !trusts_kernel;
         let mut streams = BitStreams::new(BLOCK * size);
         let mut boards = SlicedBoards::new(self.game);
-        let mut is_miscounted = [false; BLOCK];
+        let mut stones = BlockStones([[0; BLOCK]; 2]);
         for (cells, out) in cells.chunks(BLOCK * size).zip(out.chunks_mut(BLOCK)) {
             streams.fill(cells, self.path);
-            boards.clear();
-            self.path.run(
+            let board = |at| streams.board(at * size, geometry.full);
+            let has_illegal = self.path.run(
                 #[inline(always)]
                 || {
+                    let mut has_illegal = false;
                     if N == 1 {
-                        let flags = is_miscounted.as_chunks_mut::<GROUP>().0;
-                        for (number, flags) in
-                            flags[..out.len().div_ceil(GROUP)].iter_mut().enumerate()
-                        {
-                            let group = read_group(&streams, number, size, flags);
-                            boards.push_group(&group, self.path);
+                        streams.read_block(size, &mut stones);
+                        boards.set_block(&stones, self.path);
+                        for (&a, &b) in stones.0[0].iter().zip(&stones.0[1]) {
+                            has_illegal |= has_wrong_numbers(Board([Bits([a]), Bits([b])]));
                         }
-                        return;
+                        return has_illegal;
                     }
-                    for (at, flag) in is_miscounted[..out.len()].iter_mut().enumerate() {
-                        let board = streams.board(at * size, geometry.full);
-                        *flag = has_wrong_numbers(board);
+                    boards.clear();
+                    for at in 0..out.len() {
+                        let board = board(at);
+                        has_illegal |= has_wrong_numbers(board);
                         boards.push(board, board.0[0].len() + board.0[1].len(), self.path);
                     }
+                    has_illegal
                 },
             );
             self.lines.label(&boards, out, self.path);
-            for (at, status) in out.iter_mut().enumerate() {
-                if is_miscounted[at] {
-                    *status = BoardStatus::Illegal;
-                } else if needs_search(*status) {
-                    *status = checked(&geometry, streams.board(at * size, geometry.full), budget);
-                }
+            if has_illegal {
+                self.mark_wrong_numbers(&streams, geometry.full, out);
             }
+            revise(out, needs_search, |at, status| {
+                if *status != BoardStatus::Illegal {
+                    *status = checked(&geometry, board(at), budget);
+                }
+            });
         }
+    }
+
+    fn mark_wrong_numbers<const N: usize>(
+        &self,
+        streams: &BitStreams,
+        full: Bits<N>,
+        out: &mut [BoardStatus],
+    ) {
+        self.path.run(
+            #[inline(always)]
+            || {
+                for (at, status) in out.iter_mut().enumerate() {
+                    let is_wrong = has_wrong_numbers(streams.board(at * self.game.cells(), full));
+                    *status = if is_wrong {
+                        BoardStatus::Illegal
+                    } else {
+                        *status
+                    };
+                }
+            },
+        );
     }
 }
 
@@ -178,26 +203,6 @@ impl CellReader {
 #[inline(always)]
 fn has_wrong_numbers<const N: usize>(Board([a, b]): Board<N>) -> bool {
     a.intersects(b) | (a.len().wrapping_sub(b.len()) > 1)
-}
-
-/// The group of boards with this `number`, where each has `size` cells and fits in a word. Past the last
-/// board it holds nonsense.
-#[inline(always)]
-fn read_group(
-    streams: &BitStreams,
-    number: usize,
-    size: usize,
-    is_miscounted: &mut [bool; GROUP],
-) -> BoardGroup<u64> {
-    let mut group = BoardGroup::default();
-    streams.read_words(number * GROUP * size, size, &mut group.stones);
-    let [a, b] = &group.stones;
-    for lane in 0..GROUP {
-        let board = Board([Bits([a[lane]]), Bits([b[lane]])]);
-        is_miscounted[lane] = has_wrong_numbers(board);
-        group.plies[lane] = board.ply() as u64;
-    }
-    group
 }
 
 /// The status of one board, with every check.

@@ -40,7 +40,7 @@ pub(crate) trait Kernel {
 }
 
 /// A value of such a type is proof that this CPU has the instructions of `PATH`.
-pub(crate) trait Cpu: Copy + Send + Sync {
+pub(crate) trait Cpu: Copy + Send + Sync + 'static {
     const PATH: CpuPath;
 
     /// Calls `work` in a function compiled for this instruction set. Mark the closure
@@ -148,7 +148,7 @@ fn enter<C: Cpu, K: Kernel>(cpu: C, kernel: K) -> K::Output {
 
 /// The instructions that the whole build assumes.
 #[derive(Clone, Copy)]
-struct Portable;
+pub(crate) struct Portable;
 
 impl Cpu for Portable {
     const PATH: CpuPath = CpuPath::Portable;

@@ -13,7 +13,7 @@ pub(crate) use budget::Budget;
 pub use budget::Stopped;
 pub(crate) use codec::{Decoder, Encoder, Summed, Unusable};
 pub use cpu::CpuPath;
-pub(crate) use cpu::{Cpu, Kernel, prefetch};
+pub(crate) use cpu::{Cpu, Kernel, Portable, prefetch};
 pub use limits::Limits;
 pub(crate) use pages::{Zeroed, zeroed};
 pub use progress::Progress;

@@ -1,11 +1,8 @@
 //! Cells of one byte each, packed into bits.
 
-use super::{GROUP, array_of};
+use super::{BlockStones, array_of};
 use crate::game::{Bits, Board, MAX_WORDS};
 use crate::runtime::{Cpu, CpuPath, Kernel};
-
-/// The most that a group of boards of one word takes of a stream.
-const GROUP_BYTES: usize = 8 * GROUP;
 
 /// A run of cells, with a bit for each in one stream for A and in one for B. A cell that holds
 /// neither player's number, nor 0, is set in both.
@@ -16,8 +13,8 @@ pub(in crate::detect) struct BitStreams([Vec<[u8; 8]>; 2]);
 impl BitStreams {
     /// With room for so many `cells`.
     pub(in crate::detect) fn new(cells: usize) -> Self {
-        // Reading the last board or group runs on past it.
-        let words = vec![[0; 8]; cells / 64 + GROUP.max(MAX_WORDS) + 2];
+        // Reading the last board runs on past it.
+        let words = vec![[0; 8]; cells / 64 + MAX_WORDS + 2];
         Self([words.clone(), words])
     }
 
@@ -44,29 +41,45 @@ impl BitStreams {
         board
     }
 
-    /// For A and for B, the stones of a group of boards of up to 64 cells each. They begin at `start`,
-    /// which is a multiple of eight.
+    /// Reads a block of boards of `size` cells, which is at most 64. Past the last board it is nonsense.
     #[inline(always)]
-    pub(in crate::detect) fn read_words(
-        &self,
-        start: usize,
-        size: usize,
-        stones: &mut [[u64; GROUP]; 2],
-    ) {
+    pub(in crate::detect) fn read_block(&self, size: usize, stones: &mut BlockStones) {
         let full = u64::MAX >> (64 - size);
-        for (words, stream) in stones.iter_mut().zip(&self.0) {
-            // With a fixed length, no read needs a check.
-            let bytes: &[u8; GROUP_BYTES + 16] = stream.as_flattened()[start / 8..]
-                .first_chunk()
-                .expect("a group is spare");
-            for (lane, word) in words.iter_mut().enumerate() {
-                let bit = lane * size;
-                let two_words = bytes[bit / 8 % GROUP_BYTES..]
-                    .first_chunk()
-                    .expect("two words are spare");
-                *word = (u128::from_le_bytes(*two_words) >> (bit % 8)) as u64 & full;
+        for (words, stream) in stones.0.iter_mut().zip(&self.0) {
+            // A row of records holds every eighth board. Those begin `size` bytes apart, at the same bit.
+            for (row, words) in words.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+                let bit = row * size;
+                let bytes = &stream.as_flattened()[bit / 8..];
+                read_every(size, bytes, words);
+                for word in words.iter_mut() {
+                    *word = *word >> (bit % 8) & full;
+                }
+                if bit % 8 + size > 64 {
+                    let mut rests = [0; 64];
+                    read_every(size, &bytes[8..], &mut rests);
+                    for (word, rest) in words.iter_mut().zip(rests) {
+                        *word |= rest << (64 - bit % 8) & full;
+                    }
+                }
             }
         }
+    }
+}
+
+/// The word at every `stride`th of the `bytes`.
+#[inline(always)]
+fn read_every(stride: usize, bytes: &[u8], words: &mut [u64; 64]) {
+    assert!(stride <= 64 && 63 * stride + 8 <= bytes.len());
+    for (at, word) in words.iter_mut().enumerate() {
+        // SAFETY: by the assertion, all eight bytes are in the slice.
+        let eight = unsafe {
+            bytes
+                .as_ptr()
+                .add(at * stride)
+                .cast::<[u8; 8]>()
+                .read_unaligned()
+        };
+        *word = u64::from_le_bytes(eight);
     }
 }
 

@@ -1,15 +1,16 @@
-//! Detection on any board: a line is an AND of k [slices](super::slices), for 512 positions at once.
+//! Detection on any board: a line is an AND of k [slices](super::slice), for 512 positions at once.
 
 use super::labels::{ByteLabel, Detail, LabelBytes, as_bytes};
-use super::slices::{BLOCK, BlockSlices, Slice, SlicedBoards};
+use super::slice::{Slice, Words};
+use super::slices::{BLOCK, BlockSlices, SlicedBoards};
 use crate::game::{Game, Geometry, MAX_WORDS};
-use crate::runtime::CpuPath;
+use crate::runtime::{Cpu, CpuPath, Kernel};
 
 /// The cells `start + n × step` for n below k.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SlicedLine {
-    start: usize,
-    step: usize,
+    pub(super) start: usize,
+    pub(super) step: usize,
     /// Under exact k, the cells just before and just after it, where the board has them.
     flanks: [Option<usize>; 2],
 }
@@ -37,15 +38,15 @@ pub(in crate::detect) struct LineKernel {
 }
 
 /// What has been found of a block's positions.
-pub(super) struct BlockFindings {
-    a_moved_last: Slice,
-    pub(super) full: Slice,
+pub(super) struct BlockFindings<C> {
+    a_moved_last: Slice<C>,
+    pub(super) full: Slice<C>,
     /// The last mover has made a line.
-    pub(super) won: Slice,
+    pub(super) won: Slice<C>,
     /// A pending game is winnable.
-    pub(super) winnable: Slice,
+    pub(super) winnable: Slice<C>,
     /// No way to reach the board has been found, so it may be illegal.
-    pub(super) doubtful: Slice,
+    pub(super) doubtful: Slice<C>,
 }
 
 impl LineKernel {
@@ -103,37 +104,22 @@ impl LineKernel {
         out: &mut [u8],
         path: CpuPath,
     ) {
-        let last_block = boards.unfinished_block(path);
-        let blocks = boards.blocks(&last_block).zip(out.chunks_mut(BLOCK));
-        path.run(
-            #[inline(always)]
-            || {
-                for (block, out) in blocks {
-                    // The usual lengths get their own code, with the loops along a line unrolled.
-                    let mut findings = match self.game.k() {
-                        3 => self.examine::<3>(&block, labels.detail, 3),
-                        4 => self.examine::<4>(&block, labels.detail, 4),
-                        5 => self.examine::<5>(&block, labels.detail, 5),
-                        k => self.examine::<{ Game::MAX_SIDE }>(&block, labels.detail, k),
-                    };
-                    if labels.detail != Detail::Outcome {
-                        // Lending `block` itself would keep it in memory, and slow the loops above.
-                        self.try_orders(&{ block }, labels.detail, &mut findings, path);
-                    }
-                    findings.write(labels, out, path);
-                }
-            },
-        );
+        path.dispatch(Labelling {
+            kernel: self,
+            boards,
+            last_block: &boards.unfinished_block(path),
+            labels,
+            out,
+        });
     }
 
-    /// `MOST` is at least k, unless the board has no lines.
     #[inline(always)]
-    fn examine<const MOST: usize>(
+    fn examine<C: Cpu>(
         &self,
-        block: &BlockSlices<'_>,
+        block: &BlockSlices<'_, C>,
         detail: Detail,
         k: usize,
-    ) -> BlockFindings {
+    ) -> BlockFindings<C> {
         let runs = self.runs(block.last, k);
         let mut findings = BlockFindings {
             a_moved_last: block.a_moved_last(),
@@ -148,10 +134,6 @@ impl LineKernel {
                 findings.won |= line.held_by(block.last, k) & !line.spoilt_by(block.last);
             }
         }
-        if detail != Detail::Outcome && !self.game.gravity() {
-            let finished = findings.won | findings.full;
-            findings.winnable = self.fillable::<MOST>(block, finished, k);
-        }
         if detail == Detail::Unchecked {
             findings.doubtful = runs | self.runs(block.other, k);
         }
@@ -160,7 +142,7 @@ impl LineKernel {
 
     /// Where `stones` have a run of k.
     #[inline(always)]
-    pub(super) fn runs(&self, stones: &[Slice], k: usize) -> Slice {
+    pub(super) fn runs<C: Cpu>(&self, stones: &[Slice<C>], k: usize) -> Slice<C> {
         let mut runs = Slice::NONE;
         for pair in &self.pairs {
             let start = usize::from(pair.start);
@@ -172,63 +154,37 @@ impl LineKernel {
         }
         runs
     }
+}
 
-    /// Where a player has moves enough to fill an open line, as in
-    /// [`Board::has_fillable_line`](crate::game::Board::has_fillable_line), or the position is
-    /// `settled` anyway.
+struct Labelling<'a> {
+    kernel: &'a LineKernel,
+    boards: &'a SlicedBoards,
+    last_block: &'a [Words],
+    labels: LabelBytes,
+    out: &'a mut [u8],
+}
+
+impl Kernel for Labelling<'_> {
+    type Output = ();
+
     #[inline(always)]
-    fn fillable<const MOST: usize>(
-        &self,
-        block: &BlockSlices<'_>,
-        mut settled: Slice,
-        k: usize,
-    ) -> Slice {
-        let BlockSlices { last, other, .. } = *block;
-        // With k moves left any open line will do, which soon settles a large board.
-        let last_is_short = block.empty_at_most(2 * k - 1);
-        let other_is_short = block.empty_at_most(2 * k - 2);
-        for lines in self.lines.chunks(8) {
-            for line in lines {
-                settled |= !(line.touched_by(other, k) | line.spoilt_by(last) | last_is_short);
-                settled |= !(line.touched_by(last, k) | line.spoilt_by(other) | other_is_short);
+    fn run<C: Cpu>(self, cpu: C) {
+        let Self { kernel, labels, .. } = self;
+        let blocks = self.boards.blocks::<C>(self.last_block);
+        for (block, out) in blocks.zip(self.out.chunks_mut(BLOCK)) {
+            // The usual lengths get their own code, with the loops along a line unrolled.
+            let mut findings = match kernel.game.k() {
+                3 => kernel.examine(&block, labels.detail, 3),
+                4 => kernel.examine(&block, labels.detail, 4),
+                5 => kernel.examine(&block, labels.detail, 5),
+                k => kernel.examine(&block, labels.detail, k),
+            };
+            if labels.detail != Detail::Outcome {
+                // Lending `block` itself would keep it in memory, and slow the loops above.
+                kernel.try_orders(&{ block }, labels.detail, &mut findings, cpu);
             }
-            if (settled | last_is_short).is_all() {
-                break;
-            }
+            findings.write(labels, out, cpu);
         }
-        if settled.is_all() || self.lines.is_empty() {
-            return settled;
-        }
-
-        // Item n says where the last mover, and the other player, have no more than n moves left.
-        let mut last_has_at_most = [Slice::NONE; MOST];
-        let mut other_has_at_most = [Slice::NONE; MOST];
-        for moves in 0..k {
-            last_has_at_most[moves] = block.empty_at_most(2 * moves + 1);
-            other_has_at_most[moves] = block.empty_at_most(2 * moves);
-        }
-        for line in &self.lines {
-            let mut last_cannot = line.spoilt_by(last);
-            let mut other_cannot = line.spoilt_by(other);
-            // A counter in unary: item n says where the line has more than n empty cells.
-            let mut more_gaps_than = [Slice::NONE; MOST];
-            for along in 0..k {
-                let cell = line.start + along * line.step;
-                let is_empty = !(last[cell] | other[cell]);
-                for gaps in (1..=along).rev() {
-                    more_gaps_than[gaps] |= more_gaps_than[gaps - 1] & is_empty;
-                }
-                more_gaps_than[0] |= is_empty;
-                last_cannot |= other[cell];
-                other_cannot |= last[cell];
-            }
-            for gaps in 0..k {
-                last_cannot |= more_gaps_than[gaps] & last_has_at_most[gaps];
-                other_cannot |= more_gaps_than[gaps] & other_has_at_most[gaps];
-            }
-            settled |= !(last_cannot & other_cannot);
-        }
-        settled
     }
 }
 
@@ -240,7 +196,7 @@ impl SlicedLine {
 
     /// Where every cell of the line has one of `stones`.
     #[inline(always)]
-    pub(super) fn held_by(&self, stones: &[Slice], k: usize) -> Slice {
+    pub(super) fn held_by<C: Cpu>(&self, stones: &[Slice<C>], k: usize) -> Slice<C> {
         let mut all = Slice::ALL;
         for along in 0..k {
             all &= stones[self.start + along * self.step];
@@ -250,7 +206,7 @@ impl SlicedLine {
 
     /// Where some cell of the line has one of `stones`.
     #[inline(always)]
-    fn touched_by(&self, stones: &[Slice], k: usize) -> Slice {
+    pub(super) fn touched_by<C: Cpu>(&self, stones: &[Slice<C>], k: usize) -> Slice<C> {
         let mut any = Slice::NONE;
         for along in 0..k {
             any |= stones[self.start + along * self.step];
@@ -260,7 +216,7 @@ impl SlicedLine {
 
     /// Where one of `own` stones would make the line too long.
     #[inline(always)]
-    fn spoilt_by(&self, own: &[Slice]) -> Slice {
+    pub(super) fn spoilt_by<C: Cpu>(&self, own: &[Slice<C>]) -> Slice<C> {
         match self.flanks {
             [Some(one), other] => own[one] | own[other.unwrap_or(one)],
             [None, _] => Slice::NONE,
@@ -268,14 +224,14 @@ impl SlicedLine {
     }
 }
 
-impl BlockFindings {
+impl<C: Cpu> BlockFindings<C> {
     /// Spreads the findings over a byte for each position.
     ///
     /// Inlined, this would have the compiler carry the slices as single bytes through the loops
     /// that find them, which doubles their time.
     #[inline(never)]
-    fn write(&self, labels: LabelBytes, out: &mut [u8], path: CpuPath) {
-        path.run(
+    fn write(&self, labels: LabelBytes, out: &mut [u8], cpu: C) {
+        cpu.run(
             #[inline(always)]
             move || {
                 if labels.detail == Detail::Outcome {
@@ -302,7 +258,7 @@ impl BlockFindings {
 
     /// A slice for each bit of the positions' labels.
     #[inline(always)]
-    fn label_bits<const BITS: usize>(&self, labels: LabelBytes) -> [Slice; BITS] {
+    fn label_bits<const BITS: usize>(&self, labels: LabelBytes) -> [Slice<C>; BITS] {
         let mut bits = [Slice::NONE; BITS];
         // Each finding overrides those before it.
         set_label(&mut bits, Slice::ALL, labels.winnable);
@@ -321,7 +277,11 @@ impl BlockFindings {
 
 /// Gives `label` to the `positions`, whatever they had.
 #[inline(always)]
-fn set_label<const BITS: usize>(bits: &mut [Slice; BITS], positions: Slice, label: u8) {
+fn set_label<C: Cpu, const BITS: usize>(
+    bits: &mut [Slice<C>; BITS],
+    positions: Slice<C>,
+    label: u8,
+) {
     assert!(label >> BITS == 0);
     for (place, bit) in bits.iter_mut().enumerate() {
         if label >> place & 1 == 1 {

@@ -12,6 +12,7 @@
 
 mod bytes;
 mod cells;
+mod fillable;
 mod group_lines;
 mod labels;
 mod lines;
@@ -19,8 +20,10 @@ mod lines;
 mod lists;
 mod nibbles;
 mod orders;
+mod slice;
 mod slices;
 mod small_boards;
+mod transpose;
 
 pub(super) use self::cells::{BitStreams, cell_codes, code};
 pub(super) use self::group_lines::GroupLines;
@@ -28,10 +31,10 @@ pub(super) use self::labels::ByteLabel;
 pub(super) use self::lines::LineKernel;
 #[cfg(target_arch = "x86_64")]
 pub(super) use self::lists::ListReader;
-pub(super) use self::slices::{BLOCK, SlicedBoards};
+pub(super) use self::slices::{BLOCK, BlockStones, SlicedBoards};
 use self::small_boards::SmallBoards;
 use crate::game::{Bits, Board, Game, MAX_WORDS, Status};
-use crate::runtime::CpuPath;
+use crate::runtime::{CpuPath, Portable};
 
 /// The lists of moves that are read together, one to a lane.
 pub(super) const GROUP: usize = 64;
@@ -162,10 +165,35 @@ impl PackedBoards {
             return;
         };
         let last_block = boards.unfinished_block(path);
-        for (block, statuses) in boards.blocks(&last_block).zip(statuses.chunks_mut(BLOCK)) {
-            for (at, status) in statuses.iter_mut().enumerate() {
-                if *status == Status::DeadDraw && is_winnable(block.board(at)) {
+        let blocks = boards.blocks::<Portable>(&last_block);
+        for (block, statuses) in blocks.zip(statuses.chunks_mut(BLOCK)) {
+            let is_doubted = |status| status == Status::DeadDraw;
+            revise(statuses, is_doubted, |at, status| {
+                if is_winnable(block.board(at)) {
                     *status = Status::Winnable;
+                }
+            });
+        }
+    }
+}
+
+/// Hands `change` each of the few `labels` that `is_doubted`, with its place.
+#[inline(always)]
+pub(super) fn revise<L: Copy>(
+    labels: &mut [L],
+    is_doubted: impl Fn(L) -> bool,
+    mut change: impl FnMut(usize, &mut L),
+) {
+    const RUN: usize = 32;
+    for (run, labels) in labels.chunks_mut(RUN).enumerate() {
+        // Without an early exit, this test takes a vector at a time.
+        if labels
+            .iter()
+            .fold(false, |any, &label| any | is_doubted(label))
+        {
+            for (at, label) in (run * RUN..).zip(labels) {
+                if is_doubted(*label) {
+                    change(at, label);
                 }
             }
         }

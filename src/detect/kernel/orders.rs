@@ -8,37 +8,38 @@ use arrayvec::ArrayVec;
 
 use super::labels::Detail;
 use super::lines::{BlockFindings, LineKernel};
-use super::slices::{BlockSlices, Slice};
+use super::slice::Slice;
+use super::slices::BlockSlices;
 use crate::game::Game;
-use crate::runtime::CpuPath;
+use crate::runtime::Cpu;
 
 /// On more cells than this, so few boards are won that it is quicker to check those singly.
 const SHORT_GAME: usize = 64;
 
 /// A slice for each cell, and perhaps for one more row. To allocate them would take a tenth of the time.
-type Slices = ArrayVec<Slice, { Game::MAX_CELLS + Game::MAX_SIDE }>;
+type Slices<C> = ArrayVec<Slice<C>, { Game::MAX_CELLS + Game::MAX_SIDE }>;
 
 /// Makes `slices` so many that are empty. To return them would copy all the room that they have.
 #[inline(always)]
-fn blank(slices: &mut Slices, count: usize) -> &mut [Slice] {
+fn blank<C: Cpu>(slices: &mut Slices<C>, count: usize) -> &mut [Slice<C>] {
     slices.extend(std::iter::repeat_n(Slice::NONE, count));
     slices
 }
 
 /// Boards that are being taken down.
-struct Columns<'a> {
+struct Columns<'a, C> {
     cols: usize,
     /// The stones that are left. An empty row comes first, so that every cell has one above it.
-    stones: &'a mut [Slice],
+    stones: &'a mut [Slice<C>],
     /// For each cell, where its stone is the last mover's.
-    last: &'a [Slice],
-    lasts_turn: Slice,
+    last: &'a [Slice<C>],
+    lasts_turn: Slice<C>,
 }
 
-impl Columns<'_> {
+impl<C: Cpu> Columns<'_, C> {
     /// Takes the stone off `cell` where that `is_allowed` and is a legal turn, and says where it was.
     #[inline(always)]
-    fn take(&mut self, cell: usize, is_allowed: Slice) -> Slice {
+    fn take(&mut self, cell: usize, is_allowed: Slice<C>) -> Slice<C> {
         let is_top = self.stones[self.cols + cell] & !self.stones[cell];
         let takes = is_top & is_allowed & !(self.last[cell] ^ self.lasts_turn);
         self.stones[self.cols + cell] &= !takes;
@@ -50,26 +51,34 @@ impl Columns<'_> {
 impl LineKernel {
     /// Adds to `findings` what an order of moves shows.
     #[inline(never)]
-    pub(super) fn try_orders(
+    pub(super) fn try_orders<C: Cpu>(
         &self,
-        block: &BlockSlices<'_>,
+        block: &BlockSlices<'_, C>,
         detail: Detail,
-        findings: &mut BlockFindings,
-        path: CpuPath,
+        findings: &mut BlockFindings<C>,
+        cpu: C,
     ) {
         let has_gravity = self.game.gravity();
+        findings.winnable = findings.won | findings.full;
         if has_gravity {
-            findings.winnable = self.fills_with_a_line(block, findings.won | findings.full, path);
+            findings.winnable = self.fills_with_a_line(block, findings.winnable, cpu);
+        } else {
+            self.add_fillable(block, &mut findings.winnable, cpu);
         }
         if detail == Detail::Unchecked && (has_gravity || self.game.cells() <= SHORT_GAME) {
-            findings.doubtful = !self.reached(block, findings, path);
+            findings.doubtful = !self.reached(block, findings, cpu);
         }
     }
 
     /// Where the board is seen to be legal, if it has the right numbers of stones.
     #[inline(never)]
-    fn reached(&self, block: &BlockSlices<'_>, findings: &BlockFindings, path: CpuPath) -> Slice {
-        path.run(
+    fn reached<C: Cpu>(
+        &self,
+        block: &BlockSlices<'_, C>,
+        findings: &BlockFindings<C>,
+        cpu: C,
+    ) -> Slice<C> {
+        cpu.run(
             #[inline(always)]
             || {
                 let mut room = Slices::new();
@@ -78,9 +87,10 @@ impl LineKernel {
                 let mut reached = !findings.doubtful;
                 // Under exact k a run need not have been a line, nor the last move's.
                 if !findings.won.is_none() && !self.game.exact() {
-                    self.take_back_winning_move(block, last);
-                    reached =
-                        !(self.runs(last, self.game.k()) | self.runs(block.other, self.game.k()));
+                    reached = match self.game.k() {
+                        4 => self.take_back_winning_move(block, last, 4),
+                        k => self.take_back_winning_move(block, last, k),
+                    };
                 }
                 if self.game.gravity() {
                     reached &= !self.floats(block) & self.takes_down(block, last, !findings.won);
@@ -91,19 +101,22 @@ impl LineKernel {
     }
 
     /// Takes one stone of a run out of `last`: one that two runs share, if there is such a stone.
+    /// Returns where no run is then left.
     #[inline(always)]
-    fn take_back_winning_move(&self, block: &BlockSlices<'_>, last: &mut [Slice]) {
-        let k = self.game.k();
+    fn take_back_winning_move<C: Cpu>(
+        &self,
+        block: &BlockSlices<'_, C>,
+        last: &mut [Slice<C>],
+        k: usize,
+    ) -> Slice<C> {
         let (mut room, mut more_room) = (Slices::new(), Slices::new());
         let in_one = blank(&mut room, last.len());
         let in_two = blank(&mut more_room, last.len());
         for line in &self.lines {
             let held = line.held_by(last, k);
-            if !held.is_none() {
-                for cell in line.cells(k) {
-                    in_two[cell] |= in_one[cell] & held;
-                    in_one[cell] |= held;
-                }
+            for cell in line.cells(k) {
+                in_two[cell] |= in_one[cell] & held;
+                in_one[cell] |= held;
             }
         }
         let mut taken = Slice::NONE;
@@ -119,11 +132,12 @@ impl LineKernel {
                 taken |= takes;
             }
         }
+        !(self.runs(last, k) | self.runs(block.other, k))
     }
 
     /// Where some stone has an empty cell below it.
     #[inline(always)]
-    fn floats(&self, block: &BlockSlices<'_>) -> Slice {
+    fn floats<C: Cpu>(&self, block: &BlockSlices<'_, C>) -> Slice<C> {
         let mut floats = Slice::NONE;
         for below in self.game.cols()..self.game.cells() {
             floats |= block.occupied(below - self.game.cols()) & !block.occupied(below);
@@ -137,7 +151,12 @@ impl LineKernel {
     /// Two stones of one colour, one on the other, need a stone from elsewhere between them. So the
     /// columns that have such a pair go first, and the others are spent only when there is no choice.
     #[inline(always)]
-    fn takes_down(&self, block: &BlockSlices<'_>, last: &[Slice], lasts_turn: Slice) -> Slice {
+    fn takes_down<C: Cpu>(
+        &self,
+        block: &BlockSlices<'_, C>,
+        last: &[Slice<C>],
+        lasts_turn: Slice<C>,
+    ) -> Slice<C> {
         let cols = self.game.cols();
         let cells = last.len();
         let (mut room, mut more_room) = (Slices::new(), Slices::new());
@@ -183,18 +202,18 @@ impl LineKernel {
     /// Where a player has a line once the players have filled the board in turn, or the position is
     /// `settled` anyway. They fill it row by row from the bottom, leftwards and then rightwards.
     #[inline(never)]
-    fn fills_with_a_line(
+    fn fills_with_a_line<C: Cpu>(
         &self,
-        block: &BlockSlices<'_>,
-        mut settled: Slice,
-        path: CpuPath,
-    ) -> Slice {
+        block: &BlockSlices<'_, C>,
+        mut settled: Slice<C>,
+        cpu: C,
+    ) -> Slice<C> {
         // Under exact k a run may have grown too long.
         if self.game.exact() {
             return settled;
         }
         let cols = self.game.cols();
-        path.run(
+        cpu.run(
             #[inline(always)]
             || {
                 let (mut room, mut more_room) = (Slices::new(), Slices::new());
@@ -211,7 +230,10 @@ impl LineKernel {
                             lasts_turn ^= is_empty;
                         }
                     }
-                    settled |= self.runs(last, self.game.k()) | self.runs(other, self.game.k());
+                    settled |= match self.game.k() {
+                        4 => self.runs(last, 4) | self.runs(other, 4),
+                        k => self.runs(last, k) | self.runs(other, k),
+                    };
                     if settled.is_all() {
                         break;
                     }

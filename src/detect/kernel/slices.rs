@@ -7,15 +7,15 @@
 //! record: | last mover's stones | other's stones |   and a tag, wherever there is room
 //! tag:    | empty cells, up to 127: 7 bits | A moved last: 1 bit |
 //! ```
-//!
-//! Position `64 × b + j` of a block is bit `b` of byte `j`, so that a byte-wise shift spreads a slice
-//! over 64 labels.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+use bytemuck::Zeroable;
 
+use super::slice::{Slice, Words};
+use super::transpose::transpose;
+#[cfg(target_arch = "x86_64")]
 use super::{BoardGroup, GROUP, array_of};
 use crate::game::{Bits, Board, Game, MAX_WORDS, with_width};
-use crate::runtime::CpuPath;
+use crate::runtime::{Cpu, CpuPath};
 
 /// The positions in a block.
 pub(in crate::detect) const BLOCK: usize = 512;
@@ -23,120 +23,34 @@ const TAG_BITS: usize = 8;
 /// The most empty cells that a tag tells apart.
 const MOST_EMPTY: usize = (1 << (TAG_BITS - 1)) - 1;
 
-/// A bit for each position of a block. Its operations are loops over a cache line, which the
-/// compiler turns into the vector instructions of the [`CpuPath`] that they are inlined into.
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Slice([u64; 8]);
-
-impl Slice {
-    pub(super) const NONE: Self = Self([0; 8]);
-    pub(super) const ALL: Self = Self([!0; 8]);
-
-    #[inline(always)]
-    pub(super) fn is_all(self) -> bool {
-        self.0.iter().fold(!0, |all, word| all & word) == !0
-    }
-
-    #[inline(always)]
-    pub(super) fn is_none(self) -> bool {
-        (!self).is_all()
-    }
-
-    /// The bit of the block's position number `at`.
-    fn bit(&self, at: usize) -> bool {
-        self.byte(at % 64) >> (at / 64) & 1 == 1
-    }
-
-    /// A byte for each position of the block's `run`th 64, made of its bit in each of `slices`.
-    #[inline(always)]
-    pub(super) fn to_bytes<const BITS: usize>(slices: &[Self; BITS], run: usize) -> [u8; 64] {
-        array_of(
-            #[inline(always)]
-            |at| {
-                let mut byte = 0;
-                for (place, slice) in slices.iter().enumerate() {
-                    byte |= u8::from(slice.byte(at) & 1 << (run % 8) != 0) << place;
-                }
-                byte
-            },
-        )
-    }
-
-    /// One of its 64 bytes, with each word's lowest first.
-    #[inline(always)]
-    fn byte(&self, at: usize) -> u8 {
-        let at = if cfg!(target_endian = "big") {
-            at ^ 7
-        } else {
-            at
-        };
-        bytemuck::cast_ref::<_, [u8; 64]>(&self.0)[at]
-    }
-}
-
-/// Gives an operator to [`Slice`], word by word.
-macro_rules! slice_operator {
-    ($op:ident $method:ident $assign_op:ident $assign:ident) => {
-        impl $op for Slice {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(array_of(
-                    #[inline(always)]
-                    |word| self.0[word].$method(other.0[word]),
-                ))
-            }
-        }
-
-        impl $assign_op for Slice {
-            #[inline(always)]
-            fn $assign(&mut self, other: Self) {
-                *self = self.$method(other);
-            }
-        }
-    };
-}
-slice_operator!(BitAnd bitand BitAndAssign bitand_assign);
-slice_operator!(BitOr bitor BitOrAssign bitor_assign);
-slice_operator!(BitXor bitxor BitXorAssign bitxor_assign);
-
-impl Not for Slice {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        Self(array_of(
-            #[inline(always)]
-            |word| !self.0[word],
-        ))
-    }
-}
+/// A's and B's stones on a block of boards of one word, in the order of their records, which is that of
+/// [`vector_and_lane`].
+#[repr(align(64))]
+pub(in crate::detect) struct BlockStones(pub(in crate::detect) [[u64; BLOCK]; 2]);
 
 /// The slices of one block. Past the last position they hold nonsense.
 #[derive(Clone, Copy)]
-pub(super) struct BlockSlices<'a> {
+pub(super) struct BlockSlices<'a, C> {
     /// For each cell, where the last mover has it, and where the other player has.
-    pub(super) last: &'a [Slice],
-    pub(super) other: &'a [Slice],
-    tag: &'a [Slice; TAG_BITS],
+    pub(super) last: &'a [Slice<C>],
+    pub(super) other: &'a [Slice<C>],
+    tag: &'a [Slice<C>; TAG_BITS],
 }
 
-impl BlockSlices<'_> {
+impl<C: Cpu> BlockSlices<'_, C> {
     #[inline(always)]
-    pub(super) fn a_moved_last(&self) -> Slice {
+    pub(super) fn a_moved_last(&self) -> Slice<C> {
         self.tag[0]
     }
 
     #[inline(always)]
-    pub(super) fn occupied(&self, cell: usize) -> Slice {
+    pub(super) fn occupied(&self, cell: usize) -> Slice<C> {
         self.last[cell] | self.other[cell]
     }
 
     /// The stones of its position number `at`.
     pub(super) fn board(&self, at: usize) -> Board<MAX_WORDS> {
-        let stones = |slices: &[Slice]| {
+        let stones = |slices: &[Slice<C>]| {
             let mut stones = Bits::EMPTY;
             for (word, slices) in stones.0.iter_mut().zip(slices.chunks(64)) {
                 let bits = slices.iter().rev().map(|slice| u64::from(slice.bit(at)));
@@ -154,7 +68,7 @@ impl BlockSlices<'_> {
 
     /// Where at most `most` cells are empty. It compares from the lowest bit up.
     #[inline(always)]
-    pub(super) fn empty_at_most(&self, most: usize) -> Slice {
+    pub(super) fn empty_at_most(&self, most: usize) -> Slice<C> {
         let most = most.min(MOST_EMPTY - 1);
         let mut holds = Slice::ALL;
         for (bit, &set) in self.tag[1..].iter().enumerate() {
@@ -176,7 +90,7 @@ pub(in crate::detect) struct SlicedBoards {
     other_at: usize,
     tag_at: usize,
     /// For each block, 64 vectors for each word. The last block holds records until it is full.
-    vectors: Vec<Slice>,
+    vectors: Vec<Words>,
     len: usize,
 }
 
@@ -243,7 +157,7 @@ impl SlicedBoards {
     #[cold]
     fn grow(&mut self) {
         let len = self.vectors.len() + self.block_len();
-        self.vectors.resize(len, Slice::NONE);
+        self.vectors.resize(len, Words::zeroed());
     }
 
     /// Counts some boards that have been written, and transposes their block if they fill it.
@@ -289,7 +203,52 @@ impl SlicedBoards {
         self.add_to_len(1, path);
     }
 
+    /// The record of a board of one word with `ply` stones, in the first of these `words`.
+    #[inline(always)]
+    fn record(&self, a: u64, b: u64, ply: u64, words: usize) -> [u64; 3] {
+        let [last, other] = last_and_other(a, b, ply);
+        let tag = (self.cells as u64).wrapping_sub(ply) << 1 | ply & 1;
+        match words {
+            1 => [last | other << self.other_at | tag << (64 - TAG_BITS), 0, 0],
+            2 => [last | tag << (64 - TAG_BITS), other, 0],
+            _ => [last, other, tag],
+        }
+    }
+
+    /// Replaces all the boards with one block.
+    #[inline(always)]
+    pub(in crate::detect) fn set_block(&mut self, stones: &BlockStones, path: CpuPath) {
+        self.clear();
+        self.open_block();
+        let mut vectors = std::mem::take(&mut self.vectors);
+        let records = bytemuck::cast_slice_mut(&mut vectors).as_chunks_mut().0;
+        match self.words {
+            1 => self.write_records::<1>(stones, records),
+            2 => self.write_records::<2>(stones, records),
+            _ => self.write_records::<3>(stones, records),
+        }
+        self.vectors = vectors;
+        self.add_to_len(BLOCK, path);
+    }
+
+    #[inline(always)]
+    fn write_records<const WORDS: usize>(
+        &self,
+        BlockStones([a, b]): &BlockStones,
+        records: &mut [[u64; BLOCK]],
+    ) {
+        let records = &mut records[..WORDS];
+        for at in 0..BLOCK {
+            let ply = (a[at] | b[at]).count_ones().into();
+            let record = self.record(a[at], b[at], ply, WORDS);
+            for word in 0..WORDS {
+                records[word][at] = record[word];
+            }
+        }
+    }
+
     /// As [`Self::push`] for each board, where whole groups have come before.
+    #[cfg(target_arch = "x86_64")]
     pub(in crate::detect) fn push_group(&mut self, group: &BoardGroup<u64>, path: CpuPath) {
         let first = self.open_block() + self.len % BLOCK / GROUP;
         path.run(
@@ -298,13 +257,8 @@ impl SlicedBoards {
                 let [a, b] = &group.stones;
                 let mut records = [[0; GROUP]; 3];
                 for (at, &ply) in group.plies.iter().enumerate() {
-                    let [last, other] = last_and_other(a[at], b[at], ply);
-                    let tag = (self.cells as u64 - ply) << 1 | ply & 1;
-                    [records[0][at], records[1][at], records[2][at]] = match self.words {
-                        1 => [last | other << self.other_at | tag << (64 - TAG_BITS), 0, 0],
-                        2 => [last | tag << (64 - TAG_BITS), other, 0],
-                        _ => [last, other, tag],
-                    };
+                    [records[0][at], records[1][at], records[2][at]] =
+                        self.record(a[at], b[at], ply, self.words);
                 }
                 for (word, records) in records[..self.words].iter().enumerate() {
                     // By `vector_and_lane`, a group has every eighth vector.
@@ -322,7 +276,7 @@ impl SlicedBoards {
     }
 
     /// A transposed copy of the block that is being filled. It is empty if there is none.
-    pub(super) fn unfinished_block(&self, path: CpuPath) -> Vec<Slice> {
+    pub(super) fn unfinished_block(&self, path: CpuPath) -> Vec<Words> {
         if self.len.is_multiple_of(BLOCK) {
             return Vec::new();
         }
@@ -334,80 +288,19 @@ impl SlicedBoards {
 
     /// Every block, ending with the [`unfinished`](Self::unfinished_block) one.
     #[inline(always)]
-    pub(super) fn blocks<'a>(
+    pub(super) fn blocks<'a, C: Cpu>(
         &'a self,
-        unfinished: &'a [Slice],
-    ) -> impl Iterator<Item = BlockSlices<'a>> {
+        unfinished: &'a [Words],
+    ) -> impl Iterator<Item = BlockSlices<'a, C>> {
         let full = &self.vectors[..self.len / BLOCK * self.block_len()];
         let blocks = full.chunks_exact(self.block_len());
         let blocks = blocks.chain(unfinished.chunks_exact(self.block_len()));
-        blocks.map(|block| BlockSlices {
+        blocks.map(bytemuck::cast_slice).map(|block| BlockSlices {
             last: &block[..self.cells],
             other: &block[self.other_at..][..self.cells],
             tag: block[self.tag_at..]
                 .first_chunk()
                 .expect("a record has a tag"),
         })
-    }
-}
-
-/// Transposes each 64 × 64 bits, in all eight lanes at once. The six rounds of swaps go three at a
-/// time, on eight rows that stay in registers.
-#[inline(never)]
-fn transpose(vectors: &mut [Slice], path: CpuPath) {
-    path.run(
-        #[inline(always)]
-        || {
-            for rows in vectors.as_chunks_mut::<64>().0 {
-                for first in 0..8 {
-                    swap_among::<8>(rows, first);
-                }
-                for first in 0..8 {
-                    swap_among::<1>(rows, 8 * first);
-                }
-            }
-        },
-    );
-}
-
-/// The three rounds among eight rows that lie `STEP` apart.
-#[inline(always)]
-fn swap_among<const STEP: usize>(rows: &mut [Slice; 64], first: usize) {
-    // Half a slice at a time, since AVX2 has only sixteen registers.
-    for half in 0..2 {
-        let mut own: [[u64; 4]; 8] = array_of(
-            #[inline(always)]
-            |at| rows[first + at * STEP].0.as_chunks().0[half],
-        );
-        swap_pairs::<4, STEP>(&mut own);
-        swap_pairs::<2, STEP>(&mut own);
-        swap_pairs::<1, STEP>(&mut own);
-        for at in 0..8 {
-            rows[first + at * STEP].0.as_chunks_mut().0[half] = own[at];
-        }
-    }
-}
-
-/// One round: rows that lie `APART` among the eight swap blocks of `APART × STEP` bits.
-#[inline(always)]
-fn swap_pairs<const APART: usize, const STEP: usize>(rows: &mut [[u64; 4]; 8]) {
-    let bits = APART * STEP;
-    let low_blocks = u64::MAX / ((1 << bits) + 1);
-    for pair in 0..4 {
-        let low = pair / APART * 2 * APART + pair % APART;
-        let one = rows[low];
-        let other = rows[low + APART];
-        let differences: [u64; 4] = array_of(
-            #[inline(always)]
-            |lane| (one[lane] >> bits ^ other[lane]) & low_blocks,
-        );
-        rows[low] = array_of(
-            #[inline(always)]
-            |lane| one[lane] ^ differences[lane] << bits,
-        );
-        rows[low + APART] = array_of(
-            #[inline(always)]
-            |lane| other[lane] ^ differences[lane],
-        );
     }
 }
