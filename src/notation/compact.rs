@@ -9,7 +9,7 @@ use super::board::{Alphabet, Symbol};
 use super::form::Form;
 use super::moves::Style;
 use super::parser::Parser;
-use crate::game::{Board, Game, Geometry, Player, Position, with_width};
+use crate::game::{Bits, Board, Game, Geometry, Player, Position, with_width};
 use crate::runtime::Limits;
 
 /// What a byte means, as one bit: A's stone, B's stone, then a bit for each kind of blank. A board
@@ -149,17 +149,23 @@ fn stones<const N: usize>(text: &[u8], meanings: &[Meaning; 256], game: Game) ->
 /// The position after a run of digits, each a column.
 fn drops<const N: usize>(text: &[u8], leftmost: u8, geometry: &Geometry<N>) -> Option<Position> {
     let game = geometry.game;
-    let mut board = Board::<N>::default();
-    let mut before = None;
-    let mut room = [game.rows(); 10];
-    for (ply, digit) in text.iter().enumerate() {
-        let col = usize::from(digit.checked_sub(leftmost)?);
-        let row = room[..game.cols()].get_mut(col)?;
-        *row = row.checked_sub(1)?;
-        before = Some(board);
-        board = board.with(Player::at_ply(ply), *row * game.cols() + col);
+    // The row of each column's top stone, times the width. Off the board there is no room.
+    let mut tops = [0; 16];
+    tops[..game.cols()].fill(game.cells());
+    let mut last = Bits::<N>::EMPTY;
+    let mut other = Bits::EMPTY;
+    let mut latest = None;
+    for digit in text {
+        let col = usize::from(digit.wrapping_sub(leftmost));
+        let top = tops.get_mut(col)?;
+        *top = top.checked_sub(game.cols())?;
+        latest = Some(*top + col);
+        [last, other] = [other.with(*top + col), last];
     }
-    // Lines only grow, so one test finds any move after the end.
-    let has_ended = before?.0.iter().any(|&stones| geometry.has_line(stones));
-    (!has_ended).then(|| Position::from_board_unchecked(geometry, board))
+    // Lines only grow, so one test for each player finds any move after the end.
+    if geometry.has_line(other) || geometry.has_line(last.without(latest?)) {
+        return None;
+    }
+    let stones = if text.len() % 2 == 1 { [last, other] } else { [other, last] };
+    Some(Position::from_board_unchecked(geometry, Board(stones)))
 }

@@ -127,6 +127,13 @@ impl Reader {
         written.read(&self.parser.task(Some(self.form), Some(limits)), |_| {})
     }
 
+    /// The position, if `text` is a legal one with one byte for each cell, or under gravity for each move.
+    /// [`Self::read`] takes every other spelling, and says what is wrong with one.
+    #[inline]
+    pub fn read_bytes(&self, text: &[u8], limits: &Limits) -> Option<Position> {
+        self.compact()?.read(text, limits)
+    }
+
     /// Spells a board for a [`CellReader`](crate::CellReader), without checking that it is legal.
     /// Returns `false` unless `text` has one byte for each of the game's `cells`, with or without
     /// slashes between rows. [`Self::read`] takes every other spelling.

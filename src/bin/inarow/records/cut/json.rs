@@ -143,7 +143,11 @@ fn visit_members<'a>(
     original: &'a [u8],
     mut visit: impl FnMut(&'a [u8], &'a [u8]),
 ) -> serde_json::Result<()> {
-    let mut parser = serde_json::Deserializer::from_slice(json);
+    // Given bytes, the parser would check the encoding of each key and value apart.
+    let Ok(text) = str::from_utf8(json) else {
+        return serde_json::from_slice::<&RawValue>(json).map(drop);
+    };
+    let mut parser = serde_json::Deserializer::from_str(text);
     let place = |value: &RawValue| same_place(value, json, original);
     let visit = |key: &RawValue, value: &RawValue| visit(place(key), place(value));
     parser.deserialize_map(EachMember(visit))?;
@@ -175,6 +179,7 @@ pub(in crate::records) fn value_in(text: &[u8]) -> &[u8] {
 }
 
 /// A string's contents, nothing for `null`, and any other value as it is written.
+#[inline]
 pub(in crate::records) fn cell(value: &[u8]) -> Cell<'_> {
     match value {
         b"null" => Cell::default(),
@@ -184,7 +189,8 @@ pub(in crate::records) fn cell(value: &[u8]) -> Cell<'_> {
             // Half of a surrogate pair is no character, so such a string keeps its escapes.
             Err(_) => Cell::quoted(value),
         },
-        other => Cell::bare(on_one_line(other)),
+        [b'{' | b'[', ..] => Cell::bare(on_one_line(value)),
+        _ => Cell::bare(value),
     }
 }
 

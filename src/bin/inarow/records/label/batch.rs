@@ -1,5 +1,5 @@
-//! The quick way through a chunk in which every record holds a legal board with a byte for each
-//! cell, where only the status is wanted. The boards go to the vector kernels in one batch, and never
+//! The quick way through a chunk in which every record holds a legal position with a byte for each
+//! cell or move, where only the status is wanted. Boards go to the vector kernels in one batch, and never
 //! become positions.
 //!
 //! At anything else in a chunk this gives up, and the [`Worker`](super::worker::Worker) starts that
@@ -15,11 +15,15 @@ use super::output::{Ending, Output};
 use crate::records::cut::{Chunk, Record, Syntax};
 use crate::records::layout::{Layout, Place};
 
+/// About what our fields add to a record, besides its board.
+const ADDED_BYTES: usize = 64;
+
 pub(super) struct BatchLabeller<'a> {
     layout: &'a Layout,
     output: &'a Output<'a>,
     reader: &'a Reader,
-    kernel: CellReader,
+    /// `None` if the positions are columns that stones were dropped in.
+    kernel: Option<CellReader>,
 }
 
 /// What follows a copied row: `,Pending (winnable),` and a line end.
@@ -65,16 +69,19 @@ impl<'a> BatchLabeller<'a> {
             Place::Field(field) => field.path.is_empty(),
             place => matches!(place, Place::Cells { .. }),
         };
-        let applies = reader.notation() == Some(Notation::Board)
-            && !needs_search
-            && is_in_cells
-            && layout.statements.is_empty()
-            && labeller.needs_only_status;
-        applies.then(|| Self {
+        if !is_in_cells || !layout.statements.is_empty() || !labeller.needs_only_status {
+            return None;
+        }
+        let kernel = match reader.notation()? {
+            Notation::Board if !needs_search => Some(CellReader::new(game)),
+            Notation::Columns | Notation::Columns0 if matches!(layout.place, Place::Field(_)) => None,
+            _ => return None,
+        };
+        Some(Self {
             layout,
             output,
             reader,
-            kernel: CellReader::new(game),
+            kernel,
         })
     }
 
@@ -94,7 +101,7 @@ impl<'a> BatchLabeller<'a> {
         }
     }
 
-    /// Rows without quotes are copied as they stand, and only the board's `own` column is looked for.
+    /// Rows without quotes are copied as they stand, and only the position's `own` column is looked for.
     fn copy_rows(
         &self,
         chunk: &Chunk,
@@ -102,11 +109,10 @@ impl<'a> BatchLabeller<'a> {
         own: usize,
         limits: &Limits,
     ) -> Option<Vec<u8>> {
-        let size = self.reader.game().cells();
         let width = self.layout.columns.len();
-        let mut boards = vec![0; size * chunk.records.len()];
+        let mut texts = Vec::with_capacity(chunk.records.len());
         let mut delimiters = memchr_iter(delimiter, &chunk.text);
-        for (row, board) in chunk.records.iter().zip(boards.chunks_exact_mut(size)) {
+        for row in &chunk.records {
             let mut span = row.clone();
             for column in 1..width {
                 // A row with too few delimiters meets one past its end. A row with too many leaves one
@@ -119,14 +125,18 @@ impl<'a> BatchLabeller<'a> {
                 }
             }
             let text = &chunk.text[span];
-            if !self.reader.read_cells(text, board) || (width == 1 && starts_formula(text)) {
+            if width == 1 && starts_formula(text) {
                 return None;
             }
+            texts.push(text);
         }
         if delimiters.next().is_some() {
             return None;
         }
-        let statuses = self.statuses(&boards, limits)?;
+        let statuses = match &self.kernel {
+            Some(kernel) => self.statuses(kernel, &self.boards(&texts)?, limits)?,
+            None => self.statuses_of_drops(&texts, limits)?,
+        };
         let ends = Status::ALL.map(|status| RowEnd::new(status, delimiter));
         let mut out = Vec::with_capacity(chunk.text.len() + RowEnd::SIZE * statuses.len());
         for (row, status) in chunk.records.iter().zip(statuses) {
@@ -138,7 +148,24 @@ impl<'a> BatchLabeller<'a> {
         Some(out)
     }
 
+    fn boards(&self, texts: &[&[u8]]) -> Option<Vec<i8>> {
+        let size = self.reader.game().cells();
+        let mut boards = vec![0; size * texts.len()];
+        let mut pairs = texts.iter().zip(boards.chunks_exact_mut(size));
+        let are_boards = pairs.all(|(text, board)| self.reader.read_cells(text, board));
+        are_boards.then_some(boards)
+    }
+
+    fn statuses_of_drops(&self, texts: &[&[u8]], limits: &Limits) -> Option<Vec<Status>> {
+        let mut statuses = Vec::with_capacity(texts.len());
+        for text in texts {
+            statuses.push(self.reader.read_bytes(text, limits)?.status(limits)?);
+        }
+        Some(statuses)
+    }
+
     fn rewrite_records(&self, chunk: &Chunk, limits: &Limits) -> Option<Vec<u8>> {
+        let kernel = self.kernel.as_ref()?;
         if self.output.delimiter.is_none() && !chunk.charset.fits(&chunk.text) {
             return None;
         }
@@ -163,8 +190,9 @@ impl<'a> BatchLabeller<'a> {
             let end = own_cells.len();
             begun.push(Begun { end, naming });
         }
-        let statuses = self.statuses(&boards, limits)?;
-        let mut out = Vec::with_capacity(2 * own_cells.len());
+        let statuses = self.statuses(kernel, &boards, limits)?;
+        let added = ADDED_BYTES + game.cells() + game.rows();
+        let mut out = Vec::with_capacity(own_cells.len() + added * begun.len());
         let mut start = 0;
         for ((record, status), board) in begun.iter().zip(statuses).zip(boards.chunks(game.cells()))
         {
@@ -200,9 +228,9 @@ impl<'a> BatchLabeller<'a> {
     }
 
     /// `None` unless every board is legal.
-    fn statuses(&self, boards: &[i8], limits: &Limits) -> Option<Vec<Status>> {
+    fn statuses(&self, kernel: &CellReader, boards: &[i8], limits: &Limits) -> Option<Vec<Status>> {
         let mut found = vec![BoardStatus::Unknown; boards.len() / self.reader.game().cells()];
-        self.kernel.statuses(boards, &mut found, limits).ok()?;
+        kernel.statuses(boards, &mut found, limits).ok()?;
         // `BoardStatus` lists the statuses of legal boards first, in the order of `Status::ALL`.
         found
             .into_iter()
@@ -217,10 +245,13 @@ fn spell<'t>(board: &[i8], game: Game, text: &'t mut Vec<u8>) -> &'t [u8] {
     let [a, b] = Player::BOTH.map(|player| game.mark(player).as_char() as u8);
     // B's stone is 2 or −1, and the low two bits of −1 are 3.
     let marks = [b'.', a, b, b];
+    let cols = game.cols();
     text.clear();
-    for row in board.chunks(game.cols()) {
-        text.extend(row.iter().map(|&cell| marks[cell as usize & 3]));
-        text.push(b'/');
+    text.resize(game.rows() * (cols + 1), b'/');
+    for (row, cells) in text.chunks_exact_mut(cols + 1).zip(board.chunks_exact(cols)) {
+        for (mark, &cell) in row.iter_mut().zip(cells) {
+            *mark = marks[cell as usize & 3];
+        }
     }
     &text[..text.len() - 1]
 }

@@ -80,7 +80,8 @@ impl Naming {
         naming
     }
 
-    pub(super) fn write(self, field: Label, out: &mut Vec<u8>) {
+    #[inline]
+    pub(super) fn write(&self, field: Label, out: &mut Vec<u8>) {
         for _ in 0..self.0[field as usize] {
             out.extend_from_slice(PREFIX);
         }
@@ -98,6 +99,7 @@ pub(super) struct FieldWriter<'a> {
 
 impl FieldWriter<'_> {
     /// Writes what comes before the field's value: a separator, and in JSON its name.
+    #[inline]
     pub(super) fn open(&mut self, field: Label) -> &mut Self {
         self.out.push(self.delimiter.unwrap_or(b','));
         if self.delimiter.is_none() {
@@ -109,6 +111,7 @@ impl FieldWriter<'_> {
     }
 
     /// Text of ours that needs no escapes.
+    #[inline]
     pub(super) fn word(&mut self, word: impl AsRef<[u8]>) {
         let quote = self.delimiter.is_none().then_some(b'"');
         self.out.extend(quote);

@@ -28,6 +28,8 @@ pub(super) struct Output<'a> {
     pub(super) file: Option<&'a str>,
     /// Our fields' names among the file's columns.
     naming: Naming,
+    /// The same among the keys of a JSON record that has every column, as they are written.
+    naming_among_keys: Naming,
     /// For each column, a name of its own as JSON's `"name":`.
     members: Vec<String>,
 }
@@ -49,6 +51,7 @@ impl<'a> Output<'a> {
                 *name += &format!("_{number}");
             }
         }
+        let keys: Vec<_> = layout.columns.headings.iter().map(|it| &it.bytes).collect();
         let member = |name| format!("{}:", serde_json::json!(name));
         Self {
             layout,
@@ -57,6 +60,7 @@ impl<'a> Output<'a> {
             fields,
             file,
             naming: Naming::avoiding(&names),
+            naming_among_keys: Naming::avoiding(&keys),
             members: names.iter().map(member).collect(),
         }
     }
@@ -111,7 +115,8 @@ impl<'a> Output<'a> {
             out.extend(std::iter::repeat_n(delimiter, missing));
         } else if syntax.is_json() {
             reopen_object(record, out);
-            naming = Naming::avoiding(&record.keys);
+            let has_usual_keys = record.strays.is_empty() && record.keys.len() == self.members.len();
+            naming = if has_usual_keys { self.naming_among_keys } else { Naming::avoiding(&record.keys) };
         } else {
             self.open_object(record, out);
         }
