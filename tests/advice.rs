@@ -159,6 +159,18 @@ fn even_with_no_time_the_engine_beats_the_medium_level() {
 }
 
 #[test]
+fn a_trap_in_a_proved_draw_keeps_the_draw() {
+    let mut position = Position::parse("7,7,5".parse().unwrap(), "d4 c3 e3 c5").unwrap();
+    let solver = Solver::new(Limits::default().with_time(Duration::from_secs(600)));
+    for _ in 0..2 {
+        let choice = solver.choose(&position).unwrap();
+        assert_eq!(choice.proved.value, Some(Outcome::Draw));
+        position = position.play(choice.cell).unwrap();
+        assert_eq!(Solver::default().value(&position), Some(Outcome::Draw));
+    }
+}
+
+#[test]
 fn analyse_shows_advice_as_an_estimate_in_every_format() {
     let analyse = |format| {
         run(&[

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use inarow::{
-    Census, Checkpoint, CheckpointError, Game, Limits, Outcome, Position, Progress, Solution,
+    Book, Census, Checkpoint, CheckpointError, Game, Limits, Outcome, Position, Progress, Solution,
     Solver, Subject,
 };
 
@@ -250,6 +250,30 @@ fn a_file_that_cannot_be_used_is_refused_and_left_alone() {
     assert_eq!(run(&[&own[..], &["--proof", name]].concat()).code, 2);
     assert_eq!(run(&["count", "--values", "--checkpoint", name]).code, 2);
     assert_eq!(fs::read(&path).unwrap(), whole);
+}
+
+#[test]
+fn a_strategy_for_a_book_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let checkpoint = Checkpoint::new(folder.path().join("work"));
+    let start = Position::new(game(4, 5, 4).with_misere(true));
+    let mut whole = Book::new(start.game());
+    let value = Solver::new(limits(&step_limit(u64::MAX, None))).add_strategy(&mut whole, &start);
+
+    // Each run stops after two of the positions that follow A's first move, of which there are six.
+    let mut book = Book::new(start.game());
+    let mut run = || {
+        let solver = Solver::new(limits(&step_limit(2, Some("B's strategy at ply 1:"))));
+        let run = solver.add_strategy_with_checkpoint(&mut book, &start, &checkpoint);
+        run.unwrap().answer
+    };
+    assert_eq!(run(), None);
+    assert_eq!((0..4).find_map(|_| run()), value);
+    assert!(start.children().all(|(_, child)| book.holds(&child)));
+    let solver = Solver::default();
+    for (position, known) in book.iter() {
+        assert_eq!(known.value, solver.value(&position), "{position}");
+    }
 }
 
 #[cfg(unix)]

@@ -230,6 +230,7 @@ fn every_path_size_and_rule_agrees_from_positions_moves_and_cells() {
         (4, 7, 4),
         (5, 6, 4),
         (7, 8, 5),
+        (7, 9, 4),
         (8, 8, 6),
         (11, 11, 3),
         (16, 16, 5),

@@ -493,6 +493,58 @@ fn every_printed_position_reads_back_the_same() {
 }
 
 #[test]
+fn plain_strings_of_drops_get_what_a_full_reading_gives_them() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let row = |_| {
+        let (moves, position) = support::stalling_game(Game::CONNECT4, rng.usize(1..=42), &mut rng);
+        let digits: String = moves
+            .iter()
+            .map(|cell| (cell.col() + 1).to_string())
+            .collect();
+        let status = position.status(&inarow::Limits::default()).unwrap();
+        (format!("7,{digits}"), status)
+    };
+    let games: Vec<_> = (0..3000).map(row).collect();
+    // A move after either player's win, a full column, no such column, and another spelling.
+    for oddity in [
+        "7,4",
+        "7,12121213",
+        "7,121212131",
+        "7,1111111",
+        "7,48",
+        "7,40",
+        "7,4 4",
+        "7,",
+        "",
+    ] {
+        let mut rows: Vec<_> = games.iter().map(|(row, _)| row.as_str()).collect();
+        rows.insert(2500, oddity);
+        let file = format!("id,moves\n{}\n", rows.join("\n"));
+        let run = |format| {
+            label(
+                file.clone(),
+                &format!("--game connect4 --notation columns {format}"),
+            )
+        };
+        // Another delimiter is never copied as it stands.
+        let [quick, split] = ["--format csv", "--format tsv"].map(run);
+        assert_eq!(
+            (quick.code, quick.stdout.replace(',', "\t")),
+            (split.code, split.stdout.replace(',', "\t")),
+            "{oddity}"
+        );
+        assert_eq!(
+            quick.code == 0,
+            ["7,4", "7,4 4", ""].contains(&oddity),
+            "{oddity}"
+        );
+        for (line, (row, status)) in quick.stdout.lines().skip(1).zip(&games[..2500]) {
+            assert_eq!(line, format!("{row},{status},"));
+        }
+    }
+}
+
+#[test]
 fn plain_rows_get_what_a_full_reading_gives_them() {
     let truths = plain::all_positions(Game::new(3, 4, 3).unwrap());
     let boards: Vec<_> = truths

@@ -1,10 +1,11 @@
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::assess::{Assessment, assessor};
 use super::rollout::ByRollout;
 use super::turn::Turn;
-use super::{Adviser, Chance, Effort, ProvedMove};
-use crate::game::{Game, Outcome, Position};
+use super::{Adviser, Chance, Effort, ProvedMove, best_trap, has_room_for_traps};
+use crate::game::{Cell, Game, Outcome, Player, Position};
 use crate::runtime::Limits;
 
 /// The mover's score, by plain minimax. `scores` gets every unfinished position that follows.
@@ -168,6 +169,46 @@ fn it_trusts_what_is_proved() {
     // The network does not even look at this corner.
     let corner = Game::GOMOKU.cell(224);
     assert_eq!(advise(&[proved(corner, Outcome::A)])[0].cell, corner);
+}
+
+#[test]
+fn a_trap_wins_a_game_that_the_obvious_moves_would_draw() {
+    let limits = Limits::default().with_threads(1);
+    // The most obvious move that does not lose to a short win by threats.
+    let obvious = |position: &Position| {
+        let turn = Turn::of(position);
+        let mut assessor = assessor(position.game());
+        assessor.assess(&turn);
+        let mut moves: Vec<_> = position.children().collect();
+        moves
+            .sort_by_key(|&(cell, _)| Reverse(assessor.appeal(&turn, position.game().index(cell))));
+        let mut is_safe = |child: &Position| {
+            child.outcome().is_some() || assessor.win_by_threats(&Turn::of(child), 200).is_none()
+        };
+        moves
+            .iter()
+            .find(|(_, child)| is_safe(child))
+            .unwrap_or(&moves[0])
+            .0
+    };
+    let trap = |position: &Position| best_trap(position, 400, 64 << 20, &limits.start());
+    let result = |first: &dyn Fn(&Position) -> Cell| {
+        let mut position = Position::parse("9,9,5".parse().unwrap(), "c3 e5").unwrap();
+        assert!(has_room_for_traps(&position));
+        while let Some(mover) = position.to_move() {
+            let cell = if mover == Player::A {
+                first(&position)
+            } else {
+                obvious(&position)
+            };
+            position = position.play(cell).unwrap();
+        }
+        position.outcome()
+    };
+    assert_eq!(result(&obvious), Some(Outcome::Draw));
+    assert_eq!(result(&trap), Some(Outcome::A));
+    assert!(!has_room_for_traps(&Position::new(Game::GOMOKU)));
+    assert!(!has_room_for_traps(&Position::new(Game::CONNECT4)));
 }
 
 #[test]

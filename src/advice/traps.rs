@@ -24,12 +24,13 @@ const TOO_LATE: usize = 36;
 /// Whether a draw is so likely that a trap is worth some of a move's time.
 pub(crate) fn has_room_for_traps(position: &Position) -> bool {
     let game = position.game();
-    let is_cramped = || {
-        let geometry = Geometry::<MAX_WORDS>::new(game);
-        let lines = |player| position.board().expected_lines(&geometry, player);
-        Player::BOTH.into_iter().all(|own| lines(own) < FEW_LINES)
+    let has_few_lines = |player| {
+        let geometry = Geometry::<MAX_WORDS>::new(game.lines_of(player));
+        position.board().expected_lines(&geometry, player) < FEW_LINES
     };
-    Family::of(game) == Some(Family::Open) && position.empty_cells() > TOO_LATE && is_cramped()
+    Family::of(game) == Some(Family::Open)
+        && position.empty_cells() > TOO_LATE
+        && Player::BOTH.into_iter().all(has_few_lines)
 }
 
 /// The move that does best against a fallible opponent, after at most so many `playouts`. The position

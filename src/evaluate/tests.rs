@@ -45,6 +45,13 @@ fn check_gaps(board: &LineCounts<4>) {
             assert_eq!(board.gaps(side, lack), in_at_least(1));
             assert_eq!(board.shared_gaps(side, lack).shared, in_at_least(2));
         }
+        for cell in board.empty() {
+            let near = lines
+                .iter()
+                .filter(|gaps| gaps.contains(cell) && gaps.len() <= 5);
+            let weight: u32 = near.map(|gaps| 8_u32.pow(5 - gaps.len() as u32)).sum();
+            assert_eq!(board.line_weight(side, cell), weight);
+        }
     }
 }
 

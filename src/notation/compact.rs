@@ -9,7 +9,7 @@ use super::board::{Alphabet, Symbol};
 use super::form::Form;
 use super::moves::Style;
 use super::parser::Parser;
-use crate::game::{Bits, Board, Game, Geometry, Player, Position, with_width};
+use crate::game::{Bits, Board, Game, Geometry, Position, with_width};
 use crate::runtime::Limits;
 
 /// What a byte means, as one bit: A's stone, B's stone, then a bit for each kind of blank. A board
@@ -166,6 +166,10 @@ fn drops<const N: usize>(text: &[u8], leftmost: u8, geometry: &Geometry<N>) -> O
     if geometry.has_line(other) || geometry.has_line(last.without(latest?)) {
         return None;
     }
-    let stones = if text.len() % 2 == 1 { [last, other] } else { [other, last] };
+    let stones = if text.len() % 2 == 1 {
+        [last, other]
+    } else {
+        [other, last]
+    };
     Some(Position::from_board_unchecked(geometry, Board(stones)))
 }

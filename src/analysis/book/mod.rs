@@ -13,6 +13,7 @@ mod format1;
 mod key;
 mod strategy;
 mod table;
+mod walk;
 
 use std::io::{self, Read};
 use std::sync::{Arc, OnceLock};

@@ -1,32 +1,22 @@
 //! Works out the part of a book that plays perfectly from one position.
 //!
-//! A win by threats goes in as its [`Outline`]. Any other value goes in the table, with a *strategy* for each
-//! player: one move that keeps the value at each of their turns, and every move at their opponent's. It goes
-//! down as far as the search would be slow.
+//! A win by threats goes in as its [`Outline`]. Any other value goes in the table, with the values along
+//! a [strategy for each player](super::walk).
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use fastrand::Rng;
-
 use super::Book;
-use super::key::{self, Key};
-use super::table::{Entry, PackedResult};
+use super::table::Entry;
+use super::walk::StrategyWalk;
 use crate::analysis::Solver;
 use crate::analysis::checkpoint::{Checkpoint, CheckpointError, Checkpointed, Question};
-use crate::game::{Outcome, Player, Position};
+use crate::game::{Outcome, Position};
 use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
 use crate::search::threats::outline::{Condensing, Outline};
-use crate::search::{Engine, Proved, Search, Task, with_node_limit};
+use crate::search::{Engine, Proved, Search, Task};
 
 /// A leaf of an outline is found within so many nodes, which take about a tenth of a second.
 const LEAF_NODES: u64 = 300_000;
-/// A strategy ends at the first ply where a sample of its positions are each solved within so many nodes.
-const QUICK_NODES: u64 = 1_000_000;
-const SAMPLE: usize = 24;
-const SAMPLE_BYTES: u64 = 64 << 20;
-/// What a position takes while its ply is worked on.
-const BYTES_PER_POSITION: u64 = 512;
 
 impl Solver {
     /// Adds to `book` what it takes to play perfectly from `position`, and gives the value. That is `None` if a
@@ -76,6 +66,7 @@ struct StrategyTask<'a> {
     solving: Box<dyn Task + 'a>,
     solved: Proved,
     condensing: Condensing,
+    walk: StrategyWalk,
 }
 
 impl<'a> StrategyTask<'a> {
@@ -88,6 +79,7 @@ impl<'a> StrategyTask<'a> {
             solving: search.task(position),
             solved: Proved::default(),
             condensing: Condensing::new(LEAF_NODES),
+            walk: StrategyWalk::default(),
         }
     }
 
@@ -97,15 +89,11 @@ impl<'a> StrategyTask<'a> {
             .outline(self.position, &mut self.condensing, pause)?
         {
             Some(outline) => self.book.add_outline(outline),
-            // Its work is in the search's tables, so it has no need to pause.
             None => {
-                let new = table_entries(self.search, self.position, budget)?.into_iter();
-                let new = new.filter(|&(key, _)| self.book.table.get(key).is_none());
-                let table = self
-                    .book
-                    .table
-                    .with(new.map(|(key, result)| Entry { key, result }));
-                self.book.table = table;
+                self.walk.run(self.search, self.position, budget, pause)?;
+                let table = &self.book.table;
+                let is_new = |entry: &Entry| table.get(entry.key).is_none();
+                self.book.table = table.with(self.walk.entries().filter(is_new));
             }
         }
         Ok(())
@@ -127,11 +115,13 @@ impl Task for StrategyTask<'_> {
 
     fn save(&self, out: &mut Encoder<'_>) {
         self.condensing.save(out);
+        self.walk.save(out);
         self.solving.save(out);
     }
 
     fn restore(&mut self, input: &mut Decoder) -> Result<(), Unusable> {
         self.condensing.restore(input)?;
+        self.walk.restore(self.position.game(), input)?;
         self.solving.restore(input)
     }
 
@@ -148,80 +138,4 @@ impl Book {
             .retain(|old| old.head.stones != new.stones || old.head.to_move != new.to_move);
         self.outlines.push(outline);
     }
-}
-
-/// The positions of one ply, one of each set of images.
-type Ply = BTreeMap<Key, Position>;
-
-/// The values along each player's strategy from `root`.
-fn table_entries(
-    search: &Search,
-    root: &Position,
-    budget: &Budget<'_>,
-) -> Result<BTreeMap<Key, PackedResult>, Stopped> {
-    let progress = budget.limits.progress();
-    let quiet = budget.limits.clone().without_reports();
-    let budget = &budget.under(&quiet);
-    let most_positions = budget.limits.memory() / 8 / BYTES_PER_POSITION;
-    let mut entries = BTreeMap::new();
-    for player in Player::BOTH {
-        let mut ply = Ply::new();
-        add_to(&mut ply, *root);
-        while let Some(first) = ply.values().next().copied() {
-            let is_own_turn = first.mover() == player;
-            let is_too_wide = (ply.len() * first.empty_cells()) as u64 > most_positions;
-            if first != *root && (is_too_wide || is_own_turn && is_quick(&ply, budget)?) {
-                break;
-            }
-            let stage = format!("{player}'s strategy at ply {}:", first.ply());
-            progress.stage(&stage, Some(ply.len() as u64));
-            let mut next = Ply::new();
-            for (&key, position) in &ply {
-                budget.check()?;
-                let (value, keeping_move) = search.solve(position, budget)?;
-                entries.insert(key, PackedResult::of_value(value));
-                for (cell, child) in position.children() {
-                    if !is_own_turn {
-                        add_to(&mut next, child);
-                    } else if Some(cell) == keeping_move {
-                        entries.extend(
-                            key::of(&child).map(|key| (key, PackedResult::of_value(value))),
-                        );
-                        // Where the game is lost there is nothing left to keep.
-                        if value != player.opponent().into() {
-                            add_to(&mut next, child);
-                        }
-                    }
-                }
-                progress.advance(1);
-            }
-            ply = next;
-        }
-    }
-    Ok(entries)
-}
-
-fn add_to(ply: &mut Ply, position: Position) {
-    if position.outcome().is_none()
-        && let Some(key) = key::of(&position)
-    {
-        ply.entry(key).or_insert(position);
-    }
-}
-
-/// Whether a search with empty tables soon solves each of a sample of the positions.
-fn is_quick(ply: &Ply, budget: &Budget<'_>) -> Result<bool, Stopped> {
-    let alone = budget
-        .limits
-        .clone()
-        .with_threads(1)
-        .with_memory(SAMPLE_BYTES.min(budget.limits.memory() / 8));
-    for position in Rng::with_seed(1).choose_multiple(ply.values(), SAMPLE) {
-        let limits = with_node_limit(&alone, QUICK_NODES);
-        let search = Search::new(position.game(), &limits);
-        if search.value(position, &budget.under(&limits)).is_err() {
-            return budget.check().map(|()| false);
-        }
-    }
-    Ok(true)
 }

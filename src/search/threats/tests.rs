@@ -304,6 +304,26 @@ fn wins_at_gomoku_beat_sampled_defences() {
 }
 
 #[test]
+fn the_tree_of_threats_sees_the_vcfs_that_the_quick_search_misses() {
+    let mut rng = Rng::with_seed(3);
+    let mut missed = 0;
+    for _ in 0..1000 {
+        let position = middle_game(Game::GOMOKU, 2 * rng.usize(15..30), 12, &mut rng);
+        let mut searcher = searcher(Game::GOMOKU);
+        searcher.board.load(stones_of(&position, Player::A));
+        searcher.allow(90);
+        if searcher.vcf_within(20).is_some() && searcher.quick_vcf_win().is_none() {
+            let (_, win) = grow(&position, Attacks::Threats, 1, |_| {});
+            let win = win.expect("the first leaf is won");
+            assert!(win.is_vcf(), "{position}");
+            Referee::check(win, &position, Player::A, Some(rng.fork()));
+            missed += 1;
+        }
+    }
+    assert!(missed >= 3, "{missed}");
+}
+
+#[test]
 fn a_counter_four_or_an_overline_spoils_a_win() {
     let moves_to_win = |game, moves| {
         let position = Position::parse(game, moves).unwrap();
@@ -344,7 +364,7 @@ fn node_counts_on_one_thread_are_pinned() {
     ];
     let pinned = [
         (15_589, Some(2346)),
-        (1500, Some(64)),
+        (1207, Some(79)),
         (225_126, None),
         (257, Some(93)),
         (190_120, None),

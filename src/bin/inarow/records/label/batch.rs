@@ -74,7 +74,9 @@ impl<'a> BatchLabeller<'a> {
         }
         let kernel = match reader.notation()? {
             Notation::Board if !needs_search => Some(CellReader::new(game)),
-            Notation::Columns | Notation::Columns0 if matches!(layout.place, Place::Field(_)) => None,
+            Notation::Columns | Notation::Columns0 if matches!(layout.place, Place::Field(_)) => {
+                None
+            }
             _ => return None,
         };
         Some(Self {
@@ -248,7 +250,10 @@ fn spell<'t>(board: &[i8], game: Game, text: &'t mut Vec<u8>) -> &'t [u8] {
     let cols = game.cols();
     text.clear();
     text.resize(game.rows() * (cols + 1), b'/');
-    for (row, cells) in text.chunks_exact_mut(cols + 1).zip(board.chunks_exact(cols)) {
+    for (row, cells) in text
+        .chunks_exact_mut(cols + 1)
+        .zip(board.chunks_exact(cols))
+    {
         for (mark, &cell) in row.iter_mut().zip(cells) {
             *mark = marks[cell as usize & 3];
         }

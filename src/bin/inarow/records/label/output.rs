@@ -115,8 +115,13 @@ impl<'a> Output<'a> {
             out.extend(std::iter::repeat_n(delimiter, missing));
         } else if syntax.is_json() {
             reopen_object(record, out);
-            let has_usual_keys = record.strays.is_empty() && record.keys.len() == self.members.len();
-            naming = if has_usual_keys { self.naming_among_keys } else { Naming::avoiding(&record.keys) };
+            let has_usual_keys =
+                record.strays.is_empty() && record.keys.len() == self.members.len();
+            naming = if has_usual_keys {
+                self.naming_among_keys
+            } else {
+                Naming::avoiding(&record.keys)
+            };
         } else {
             self.open_object(record, out);
         }
