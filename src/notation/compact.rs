@@ -149,9 +149,9 @@ fn stones<const N: usize>(text: &[u8], meanings: &[Meaning; 256], game: Game) ->
 /// The position after a run of digits, each a column.
 fn drops<const N: usize>(text: &[u8], leftmost: u8, geometry: &Geometry<N>) -> Option<Position> {
     let game = geometry.game;
-    // The row of each column's top stone, times the width. Off the board there is no room.
-    let mut tops = [0; 16];
-    tops[..game.cols()].fill(game.cells());
+    // For each column, the first cell of the row that its top stone is in.
+    let mut tops = [game.cells(); 10];
+    let tops = &mut tops[..game.cols()];
     let mut last = Bits::<N>::EMPTY;
     let mut other = Bits::EMPTY;
     let mut latest = None;

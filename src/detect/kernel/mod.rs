@@ -1,6 +1,6 @@
 //! The vector kernels, and the forms in which they keep boards.
 //!
-//! A kernel is written once, as plain loops over arrays, and compiled for each [`CpuPath`]. None is
+//! A kernel is written once, and compiled for each [`CpuPath`]. None is
 //! generic over the type of label or the board's width, since each copy takes seconds to compile.
 
 #![allow(unsafe_code)]

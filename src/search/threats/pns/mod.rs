@@ -30,7 +30,7 @@ pub(crate) use tree::{Path, ROOT, Tree};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Attacks {
     /// Moves that would lead to a VCF if they were ignored, so the tree looks for a VCT. It finds
-    /// the wins that the network does not expect, so it heeds the network less.
+    /// the wins that the network does not expect, so it heeds the network's costs less.
     Threats,
     /// The moves that the network likes best, quiet ones included.
     Likeliest,

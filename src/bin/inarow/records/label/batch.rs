@@ -5,6 +5,8 @@
 //! At anything else in a chunk this gives up, and the [`Worker`](super::worker::Worker) starts that
 //! chunk again. The two write the same output.
 
+use std::cell::RefCell;
+
 use inarow::{BoardStatus, CellReader, Game, Limits, Notation, Player, Reader, Status};
 use memchr::{memchr, memchr_iter};
 
@@ -58,6 +60,19 @@ struct Begun {
     naming: Naming,
 }
 
+/// A chunk's records before their statuses are known. Each thread keeps one, since the allocator would hand
+/// so much memory back to the system after every chunk.
+#[derive(Default)]
+struct Draft {
+    own_cells: Vec<u8>,
+    begun: Vec<Begun>,
+    boards: Vec<i8>,
+}
+
+thread_local! {
+    static DRAFT: RefCell<Draft> = RefCell::default();
+}
+
 impl<'a> BatchLabeller<'a> {
     /// `None` if no chunk of this file could go this way.
     pub(super) fn new(layout: &'a Layout, output: &'a Output, labeller: &Labeller) -> Option<Self> {
@@ -99,7 +114,7 @@ impl<'a> BatchLabeller<'a> {
         {
             self.copy_rows(chunk, delimiter, column, limits)
         } else {
-            self.rewrite_records(chunk, limits)
+            DRAFT.with_borrow_mut(|draft| self.rewrite_records(chunk, draft, limits))
         }
     }
 
@@ -166,7 +181,12 @@ impl<'a> BatchLabeller<'a> {
         Some(statuses)
     }
 
-    fn rewrite_records(&self, chunk: &Chunk, limits: &Limits) -> Option<Vec<u8>> {
+    fn rewrite_records(
+        &self,
+        chunk: &Chunk,
+        draft: &mut Draft,
+        limits: &Limits,
+    ) -> Option<Vec<u8>> {
         let kernel = self.kernel.as_ref()?;
         if self.output.delimiter.is_none() && !chunk.charset.fits(&chunk.text) {
             return None;
@@ -174,9 +194,14 @@ impl<'a> BatchLabeller<'a> {
         let game = self.reader.game();
         let mut record = Record::default();
         let mut spelt = Vec::new();
-        let mut own_cells = Vec::with_capacity(2 * chunk.text.len());
-        let mut begun = Vec::with_capacity(chunk.records.len());
-        let mut boards = vec![0; game.cells() * chunk.records.len()];
+        let Draft {
+            own_cells,
+            begun,
+            boards,
+        } = draft;
+        own_cells.clear();
+        begun.clear();
+        boards.resize(game.cells() * chunk.records.len(), 0);
         for (span, board) in chunk
             .records
             .iter()
@@ -188,11 +213,11 @@ impl<'a> BatchLabeller<'a> {
             if !record.strays.is_empty() || !self.reader.read_cells(&spelt, board) {
                 return None;
             }
-            let naming = self.output.begin(&record, &mut own_cells);
+            let naming = self.output.begin(&record, own_cells);
             let end = own_cells.len();
             begun.push(Begun { end, naming });
         }
-        let statuses = self.statuses(kernel, &boards, limits)?;
+        let statuses = self.statuses(kernel, boards, limits)?;
         let added = ADDED_BYTES + game.cells() + game.rows();
         let mut out = Vec::with_capacity(own_cells.len() + added * begun.len());
         let mut start = 0;
