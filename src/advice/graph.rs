@@ -3,7 +3,8 @@
 //! Move orders that reach one position share its node, so this is a graph and not a tree. A node's
 //! value is the mean of the network's own estimate and of its moves' values, each weighted by how
 //! often the search has chosen it (Czech, Korus and Kersting, 2021). Wins and losses that are
-//! certain go up by minimax instead (Winands, Björnsson and Saito, 2008).
+//! certain go up by minimax instead (Winands, Björnsson and Saito, 2008). A [fallible](super::traps)
+//! player's value leans towards that of their obvious move.
 
 use std::cmp::Reverse;
 

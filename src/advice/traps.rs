@@ -1,8 +1,9 @@
 //! Plays for a win where the best play on both sides would draw.
 //!
 //! There the usual search finds every sensible move alike. This one supposes a *fallible* opponent, who
-//! sees every forced loss but otherwise mostly plays the move that looks best at a glance. Its values
-//! are hopes and not chances, so they are never shown, and the caller checks that its move is safe.
+//! sees every forced loss but otherwise mostly plays the *obvious* move: the one whose open lines
+//! [weigh most](super::assess::Assessor::appeal). Its values are hopes and not chances, so they are never
+//! shown, and the caller checks that its move is safe.
 
 use std::sync::Mutex;
 
@@ -14,10 +15,12 @@ use crate::evaluate::playing::Family;
 use crate::game::{Cell, Geometry, MAX_WORDS, Player, Position};
 use crate::runtime::Budget;
 
-/// How often a fallible player takes the obvious move.
+/// The obvious move gets this part of a fallible player's visits. If it is worse than the mean of their
+/// moves, the position's value also goes this part of the way down to it.
 pub(super) const OBVIOUS_SHARE: f32 = 0.7;
-/// With five in a row, an empty board of 10×10 has fewer expected lines than this, and one of 11×11 more.
-const FEW_LINES: f32 = 8.0;
+/// A board is cramped if filling it at random would give neither player so many lines. With five in a row,
+/// the empty board of 10×10 would give 6, and that of 11×11 nearly 8.
+const FEW_LINES: f32 = 7.0;
 /// With no more empty cells than this, little is left to play for.
 const TOO_LATE: usize = 36;
 

@@ -1,7 +1,8 @@
 //! Walks each player's strategy from one position, a ply at a time, and notes the values on the way.
 //!
 //! At the player's own turns it follows one move that keeps the value, and at the opponent's every move. It
-//! goes down as far as the search would be slow. It can stop between any two positions, and be saved.
+//! ends at the first ply that is quick to solve, or too wide for the memory. It can stop between any two
+//! positions, and be saved.
 
 use std::collections::BTreeMap;
 
@@ -92,6 +93,7 @@ impl StrategyWalk {
         let Some(first) = self.next.values().next() else {
             return Ok(false);
         };
+        // The search's tables leave an eighth of the memory, which the children of this ply must fit.
         let most_positions = budget.limits.memory() / 8 / BYTES_PER_POSITION;
         let is_too_wide = (self.next.len() * first.empty_cells()) as u64 > most_positions;
         let is_own_turn = first.mover() == self.player();

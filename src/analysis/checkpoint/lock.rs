@@ -17,7 +17,12 @@ pub(super) struct Lock {
 
 impl Lock {
     pub(super) fn take(path: PathBuf) -> Result<Self, CheckpointError> {
-        let file = File::options().append(true).create(true).open(&path)?;
+        // Windows cannot lock a file that is only open for appending.
+        let file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path)?;
         // Any other error is ignored, because some clusters' file systems have no locks.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(CheckpointError::InUse);

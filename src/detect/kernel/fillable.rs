@@ -8,51 +8,52 @@ use crate::game::Game;
 use crate::runtime::Cpu;
 
 impl LineKernel {
-    /// Adds the positions with a line that can be filled to those that are `settled`.
+    /// Adds the positions with a line that can be filled to those that are `known` to be no dead draw.
     #[inline(never)]
     pub(super) fn add_fillable<C: Cpu>(
         &self,
         block: &BlockSlices<'_, C>,
-        settled: &mut Slice<C>,
+        known: &mut Slice<C>,
         cpu: C,
     ) {
         cpu.run(
             #[inline(always)]
             || match self.game.k() {
-                3 => self.add_fillable_of::<C, 3>(block, settled, 3),
-                4 => self.add_fillable_of::<C, 4>(block, settled, 4),
-                5 => self.add_fillable_of::<C, 5>(block, settled, 5),
-                k => self.add_fillable_of::<C, { Game::MAX_SIDE }>(block, settled, k),
+                3 => self.add_fillable_of::<C, 3>(block, known, 3),
+                4 => self.add_fillable_of::<C, 4>(block, known, 4),
+                5 => self.add_fillable_of::<C, 5>(block, known, 5),
+                k => self.add_fillable_of::<C, { Game::MAX_SIDE }>(block, known, k),
             },
         );
     }
 
-    /// `MOST` is at least k, unless the board has no lines.
+    /// `MOST` is the length of the counters. It is at least k, unless the board has no lines.
     #[inline(always)]
     fn add_fillable_of<C: Cpu, const MOST: usize>(
         &self,
         block: &BlockSlices<'_, C>,
-        settled: &mut Slice<C>,
+        known: &mut Slice<C>,
         k: usize,
     ) {
-        if (block.empty_at_most(2 * k - 1) & !*settled).is_none() {
-            self.add_open_lines(block, settled, k);
+        // With 2k empty cells, each player has k moves left.
+        if (block.empty_at_most(2 * k - 1) & !*known).is_none() {
+            self.add_open_lines(block, known, k);
         } else if !self.lines.is_empty() {
-            self.add_by_counting::<C, MOST>(block, settled, k);
+            self.add_by_counting::<C, MOST>(block, known, k);
         }
     }
 
     /// Where both players have k moves left, any open line will do. That soon settles a large board.
     #[inline(always)]
-    fn add_open_lines<C: Cpu>(&self, block: &BlockSlices<'_, C>, settled: &mut Slice<C>, k: usize) {
+    fn add_open_lines<C: Cpu>(&self, block: &BlockSlices<'_, C>, known: &mut Slice<C>, k: usize) {
         let BlockSlices { last, other, .. } = *block;
         for lines in self.lines.chunks(8) {
             for line in lines {
                 let closed_to_last = line.touched_by(other, k) | line.spoilt_by(last);
                 let closed_to_other = line.touched_by(last, k) | line.spoilt_by(other);
-                *settled |= !(closed_to_last & closed_to_other);
+                *known |= !(closed_to_last & closed_to_other);
             }
-            if settled.is_all() {
+            if known.is_all() {
                 break;
             }
         }
@@ -62,7 +63,7 @@ impl LineKernel {
     fn add_by_counting<C: Cpu, const MOST: usize>(
         &self,
         block: &BlockSlices<'_, C>,
-        settled: &mut Slice<C>,
+        known: &mut Slice<C>,
         k: usize,
     ) {
         let BlockSlices { last, other, .. } = *block;
@@ -94,9 +95,9 @@ impl LineKernel {
                     last_cannot |= more_gaps_than[gaps] & last_has_at_most[gaps];
                     other_cannot |= more_gaps_than[gaps] & other_has_at_most[gaps];
                 }
-                *settled |= !(last_cannot & other_cannot);
+                *known |= !(last_cannot & other_cannot);
             }
-            if settled.is_all() {
+            if known.is_all() {
                 break;
             }
         }

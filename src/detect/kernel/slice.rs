@@ -46,7 +46,7 @@ impl<C: Cpu> Slice<C> {
     #[inline(always)]
     pub(super) fn is_none(self) -> bool {
         #[cfg(target_arch = "x86_64")]
-        // SAFETY: code gets a `Cpu` type only from `dispatch`, which has found that path's instructions.
+        // SAFETY: code can get the `Cpu` type of either path only from `dispatch`, which has found its instructions.
         // The vectors are plain bits, of the same size as the words.
         unsafe {
             use std::arch::x86_64::*;
@@ -68,15 +68,15 @@ impl<C: Cpu> Slice<C> {
         self.byte(at % 64) >> (at / 64) & 1 == 1
     }
 
-    /// A byte for each position of the block's `run`th 64, made of its bit in each of `slices`.
+    /// A byte for each of the 64 positions from `64 × group` on, made of its bit in each of `slices`.
     #[inline(always)]
-    pub(super) fn to_bytes<const BITS: usize>(slices: &[Self; BITS], run: usize) -> [u8; 64] {
+    pub(super) fn to_bytes<const BITS: usize>(slices: &[Self; BITS], group: usize) -> [u8; 64] {
         array_of(
             #[inline(always)]
             |at| {
                 let mut byte = 0;
                 for (place, slice) in slices.iter().enumerate() {
-                    byte |= u8::from(slice.byte(at) & 1 << (run % 8) != 0) << place;
+                    byte |= u8::from(slice.byte(at) & 1 << (group % 8) != 0) << place;
                 }
                 byte
             },
@@ -104,7 +104,7 @@ macro_rules! slice_operator {
             #[inline(always)]
             fn $method(mut self, other: Self) -> Self {
                 #[cfg(target_arch = "x86_64")]
-                // SAFETY: code gets a `Cpu` type only from `dispatch`, which has found that path's
+                // SAFETY: code can get the `Cpu` type of either path only from `dispatch`, which has found its
                 // instructions. The vectors are plain bits, of the same size as the words.
                 unsafe {
                     use std::arch::x86_64::*;

@@ -22,7 +22,7 @@ use crate::search::threats::win::{Answer, Win};
 const NODES_FOR_A_WIN: u64 = 90;
 const NODES_FOR_A_THREAT: u64 = 400;
 const NODES_FOR_A_TEMPLATE: u64 = 2000;
-/// [`Attacks::Threats`] gives so many more to a search of every four, where the quick search finds no VCF.
+/// [`Attacks::Threats`] also gives so many to a search of every four, for a win and for a threat.
 const NODES_FOR_EVERY_FOUR: u64 = 100;
 /// The most fours that it plays.
 const LONG_VCF: usize = 20;

@@ -120,7 +120,7 @@ impl Engine {
         self.solver.with_level(self.level, seed).choose(position)
     }
 
-    /// The best move that it can find, whatever its level.
+    /// The move that the top level would play, whatever its own level.
     fn hint(&self, position: &Position) -> Option<Choice> {
         self.solver.choose(position)
     }

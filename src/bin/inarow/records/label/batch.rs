@@ -6,6 +6,8 @@
 //! chunk again. The two write the same output.
 
 use std::cell::RefCell;
+use std::sync::Arc;
+use std::time::Duration;
 
 use inarow::{BoardStatus, CellReader, Game, Limits, Notation, Player, Reader, Status};
 use memchr::{memchr, memchr_iter};
@@ -14,6 +16,7 @@ use super::fields::{Fields, Label};
 use super::format::{Naming, starts_formula};
 use super::labeller::Labeller;
 use super::output::{Ending, Output};
+use super::threads::Threads;
 use crate::records::cut::{Chunk, Record, Syntax};
 use crate::records::layout::{Layout, Place};
 
@@ -103,7 +106,7 @@ impl<'a> BatchLabeller<'a> {
     }
 
     /// The chunk's output, unless it has to be labelled the usual way.
-    pub(super) fn label(&self, chunk: &Chunk, limits: &Limits) -> Option<Vec<u8>> {
+    pub(super) fn label(&self, chunk: &Chunk, threads: &Arc<Threads>) -> Option<Vec<u8>> {
         let Self { layout, output, .. } = self;
         if let Some(delimiter) = output.delimiter
             && [Syntax::Lines, Syntax::Delimited(delimiter)].contains(&layout.syntax)
@@ -112,9 +115,9 @@ impl<'a> BatchLabeller<'a> {
             && output.file.is_none()
             && memchr(b'"', &chunk.text).is_none()
         {
-            self.copy_rows(chunk, delimiter, column, limits)
+            self.copy_rows(chunk, delimiter, column, threads)
         } else {
-            DRAFT.with_borrow_mut(|draft| self.rewrite_records(chunk, draft, limits))
+            DRAFT.with_borrow_mut(|draft| self.rewrite_records(chunk, draft, &threads.limits))
         }
     }
 
@@ -124,7 +127,7 @@ impl<'a> BatchLabeller<'a> {
         chunk: &Chunk,
         delimiter: u8,
         own: usize,
-        limits: &Limits,
+        threads: &Arc<Threads>,
     ) -> Option<Vec<u8>> {
         let width = self.layout.columns.len();
         let mut texts = Vec::with_capacity(chunk.records.len());
@@ -151,8 +154,8 @@ impl<'a> BatchLabeller<'a> {
             return None;
         }
         let statuses = match &self.kernel {
-            Some(kernel) => self.statuses(kernel, &self.boards(&texts)?, limits)?,
-            None => self.statuses_of_drops(&texts, limits)?,
+            Some(kernel) => self.statuses(kernel, &self.boards(&texts)?, &threads.limits)?,
+            None => self.statuses_of_drops(&texts, threads)?,
         };
         let ends = Status::ALL.map(|status| RowEnd::new(status, delimiter));
         let mut out = Vec::with_capacity(chunk.text.len() + RowEnd::SIZE * statuses.len());
@@ -173,10 +176,15 @@ impl<'a> BatchLabeller<'a> {
         are_boards.then_some(boards)
     }
 
-    fn statuses_of_drops(&self, texts: &[&[u8]], limits: &Limits) -> Option<Vec<Status>> {
+    fn statuses_of_drops(&self, texts: &[&[u8]], threads: &Arc<Threads>) -> Option<Vec<Status>> {
         let mut statuses = Vec::with_capacity(texts.len());
         for text in texts {
-            statuses.push(self.reader.read_bytes(text, limits)?.status(limits)?);
+            let position = self.reader.read_bytes(text, &threads.limits)?;
+            let mut status = position.status(&threads.no_search);
+            if status.is_none() {
+                threads.search(Duration::ZERO, |limits| status = position.status(limits));
+            }
+            statuses.push(status?);
         }
         Some(statuses)
     }

@@ -65,7 +65,7 @@ impl Worker<'_> {
     pub(super) fn label(&self, chunk: &Chunk) -> Labelled {
         let mut summary = Summary::default();
         if let Some(batch) = &self.batch
-            && let Some(text) = batch.label(chunk, &self.threads.limits)
+            && let Some(text) = batch.label(chunk, self.threads)
         {
             summary.records = chunk.records.len() as u64;
             return Labelled { text, summary };

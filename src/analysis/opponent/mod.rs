@@ -1,11 +1,13 @@
 //! Chooses a move at some strength. At the top it is a perfect one where that can be proved in time, and
 //! else the playing engine's.
 
+mod traps;
+
 use std::cmp::Reverse;
-use std::ops::Range;
 use std::time::Duration;
 
 use fastrand::Rng;
+use traps::{TrapSearch, Traps};
 
 use super::advise::{is_out_of_reach, proved_chance};
 use super::judge::Judge;
@@ -30,9 +32,6 @@ const ENDING: usize = 12;
 const SIGHT_NODES: u64 = 10_000;
 const NEAR_NODES: u64 = 2_000_000;
 const FAR_NODES: u64 = 100_000;
-/// A trap is looked for where the best move's chance is in this range, and may cost this much of it.
-const DRAWISH: Range<f64> = 0.4..0.7;
-const TRAP_RISK: f64 = 0.06;
 
 /// The move that [`Solver::choose`] would play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +108,7 @@ impl Solver {
         Some(match rung {
             Rung::ShortSighted { sight, among } => chooser.short_sighted(sight, among),
             Rung::Advised { playouts } => chooser.advised(playouts),
-            Rung::Random | Rung::Perfect => chooser.perfect(),
+            Rung::Random | Rung::Perfect => chooser.perfect(Traps::WhereDrawish),
         })
     }
 
@@ -214,7 +213,7 @@ impl Chooser<'_> {
     }
 
     /// Proves as much as time allows, and plays by the best of that.
-    fn perfect(&mut self) -> Choice {
+    fn perfect(&mut self, traps: Traps) -> Choice {
         let judge = Judge::at(self.search, self.position, self.budget);
         // The mover's wins take an odd number of plies.
         let own_win = || {
@@ -230,7 +229,8 @@ impl Chooser<'_> {
                 .recall(self.position, &self.budget.share(0.1))
                 .is_some();
         let haste = (is_known && !self.is_repeatable).then_some(HASTE);
-        let sets_traps = !is_known
+        let sets_traps = traps == Traps::WhereDrawish
+            && !is_known
             && !self.is_repeatable
             && self.budget.left().is_some()
             && has_room_for_traps(self.position);
@@ -279,45 +279,30 @@ impl Chooser<'_> {
         if self.position.ply() == 0 && Family::of(self.position.game()) == Some(Family::Open) {
             return self.keeping(self.candidates[0].cell, Evaluation::default());
         }
-        let counsel = self.solver.counsel(self.search, self.position, whole.value);
-        let advised = |budget: &Budget<'_>| {
-            let best = &counsel.advise(&[], Effort::MOVE, budget)[0];
-            Choice {
-                cell: best.cell,
-                proved,
-                chance: Some(best.chance),
-            }
-        };
         if sets_traps && whole.value.is_none() {
-            let best = advised(&self.budget.share(0.2));
-            if let Some(chance) = best.chance.filter(|it| DRAWISH.contains(&it.get())) {
-                let trap = counsel.trap(&self.budget.share(0.8));
-                return self.if_safe(trap, chance.get() - TRAP_RISK).unwrap_or(best);
+            match self.look_for_trap() {
+                TrapSearch::Play(choice) => return choice,
+                // The provers had less than their usual share.
+                TrapSearch::NotDrawish if !is_out_of_reach(self.position) => {
+                    return self.perfect(Traps::Never);
+                }
+                TrapSearch::NotDrawish | TrapSearch::NoSafeTrap => {}
             }
         }
-        advised(self.budget)
+        self.best_by_estimate(proved, self.budget)
     }
 
-    /// In a drawn position, a trap that is proved to keep the draw.
-    fn drawing_trap(&self, judge: &Judge<'_>) -> Option<Cell> {
-        let counsel = self.solver.counsel(self.search, self.position, None);
-        let cell = counsel.trap(&self.budget.share(0.6));
-        let child = self.position.play(cell).ok()?;
-        let loses = judge.wins(&child, child.mover(), &self.budget.share(0.5));
-        (loses == Ok(false)).then_some(cell)
-    }
-
-    /// The choice of `cell`, if the engine gives it at least this chance against the best play.
-    fn if_safe(&self, cell: Cell, least: f64) -> Option<Choice> {
-        let child = self.position.play(cell).ok()?;
-        child.to_move()?;
-        let counsel = self.solver.counsel(self.search, &child, None);
-        let reply = &counsel.advise(&[], Effort::on(1), self.budget)[0];
-        let chance = reply.chance.complement();
-        (chance.get() >= least).then_some(Choice {
-            chance: Some(chance),
-            ..unproved(cell)
-        })
+    /// The playing engine's move, in a position of which this much is `proved`.
+    fn best_by_estimate(&self, proved: Evaluation, budget: &Budget<'_>) -> Choice {
+        let counsel = self
+            .solver
+            .counsel(self.search, self.position, proved.value);
+        let best = &counsel.advise(&[], Effort::MOVE, budget)[0];
+        Choice {
+            cell: best.cell,
+            proved,
+            chance: Some(best.chance),
+        }
     }
 
     /// Whether a book has an answer to every reply to the move.
