@@ -77,6 +77,8 @@ def test_a_long_call_shows_progress_and_ctrl_c_keeps_its_work(
     monkeypatch, capsys, is_notebook
 ):
     """The second board would take years, and is interrupted once the first is reported."""
+    # A job that a shell has started in the background ignores SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     monkeypatch.setattr(_progress, "_QUIET_SECONDS", 0)
     if is_notebook:
         monkeypatch.setitem(sys.modules, "ipykernel", types.ModuleType("ipykernel"))
@@ -90,7 +92,7 @@ def test_a_long_call_shows_progress_and_ctrl_c_keeps_its_work(
     monkeypatch.setattr(_progress.Meter, "show", show_and_interrupt)
     game = Game(9, 9, 4, gravity=True)
     with pytest.raises(KeyboardInterrupt) as caught:
-        Solver(threads=1).move_values(game, ["223344", ""])
+        Solver(threads=1, time_limit=120).move_values(game, ["223344", ""])
     assert caught.value.partial.known.all(axis=1).tolist() == [True, False]
     assert ("Boards solved" in capsys.readouterr().err) == is_notebook
 
