@@ -331,6 +331,31 @@ fn a_sample_of_connect_four_s_book_is_solved_afresh() {
 }
 
 #[test]
+fn a_short_win_off_the_book_searches_none_of_its_leaves() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut checked = 0;
+    for _ in 0..40 {
+        // A crowded middle, in which many orders of the stones follow the book for a few moves.
+        let mut position = Position::parse(Game::GOMOKU, "h8").unwrap();
+        while position.ply() < 24 && position.outcome().is_none() {
+            let mut near = position.legal_moves();
+            near.retain(|cell| cell.row().abs_diff(7).max(cell.col().abs_diff(7)) <= 3);
+            position = position.play(rng.choice(near).unwrap()).unwrap();
+        }
+        let mut search = inarow::ThreatSearch::new(Game::GOMOKU, 1 << 24).unwrap();
+        if search.find_win(&position, 500).is_some() {
+            assert_eq!(
+                stopping_after(20_000).value(&position),
+                Some(Outcome::A),
+                "{position}"
+            );
+            checked += 1;
+        }
+    }
+    assert!(checked >= 10, "{checked}");
+}
+
+#[test]
 fn black_follows_the_built_in_books_to_a_win() {
     let mut rng = fastrand::Rng::with_seed(1);
     for game in [Game::GOMOKU, Game::GOMOKU_STANDARD] {

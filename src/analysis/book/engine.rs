@@ -8,8 +8,10 @@ use crate::runtime::{Budget, Stopped};
 use crate::search::threats::outline::Detail;
 use crate::search::{Engine, Evaluation, ForcedWin, Proved, Search, with_node_limit};
 
-/// An outline's win may be far from the quickest, so the search first gets these nodes to find one of its own.
+/// An outline's win may be far from the quickest, and slow to look up. So the search first gets these nodes.
 const NODES_FOR_A_QUICK_WIN: u64 = 10_000;
+/// So few stones have few orders, so a look at the stored steps of an outline is quicker still.
+const OPENING_PLIES: usize = 12;
 
 pub(in crate::analysis) struct Booked {
     pub(in crate::analysis) book: Arc<Book>,
@@ -38,18 +40,36 @@ impl Booked {
         Some((value, on_strategy.or(keepers.first())?.0))
     }
 
-    /// The value, if the table or an outline has it.
+    /// The value, if the table or an outline has it, or it is quicker to find than to look up.
     fn known_value(&self, position: &Position, budget: &Budget<'_>) -> Option<Outcome> {
         let in_table = self.book.get(position).and_then(|known| known.value);
-        in_table.or_else(|| self.winner_by_outline(position, budget))
+        in_table
+            .or_else(|| self.opening_by_outline(position, budget))
+            .or_else(|| self.at_once(position, budget).value())
+            .or_else(|| self.winner_by_outline(position, budget))
+    }
+
+    fn opening_by_outline(&self, position: &Position, budget: &Budget<'_>) -> Option<Outcome> {
+        if position.ply() > OPENING_PLIES {
+            return None;
+        }
+        Some(
+            self.book
+                .win(position, Detail::StoredValue, budget)?
+                .0
+                .into(),
+        )
     }
 
     fn winner_by_outline(&self, position: &Position, budget: &Budget<'_>) -> Option<Outcome> {
         Some(self.book.win(position, Detail::Value, budget)?.0.into())
     }
 
-    /// What the search proves in next to no time.
+    /// What the search proves in next to no time. It is asked only where there are outlines to be spared.
     fn at_once(&self, position: &Position, budget: &Budget<'_>) -> Proved {
+        if self.book.outlines.is_empty() {
+            return Proved::default();
+        }
         let limits = with_node_limit(budget.limits, NODES_FOR_A_QUICK_WIN);
         self.search.prove(position, &budget.under(&limits))
     }
@@ -60,14 +80,12 @@ impl Engine for Booked {
         if let Some((value, cell)) = self.solution_in_table(position) {
             return Proved::solved(value, cell);
         }
-        if self.book.win(position, Detail::Value, budget).is_some() {
-            let quick = self.at_once(position, budget);
-            if quick.solved.is_some() {
-                return quick;
-            }
-            if let Some((winner, win)) = self.book.win(position, Detail::FirstMove, budget) {
-                return Proved::solved(winner.into(), win.line[0]);
-            }
+        let quick = self.at_once(position, budget);
+        if quick.solved.is_some() {
+            return quick;
+        }
+        if let Some((winner, win)) = self.book.win(position, Detail::FirstMove, budget) {
+            return Proved::solved(winner.into(), win.line[0]);
         }
         self.search.prove(position, budget)
     }

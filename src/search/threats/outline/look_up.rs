@@ -27,12 +27,17 @@ use crate::search::threats::win::Win;
 const MOST_TRIES: u32 = 100_000;
 /// It stops trying leaves once their searches have taken as many nodes as so many of the hardest may.
 const MOST_SEARCHES: u64 = 3;
+/// No leaf is searched for the sake of a position in which the attacker has so many stones more. Little of
+/// the leaf's win could be left there, and on a crowded board many wrong orders come to a leaf.
+const FAR_PAST_A_LEAF: usize = 6;
 /// The leaves that are kept for later.
 const RECENT_LEAVES: usize = 64;
 
 /// How much of a win's line is wanted. Each may need a leaf that the one before does not.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
+    /// The value, but only if no leaf has to be searched for it.
+    StoredValue,
     Value,
     FirstMove,
     WholeLine,
@@ -78,9 +83,14 @@ pub(super) fn look_up<const N: usize>(
     };
     let allowance = MOST_SEARCHES * outline.head.leaf_nodes;
     let place = walk.find(goal).or_else(|| {
+        if detail == Detail::StoredValue {
+            return None;
+        }
         // Most wrong orders soon come to a leaf, so those that have matched the most stones go first.
         let mut places = walk.unopened.take();
-        places.sort_by_key(|place| Reverse(place.real.stones[Attacker].len()));
+        let matched = |place: &Place<N>| place.real.stones[Attacker].len();
+        places.retain(|place| goal.stones[Attacker].len() < matched(place) + FAR_PAST_A_LEAF);
+        places.sort_by_key(|place| Reverse(matched(place)));
         walk.nodes_left.set(allowance);
         places.into_iter().find_map(|place| walk.reach(place, goal))
     })?;
@@ -88,7 +98,7 @@ pub(super) fn look_up<const N: usize>(
 
     let at_most = (2 * place.moves).saturating_sub(usize::from(goal.to_move == Attacker));
     let mut line = Vec::new();
-    let mut place = (detail != Detail::Value).then_some(place);
+    let mut place = matches!(detail, Detail::FirstMove | Detail::WholeLine).then_some(place);
     while let Some(here) = place {
         let (cell, after) = walk.play_on(&here)?;
         line.push(position.game().cell(cell));
