@@ -25,6 +25,8 @@ use crate::search::threats::win::Win;
 
 /// The most moves that one look-up tries, in all its orders together.
 const MOST_TRIES: u32 = 100_000;
+/// On a crowded board those can take over a second, so it looks at the clock after every so many.
+const TRIES_PER_CHECK: u32 = 500;
 /// It stops trying leaves once their searches have taken as many nodes as so many of the hardest may.
 const MOST_SEARCHES: u64 = 3;
 /// No leaf is searched for the sake of a position in which the attacker has so many stones more. Little of
@@ -139,7 +141,9 @@ impl<const N: usize> Walk<'_, N> {
 
     /// Plays the rest of the stones of `goal`, in an order that follows the outline.
     fn reach(&self, place: Place<N>, goal: Situation<N>) -> Option<Place<N>> {
-        self.tries_left.set(self.tries_left.get().checked_sub(1)?);
+        let left = self.tries_left.get().checked_sub(1)?;
+        let is_late = left.is_multiple_of(TRIES_PER_CHECK) && self.budget.check().is_err();
+        self.tries_left.set(if is_late { 0 } else { left });
         let Situation { stones, to_move } = place.real;
         if place.real == goal {
             return Some(place);
