@@ -5,6 +5,7 @@
 
 pub(crate) mod input;
 pub(crate) mod network;
+mod sparse;
 #[cfg(test)]
 mod tests;
 pub(crate) mod vector;

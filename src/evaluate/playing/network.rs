@@ -11,7 +11,8 @@ use std::sync::OnceLock;
 use bytemuck::{Pod, Zeroable};
 
 use super::input::{FEATURES, Input, LINE_TYPES};
-use super::vector::{BLOCK, Matrix, Vector, add_products};
+use super::sparse::Sparse;
+use super::vector::{BLOCK, Matrix, Vector};
 use crate::evaluate::Weights;
 use crate::game::Game;
 use crate::runtime::{Cpu, CpuPath, Kernel};
@@ -201,11 +202,12 @@ impl Forward<'_> {
         let shared = layer
             .bias
             .plus_product(&activations.maxima[depth], &layer.from_maximum);
-        for (after, before) in after.iter_mut().zip(before) {
-            *after = shared.plus(before);
+        for row in 1..=input.cells.len() {
+            let cell = Sparse::of(cpu, &before[row]);
+            let message = Sparse::of(cpu, &messages[row]);
+            let sum = cell.add_product(&layer.from_cell, shared.plus(&before[row]));
+            after[row] = message.add_product(&layer.from_messages, sum);
         }
-        add_products(cpu, before, &layer.from_cell, after);
-        add_products(cpu, messages, &layer.from_messages, after);
         activations.maxima[depth + 1] = activate(after, input.cells.len());
     }
 

@@ -5,7 +5,7 @@
 
 use super::Sample;
 use crate::evaluate::playing::network::{LAYERS, Layer, SUM_SCALE};
-use crate::evaluate::playing::vector::{BLOCK, Matrix, Vector, WIDTH, add_products};
+use crate::evaluate::playing::vector::{BLOCK, Matrix, Vector, WIDTH};
 use crate::evaluate::playing::{Activations, Input, Network};
 use crate::runtime::{Cpu, CpuPath, Kernel};
 
@@ -294,5 +294,35 @@ fn add_outer_products(inputs: &[Vector], d_outputs: &[Vector], d_matrix: &mut Ma
             }
         }
         block.copy_from_slice(&sums);
+    }
+}
+
+/// Adds to each of `outputs` its input times `matrix`.
+#[inline(always)]
+fn add_products<C: Cpu>(cpu: C, inputs: &[Vector], matrix: &Matrix, outputs: &mut [Vector]) {
+    cpu.run(
+        #[inline(always)]
+        || {
+            // As many sums as fit in the registers share each load from the matrix.
+            match C::PATH {
+                CpuPath::Avx512 => add_products_by::<BLOCK>(inputs, matrix, outputs),
+                CpuPath::Avx2 | CpuPath::Neon => add_products_by::<2>(inputs, matrix, outputs),
+                CpuPath::Portable => add_products_by::<1>(inputs, matrix, outputs),
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn add_products_by<const ROWS: usize>(inputs: &[Vector], matrix: &Matrix, outputs: &mut [Vector]) {
+    let blocks = inputs.as_chunks::<ROWS>().0.iter();
+    for (inputs, outputs) in blocks.zip(outputs.as_chunks_mut::<ROWS>().0) {
+        let mut sums = *outputs;
+        for (lane, weights) in matrix.iter().enumerate() {
+            for row in 0..ROWS {
+                sums[row] = sums[row].plus_scaled(inputs[row].0[lane], weights);
+            }
+        }
+        *outputs = sums;
     }
 }

@@ -25,7 +25,7 @@ use crate::search::threats::win::Win;
 
 /// The most moves that one look-up tries, in all its orders together.
 const MOST_TRIES: u32 = 100_000;
-/// On a crowded board those can take over a second, so it looks at the clock after every so many.
+/// It looks at the clock after every so many.
 const TRIES_PER_CHECK: u32 = 500;
 /// It stops trying leaves once their searches have taken as many nodes as so many of the hardest may.
 const MOST_SEARCHES: u64 = 3;
@@ -151,6 +151,10 @@ impl<const N: usize> Walk<'_, N> {
         let has_all = |side: Side| stones[side].is_subset(goal.stones[side]);
         let rest = goal.stones[to_move] & !stones[to_move];
         if !has_all(Attacker) || !has_all(Defender) || rest.is_empty() {
+            return None;
+        }
+        // By following the outline, the attacker would have won before so many more stones were down.
+        if (goal.stones[Attacker] & !stones[Attacker]).len() >= place.moves {
             return None;
         }
         match to_move {
