@@ -81,7 +81,7 @@ pub use notation::{
 };
 pub use num_bigint::BigUint;
 pub use proof::{Claim, VerifyError, verify};
-pub use runtime::{CpuPath, Limits, Progress, Shard, ShardError, Stopped};
+pub use runtime::{CpuPath, FileLock, Limits, Progress, Shard, ShardError, Stopped};
 pub use search::{Evaluation, ForcedWin, ThreatSearch};
 
 #[cfg(doctest)]

@@ -481,3 +481,24 @@ mod command {
         assert_eq!(book.game(), Game::CONNECT4);
     }
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn one_run_at_a_time_adds_to_a_book_which_then_checks_as_undamaged() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("small.book");
+    let book = |args: &[&str]| {
+        let name = path.to_str().unwrap();
+        support::command::run(&[&["book"], args, &[name]].concat())
+    };
+    let other_run = inarow::FileLock::take(&path).unwrap().unwrap();
+    for args in [&["--depth", "2", "-o"][..], &["-o"]] {
+        let refused = book(args);
+        assert_eq!(refused.code, 1, "{refused:?}");
+        assert!(refused.stderr.contains("another run"), "{refused:?}");
+    }
+    drop(other_run);
+    book(&["--depth", "2", "-o"]).answer();
+    assert!(book(&["--check"]).answer().contains("undamaged"));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}

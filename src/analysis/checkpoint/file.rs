@@ -16,10 +16,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::lock::Lock;
 use super::{Checkpoint, CheckpointError};
 use crate::game::{Game, Player, Position};
-use crate::runtime::{Decoder, Encoder, Instant, Limits, Summed, Unusable};
+use crate::runtime::{Decoder, Encoder, FileLock, Instant, Limits, Summed, Unusable};
 
 pub(super) const VERSION: u32 = 1;
 /// How every version begins.
@@ -113,7 +112,7 @@ struct Versioned {
 pub(in crate::analysis) struct CheckpointFile<'a> {
     path: PathBuf,
     draft_path: PathBuf,
-    _lock: Lock,
+    _lock: FileLock,
     question: Question,
     limits: &'a Limits,
     /// The machine's free memory changes as the job takes it, so the limit is read once.
@@ -136,12 +135,10 @@ impl<'a> CheckpointFile<'a> {
         let Some(name) = path.file_name().filter(|_| !is_other_than_a_file) else {
             return Err(CheckpointError::NotACheckpoint);
         };
-        let hidden = |ending: &str| {
-            path.with_file_name(OsString::from_iter([".".as_ref(), name, ending.as_ref()]))
-        };
+        let draft_name = OsString::from_iter([".".as_ref(), name, ".part".as_ref()]);
         Ok(Self {
-            _lock: Lock::take(hidden(".lock"))?,
-            draft_path: hidden(".part"),
+            _lock: FileLock::take(&path)?.ok_or(CheckpointError::InUse)?,
+            draft_path: path.with_file_name(draft_name),
             path,
             question,
             limits,

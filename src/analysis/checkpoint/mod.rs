@@ -4,7 +4,6 @@
 //! [`Task`]. A count is cut into shards, and saves those that are finished.
 
 mod file;
-mod lock;
 
 use std::io;
 use std::path::PathBuf;

@@ -6,8 +6,8 @@ use std::time::Instant;
 use std::{fs, io};
 
 use inarow::{
-    Book, Cell, CheckError, CheckedWin, Checkpoint, Limits, Player, Position, ProofError, Solver,
-    Stopped,
+    Book, Cell, CheckError, CheckedWin, Checkpoint, FileLock, Limits, Player, Position, ProofError,
+    Solver, Stopped,
 };
 
 use crate::checkpoint::CheckpointAt;
@@ -66,6 +66,7 @@ impl Args {
             return Err(Failure::usage("without gravity, --depth is at most 18"));
         }
         let file = OutputFile::create(path)?;
+        let _lock = file.is_replaceable().then(|| lock(path)).transpose()?;
         let mut book = Book::new(from.game());
         if file.is_replaceable() && path.exists() {
             book = read_book(path, Some(from.game()))?;
@@ -97,10 +98,13 @@ impl Args {
         } else {
             book.wins().collect()
         };
-        if starts.is_empty() {
+        if starts.is_empty() && self.proof.is_some() {
             return Err(Failure::refused(
-                "the book has no win by threats, and only those have leaves to find again",
+                "the book has no win by threats, and only those can be written as a proof",
             ));
+        } else if starts.is_empty() {
+            let line = "The book is undamaged. It has no win by threats, so there are no leaves to find again.";
+            output::print(|out| writeln!(out, "{line}"))?;
         }
         let mut proof = None;
         if let Some(name) = &self.proof {
@@ -145,6 +149,17 @@ impl Args {
             )),
         }
     }
+}
+
+/// Two runs that added to one book would each replace the other's work.
+fn lock(path: &Path) -> Result<FileLock, Failure> {
+    let lock = FileLock::take(path).map_err(|error| Failure::file("write", path, &error))?;
+    lock.ok_or_else(|| {
+        Failure::refused(format_args!(
+            "{}: another run is adding to this book",
+            path.display()
+        ))
+    })
 }
 
 fn extend(solver: &Solver, book: &mut Book, depth: usize, file: OutputFile) -> Result<(), Failure> {
