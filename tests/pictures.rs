@@ -137,3 +137,29 @@ fn the_picture_marks_each_move_and_explains_a_dead_draw() {
     let svg = run(&["analyse", "OXX/XXO/OO.", "--format", "svg"]).answer();
     assert!(svg.contains("but O has no move left"), "{svg}");
 }
+
+#[test]
+fn a_worksheet_that_cannot_be_filled_says_why() {
+    let sheet = |options: &str| {
+        let args: Vec<_> = ["worksheet"]
+            .into_iter()
+            .chain(options.split(' '))
+            .collect();
+        run(&args)
+    };
+    for (options, code, cause) in [
+        ("--game connect4 --plies 4", 2, "an odd number"),
+        ("--game connect4 --misere --plies 5", 2, "an even number"),
+        (
+            "--game connect4 --value loss --plies 5",
+            2,
+            "an even number",
+        ),
+        ("--ply 1", 3, "--value win --plies 3-7 --keeps 1 --ply 1"),
+    ] {
+        let refused = sheet(options);
+        assert_eq!(refused.code, code, "{refused:?}");
+        assert!(refused.stderr.contains(cause), "{refused:?}");
+    }
+    assert!(sheet("--value loss --plies 4").answer().contains("<svg"));
+}

@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use inarow::{Outcome, Player, Position, Solver};
+use clap::ValueEnum;
+use inarow::{Game, Outcome, Player, Position, Solver};
 
+use crate::exit::Failure;
 use crate::options::parse_range;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -53,6 +55,38 @@ impl Wanted {
         self.value.is_empty() && self.plies.is_none() && self.keeps.is_none()
     }
 
+    /// Refuses a length that no win or loss can have, since a search for one might go on for hours.
+    pub(crate) fn check(&self, game: Game) -> Result<(), Failure> {
+        let Some(plies) = self.plies.as_ref().filter(|it| it.start() == it.end()) else {
+            return Ok(());
+        };
+        // The last move of a game that is not drawn makes the line.
+        let is_odd = plies.start() % 2 == 1;
+        let (impossible, name) = if is_odd == game.misere() {
+            (Value::Win, "win")
+        } else {
+            (Value::Loss, "loss")
+        };
+        // Under renju a foul may end the game too.
+        if self.value != [impossible] || game.renju() {
+            return Ok(());
+        }
+        let parity = if is_odd { "an even" } else { "an odd" };
+        Err(Failure::usage(format_args!(
+            "--plies counts both players' moves, so a {name} for the player to move takes {parity} number of them"
+        )))
+    }
+
+    /// The flags that ask for these filters.
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let values = self.value.iter().filter_map(Value::to_possible_value);
+        let values: Vec<_> = values.map(|it| it.get_name().to_owned()).collect();
+        let value = (!values.is_empty()).then(|| format!("--value {}", values.join(",")));
+        let plies = self.plies.as_ref().map(|it| range_flag("plies", it));
+        let keeps = self.keeps.as_ref().map(|it| range_flag("keeps", it));
+        [value, plies, keeps].into_iter().flatten().collect()
+    }
+
     /// Whether `position` passes every filter, or `None` if a limit left that unknown. The cheapest
     /// question is asked first.
     pub(crate) fn includes(&self, position: &Position, solver: &Solver) -> Option<bool> {
@@ -70,5 +104,13 @@ impl Wanted {
             Some(keeps) => Some(keeps.contains(&solver.keeping_moves(position)?.len())),
             None => Some(true),
         }
+    }
+}
+
+/// `--plies 5`, or `--plies 5-7`.
+pub(crate) fn range_flag(name: &str, range: &RangeInclusive<usize>) -> String {
+    match (range.start(), range.end()) {
+        (least, most) if least == most => format!("--{name} {least}"),
+        (least, most) => format!("--{name} {least}-{most}"),
     }
 }

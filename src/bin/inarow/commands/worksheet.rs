@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use inarow::{
-    Analysis, Composer, Limits, List, Position, Puzzle, PuzzleKind, Solver, Status, Stopped, draw,
+    Analysis, Composer, Limits, List, Position, Puzzle, PuzzleKind, SampleError, Solver, Status,
+    Stopped, draw,
 };
 
 use crate::exit::{Exit, Failure};
@@ -14,7 +15,7 @@ use crate::options::{BookArgs, GameArgs, LimitArgs, one_of, parse_range};
 use crate::output_file::{FileFormat, OutputFile, STANDARD_STREAM, check_apart, promised_format};
 use crate::schedule::rest;
 use crate::show::words::plural;
-use crate::wanted::{Value, Wanted};
+use crate::wanted::{Value, Wanted, range_flag};
 
 /// A position that takes longer is passed over.
 const TIME_PER_POSITION: Duration = Duration::from_secs(2);
@@ -128,7 +129,10 @@ impl Args {
             wanted.value.push(Value::Win);
             wanted.plies.get_or_insert(3..=7);
         }
-        wanted.keeps.get_or_insert(1..=1);
+        // Every move keeps a loss.
+        if wanted.value != [Value::Loss] {
+            wanted.keeps.get_or_insert(1..=1);
+        }
         wanted
     }
 
@@ -140,8 +144,12 @@ impl Args {
         limits: &Limits,
         started: Instant,
     ) -> Result<Vec<Position>, Failure> {
+        let wanted = self.wanted();
+        wanted.check(root.game())?;
+        let ply = self.ply.as_ref().map(|ply| range_flag("ply", ply));
+        let flags = [wanted.flags(), Vec::from_iter(ply)].concat().join(" ");
         let filter = Filter {
-            wanted: self.wanted(),
+            wanted,
             solver: solver.with_limits(limits.clone()),
             limits: limits.clone(),
             started,
@@ -155,7 +163,19 @@ impl Args {
             .distinct()
             .from_random_play();
         let mut positions = Vec::new();
-        for entry in sample.entries(&rest(limits, started))? {
+        let entries = sample.entries(&rest(limits, started)).map_err(|error| {
+            let none = format!("no position with {flags} came up in random games");
+            match error {
+                SampleError::TooRare(_) => {
+                    Failure::limit(format_args!("{none}: loosen the filters"))
+                }
+                SampleError::Stopped => Failure::limit(format_args!(
+                    "{none}: loosen the filters, or raise --time-limit"
+                )),
+                error => error.into(),
+            }
+        });
+        for entry in entries? {
             let entry = entry.map_err(|Stopped| {
                 let found = plural(positions.len(), "puzzle");
                 Failure::limit(format_args!(
@@ -166,7 +186,7 @@ impl Args {
         }
         if (positions.len() as u64) < self.puzzles {
             return Err(Failure::refused(format_args!(
-                "there are only {} of that kind: ask for fewer, or loosen the filters",
+                "there are only {} with {flags}: ask for fewer, or loosen the filters",
                 plural(positions.len(), "puzzle")
             )));
         }
