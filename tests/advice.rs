@@ -311,3 +311,22 @@ fn a_review_starts_from_a_set_up_position() {
     let taken = run(&["review", "a3", "--from", "X../.../..."]);
     assert!(taken.code == 1 && taken.stderr.contains("a3"), "{taken:?}");
 }
+
+#[test]
+fn moves_from_a_start_name_the_players_whose_turns_they_are() {
+    let review = |moves| run(&["review", "--from", "b2", moves]);
+    let plain = review("b3 a3").answer();
+    for moves in [
+        "O: b3, X: a3",
+        "White: b3, Black: a3",
+        "B: b3, A: a3",
+        "Red: b3, Yellow: a3",
+    ] {
+        assert_eq!(review(moves).answer(), plain, "{moves}");
+    }
+    for moves in ["X: b3, O: a3", "Black: b3, White: a3", "O: b3, O: a3"] {
+        let refused = review(moves);
+        assert_eq!(refused.code, 1, "{refused:?}");
+        assert!(refused.stderr.contains("out of turn") && !refused.stderr.contains("--first"));
+    }
+}

@@ -173,3 +173,30 @@ fn save_keeps_a_list_of_moves_up_to_date_and_replaces_no_other_file() {
     assert_eq!(std::fs::read_to_string(old).unwrap(), "precious");
     assert_eq!(std::fs::read_to_string(new).unwrap(), "a1 b2 b1 c1\n");
 }
+
+#[test]
+fn every_saved_file_is_kept_up_to_date() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = ["first.txt", "the second.txt"].map(|name| folder.path().join(name));
+    let typed = format!("a1\nsave \"{}\"\nb1\n", second.display());
+    play(&["--save", first.to_str().unwrap()], &typed);
+    for file in [first, second] {
+        assert_eq!(std::fs::read_to_string(file).unwrap(), "a1 b2 b1 c1\n");
+    }
+}
+
+#[test]
+fn a_foul_that_loses_is_named() {
+    let start = "f8 a1 g8 o1 h9 a15 h10 o15";
+    let transcript = run_with_input(&["play", "--game", "renju", "--from", start], "h8\n").answer();
+    assert!(transcript.contains("h8 was a foul: "), "{transcript}");
+}
+
+#[test]
+fn a_move_may_be_a_columns_letter_or_name_its_player() {
+    let connect4 = |typed| run_with_input(&["play", "--game", "connect4"], typed).answer();
+    assert_eq!(connect4("d\nc\n"), connect4("4\n3\n"));
+    let after_b2 = |typed| run_with_input(&["play", "--from", "b2"], typed).answer();
+    assert_eq!(after_b2("O: a1\n"), after_b2("a1\n"));
+    assert!(after_b2("X: a1\n").contains("out of turn"));
+}

@@ -149,6 +149,9 @@ impl Task<'_> {
 
     /// For a board or a move list, with nothing around it.
     fn bare_attempts(&self, text: &str) -> Result<Vec<Attempt>, Fault> {
+        if is_rounded(text.trim()) {
+            return Err(Unreadable.at(text.trim(), moves::LOST_DIGITS));
+        }
         let mut attempts = match self.style() {
             None => board::attempts(text, self).unwrap_or_else(failed),
             Some(_) => Vec::new(),
@@ -192,7 +195,7 @@ impl Task<'_> {
         } else {
             Position::play
         };
-        let read = |style| moves::play_by(rule, start, style, &list.moves(style)?);
+        let read = |style| moves::play_by(rule, start, style, &list.moves(&start, style)?);
         let advise = |fault: Fault, style: Style| {
             let mut others = style.on_request().iter();
             let fitting = others.find(|&&other| fault.stage == BadMove && read(other).is_ok());
@@ -207,6 +210,11 @@ impl Task<'_> {
         let attempt = |&style| self.of_moves(style, read(style).map_err(|it| advise(it, style)));
         Ok(styles.iter().map(attempt).collect())
     }
+}
+
+/// Whether the text is what a spreadsheet makes of a long run of digits, such as `4.45345E+11`.
+fn is_rounded(text: &str) -> bool {
+    text.contains('+') && text.parse::<f64>().is_ok_and(|number| number >= 1e10)
 }
 
 /// For a fault that comes before any form is tried.

@@ -77,7 +77,8 @@ impl Reading {
         }
     }
 
-    /// Reads one more move, which must be legal in `position`. A cell's name is always understood.
+    /// Reads one more move, which must be legal in `position`. A cell's name is always understood, and
+    /// under gravity a column's letter.
     ///
     /// # Errors
     /// If the text is not one legal move.
@@ -91,10 +92,18 @@ impl Reading {
         let (style, written) = match sgf::point(text) {
             Some(point) if self.style == Style::Sgf => (Style::Sgf, vec![point]),
             _ => {
-                let list = MoveList::new(text, position.game(), Some(self.style))?;
-                let is_name = list.styles() == [Style::Names] || self.style == Style::Sgf;
-                let style = if is_name { Style::Names } else { self.style };
-                (style, list.moves(style)?)
+                let game = position.game();
+                let is_letter =
+                    matches!(text.trim().as_bytes(), [byte] if byte.is_ascii_alphabetic());
+                let asked = if is_letter && game.gravity() {
+                    Style::Letters
+                } else {
+                    self.style
+                };
+                let list = MoveList::new(text, game, Some(asked))?;
+                let is_name = list.styles() == [Style::Names] || asked == Style::Sgf;
+                let style = if is_name { Style::Names } else { asked };
+                (style, list.moves(position, style)?)
             }
         };
         if written.len() != 1 {

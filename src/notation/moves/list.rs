@@ -3,7 +3,7 @@
 use super::players::{self, Tag};
 use super::tokens::{self, Gap, Letters, Token, Tokens};
 use super::{Style, WrittenMove, objects};
-use crate::game::Game;
+use crate::game::{Game, Position};
 use crate::notation::error::{Fault, Stage::Unreadable, excerpt};
 use crate::notation::text::ink;
 
@@ -111,8 +111,12 @@ impl<'a> MoveList<'a> {
             && (self.tokens.len().is_multiple_of(2) || is_plain())
     }
 
-    /// The moves, if the list is written in `style`.
-    pub(in crate::notation) fn moves(&self, style: Style) -> Result<Vec<WrittenMove<'a>>, Fault> {
+    /// The moves from `start`, if the list is written in `style`.
+    pub(in crate::notation) fn moves(
+        &self,
+        start: &Position,
+        style: Style,
+    ) -> Result<Vec<WrittenMove<'a>>, Fault> {
         let belongs = |token: &Token<'_>| match (style, self.letters) {
             (Style::Letters, letters) => letters == Letters::AreColumns,
             (_, Letters::AreColumns) => false,
@@ -129,7 +133,7 @@ impl<'a> MoveList<'a> {
             _ => self.singles(self.game.cells())?,
         };
         let tokens_each = if style.has_pairs() { 2 } else { 1 };
-        players::check(&self.tags, moves.len(), tokens_each, self.game)?;
+        players::check(&self.tags, moves.len(), tokens_each, start)?;
         Ok(moves)
     }
 

@@ -17,6 +17,9 @@ use super::error::{Fault, SLOT, Setting, excerpt};
 use super::reading::Reading;
 use crate::game::{Cell, MoveError, MoveFault, Position};
 
+pub(super) const LOST_DIGITS: &str =
+    "these moves were saved as a floating-point number, which loses digits: save them as text";
+
 /// One move, before a [`Style`] says which cell it means.
 #[derive(Clone, Copy)]
 pub(super) struct WrittenMove<'a> {

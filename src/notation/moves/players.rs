@@ -1,6 +1,6 @@
 //! What a move list says about who played each move, which must agree with the order of play.
 
-use crate::game::{Game, Mark, Player};
+use crate::game::{Mark, Player, Position};
 use crate::notation::error::{Fault, Setting, Stage::BadMove, excerpt};
 
 /// A turn without a stone.
@@ -27,41 +27,46 @@ pub(super) fn is_colour(word: &str) -> bool {
     matches!(word, "black" | "white" | "red" | "yellow")
 }
 
-/// Checks the tags of a list of so many `moves`, each of which is so many tokens.
+/// Checks the tags of a list of so many `moves` from `start`, each of which is so many tokens.
 pub(super) fn check(
     tags: &[Tag<'_>],
     moves: usize,
     tokens_each: usize,
-    game: Game,
+    start: &Position,
 ) -> Result<(), Fault> {
-    if tags.is_empty() || is_swap2(tags) {
+    let is_whole_game = *start == Position::new(start.game());
+    if tags.is_empty() || is_whole_game && is_swap2(tags) {
         return Ok(());
     } else if let Some(pass) = tags.iter().find(|tag| tag.text == NO_MOVE) {
         return Err(BadMove.at(pass.text, "this turn has no move, and nobody may pass"));
     } else if tags.len() != moves || !one_for_each_move(tags, tokens_each) {
         return Err(BadMove.at(tags[0].text, "name the player of every move, or of none"));
     }
-    for (ply, &Tag { text, .. }) in tags.iter().enumerate() {
-        let mark = match text {
-            "x" | "X" => Some(Mark::X),
-            "o" | "O" => Some(Mark::O),
+    let turns = [start.mover(), start.mover().opponent()];
+    let has_w = tags.iter().any(|tag| tag.text.eq_ignore_ascii_case("w"));
+    for (at, &Tag { text, .. }) in tags.iter().enumerate() {
+        let word = text.to_ascii_lowercase();
+        let mark = match word.as_str() {
+            "x" => Some(Mark::X),
+            "o" => Some(Mark::O),
             _ => None,
         };
         let is_like = |other: usize| text.eq_ignore_ascii_case(tags[other].text);
-        let player = match (mark, text) {
-            (Some(mark), _) => Some(game.player(mark)),
-            (_, "a" | "A") => Some(Player::A),
-            (_, "b" | "B") if !tags.iter().any(|tag| tag.text.eq_ignore_ascii_case("w")) => {
-                Some(Player::B)
-            }
-            // Whichever colour or name comes first is A's.
-            _ if is_like(0) => Some(Player::A),
-            _ => is_like(1).then_some(Player::B),
+        let player = match (mark, word.as_str()) {
+            (Some(mark), _) => Some(start.game().player(mark)),
+            (_, "a") => Some(Player::A),
+            (_, "b") if !has_w => Some(Player::B),
+            // Only a whole game shows which colour started. Otherwise that is Black, as in gomoku.
+            (_, "black" | "b") if !is_whole_game => Some(Player::A),
+            (_, "white" | "w") if !is_whole_game => Some(Player::B),
+            _ if is_like(0) => Some(turns[0]),
+            _ => is_like(1).then_some(turns[1]),
         };
-        if player != Some(Player::at_ply(ply)) {
-            let message = format!("move {} is {}'s, out of turn", ply + 1, excerpt(text));
+        if player != Some(turns[at % 2]) {
+            let number = start.ply() + at + 1;
+            let message = format!("move {number} is {}'s, out of turn", excerpt(text));
             let fault = BadMove.at(text, message);
-            return Err(match mark.filter(|_| ply == 0) {
+            return Err(match mark.filter(|_| is_whole_game && at == 0) {
                 Some(mark) => {
                     fault.recommend(&format!("if {text} starts, use"), Setting::First(mark))
                 }

@@ -273,8 +273,7 @@ impl<'a> Lexer<'a> {
             if fraction.bytes().any(|digit| digit != b'0') || self.rest.starts_with('.') {
                 return Err(unexpected(&whole[..whole.len() - self.rest.len()]));
             } else if text.len() > f64::DIGITS as usize {
-                let what = "these moves were saved as a floating-point number, which loses digits";
-                return Err(Unreadable.at(text, format!("{what}: save them as text")));
+                return Err(Unreadable.at(text, super::LOST_DIGITS));
             }
         }
         self.push(text, None, value(text));

@@ -81,7 +81,7 @@ impl Args {
         let game = Match {
             start,
             moves,
-            file: self.save,
+            files: Vec::from_iter(self.save),
             out: io::stdout().lock(),
             palette: self.colour.palette(),
             is_at_keyboard,
@@ -141,8 +141,8 @@ struct Match<W> {
     start: Position,
     moves: Vec<Cell>,
     position: Position,
-    /// The file that is kept up to date with the game.
-    file: Option<PathBuf>,
+    /// The files that are kept up to date with the game.
+    files: Vec<PathBuf>,
     /// The position before each of the user's moves.
     earlier: Vec<Position>,
     has_announced_dead_draw: bool,
@@ -150,10 +150,10 @@ struct Match<W> {
 
 impl<W: Write> Match<W> {
     fn play(mut self) -> Result<(), Failure> {
-        self.update_file()?;
+        self.update_files()?;
         self.greet()?;
         self.carry_on()?;
-        self.update_file()?;
+        self.update_files()?;
         while let Some(typed) = self.ask()? {
             let (command, name) = typed.split_once(' ').unwrap_or((&typed, ""));
             match typed.to_lowercase().as_str() {
@@ -166,7 +166,7 @@ impl<W: Write> Match<W> {
                 _ if self.position.outcome().is_some() && !self.is_at_keyboard => break,
                 text => self.try_move(text)?,
             }
-            self.update_file()?;
+            self.update_files()?;
         }
         Ok(self.out.flush()?)
     }
@@ -223,22 +223,22 @@ impl<W: Write> Match<W> {
         self.moves.push(cell);
     }
 
-    fn update_file(&self) -> Result<(), Failure> {
-        match &self.file {
-            Some(path) => record::save(path, &self.start, &self.moves),
-            None => Ok(()),
-        }
+    fn update_files(&self) -> Result<(), Failure> {
+        let mut files = self.files.iter();
+        files.try_for_each(|path| record::save(path, &self.start, &self.moves))
     }
 
     fn save_as(&mut self, name: &str) -> io::Result<()> {
+        let unquoted = |quote| name.strip_prefix(quote)?.strip_suffix(quote);
+        let name = unquoted('"').or(unquoted('\'')).unwrap_or(name);
         let path = Path::new(name);
-        if self.file.as_deref() != Some(path) {
+        if !self.files.iter().any(|kept| kept == path) {
             let saved =
                 record::check_new(path).and_then(|()| record::save(path, &self.start, &self.moves));
             if let Err(failure) = saved {
                 return writeln!(self.out, "Not saved: {failure}.");
             }
-            self.file = Some(path.to_owned());
+            self.files.push(path.to_owned());
         }
         writeln!(self.out, "Saved. {name} will be kept up to date.")
     }
@@ -311,6 +311,9 @@ impl<W: Write> Match<W> {
         let Some(outcome) = self.position.outcome() else {
             return Ok(());
         };
+        if let (Some(foul), Some(&last)) = (self.position.foul(), self.moves.last()) {
+            writeln!(self.out, "{} was a foul: {foul}.", self.reading.name(last))?;
+        }
         match outcome.winner() {
             Some(winner) => writeln!(self.out, "Result: {winner}. {} win.", self.who(winner)),
             None => writeln!(self.out, "Result: Draw."),
