@@ -916,3 +916,77 @@ fn a_refusal_names_its_true_cause() {
         assert_eq!((run.code, &*run.stdout), (1, ""), "{file}");
     }
 }
+
+#[test]
+fn a_title_may_be_a_number_and_a_table_may_be_markdown() {
+    check_files(&[
+        "2024\nid,board\n1,<1>\n2,<2>\n3,<3>\n",
+        "Club games,,\n2024,,\nid,board,note\n1,<1>,a\n2,<2>,b\n3,<3>,c\n",
+        "| id | board |\n|---|:--:|\n| 1 | <1> |\n| 2 | <2> |\n| 3 | <3> |\n",
+        "id | board\n--- | ---\n1 | <1>\n2 | <2>\n3 | <3>\n",
+    ]);
+    let renju = label(
+        "2024\nmoves,rule\nf8 a1 g8 o1 h9 a15 h10 o15 h8,renju\n",
+        "",
+    );
+    assert!(renju.answer().contains(r#""status":"B""#));
+}
+
+#[test]
+fn a_title_that_could_be_a_record_is_refused_with_a_flag_that_works() {
+    let file = "Table,12\nid,moves\n1,4453\n2,7171717\n";
+    let refused = label(file, "--game connect4");
+    assert_eq!((refused.code, refused.stdout.as_str()), (1, ""));
+    assert!(refused.stderr.contains("--skip 1"), "{refused:?}");
+    assert_eq!(
+        label(file, "--game connect4 --skip 1")
+            .answer()
+            .lines()
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn a_first_row_whose_names_come_again_is_no_header() {
+    let run = label(
+        "Ann,Bob,forfeit\nAnn,Cy,7171717\nCy,Bob,4453\n",
+        "--game connect4",
+    );
+    let is_bad: Vec<_> = boards(&run).iter().map(|board| board == "!").collect();
+    assert_eq!(is_bad, [true, false, false], "{run:?}");
+}
+
+#[test]
+fn a_spreadsheets_forms_of_a_move_string_are_read_or_named() {
+    let of = |cells: [&str; 2]| {
+        let file = format!("id,moves\n1,{}\n2,{}\n", cells[0], cells[1]);
+        label(file, "--game connect4")
+    };
+    let plain = boards(&of(["4453", "7171717"]));
+    assert_eq!(boards(&of([r#"="4453""#, r#"="7171717""#])), plain);
+    let rounded = of(["4.45345E+11", "4.41237E+13"]);
+    assert!(rounded.stderr.contains("loses digits"), "{rounded:?}");
+}
+
+#[test]
+fn a_bad_record_names_its_cause_and_a_flag_that_can_be_pasted() {
+    for (file, args, cause) in [
+        (
+            "moves,rule\n112244553,1\n",
+            "--game connect4",
+            "Gomocup's exact five",
+        ),
+        ("Club games\nX../.../...\nXXX/OO./...\n", "", "--skip 1"),
+        ("board,To Move\nXX./OO./...,O\n", "", "--ignore 'To Move'"),
+        (
+            "{\"Moves\":\"b2 a1\"}\n{\"Moves\":\"a1 b2\"}\n{\"m\":1}\n",
+            "",
+            "has no 'Moves'",
+        ),
+    ] {
+        let run = label(file, args);
+        assert_eq!(run.code, 1, "{run:?}");
+        assert!(run.stderr.contains(cause), "{run:?}");
+    }
+}

@@ -37,6 +37,8 @@ pub struct StatedRules {
     renju: Option<bool>,
     /// In gomoku, "standard" means exactly five. In any other game it means nothing special.
     is_standard: bool,
+    /// Gomocup's rule 1 is exactly five, and nobody knows what that number means in another game.
+    is_gomocups_exact: bool,
     first: Option<Mark>,
 }
 
@@ -244,6 +246,7 @@ impl StatedRules {
         match bits {
             0 | 1 => {
                 self.exact = Some(bits == 1);
+                self.is_gomocups_exact = bits == 1;
                 Ok(())
             }
             4 | 5 => {
@@ -367,6 +370,11 @@ impl Parser {
 
     fn switches_for(&self, game: Game, stated: &StatedRules) -> Result<Game, Fault> {
         let is_gomoku = game.k() == 5 && !game.gravity();
+        if stated.is_gomocups_exact && !is_gomoku && !game.exact() {
+            let fault =
+                OtherGame.says("rule 1 is Gomocup's exact five, but this game is not gomoku");
+            return Err(fault.recommend("if a line is exactly k long, use", Setting::Exact));
+        }
         let exact = stated
             .exact
             .or((stated.is_standard && is_gomoku).then_some(true));

@@ -15,7 +15,15 @@ const LABEL_WORDS: [&str; 32] = [
 /// The position inside fences, quotes, a label or an array's constructor. Spaces around a bare
 /// text stay, since they may be cells.
 pub(super) fn unwrap(mut text: &str) -> &str {
-    let wrappings = [fence, address, inside_quotes, label, call, end_of_statement];
+    let wrappings = [
+        fence,
+        address,
+        inside_quotes,
+        text_formula,
+        label,
+        call,
+        end_of_statement,
+    ];
     for _ in 0..MAX_NESTING {
         match wrappings.iter().find_map(|inside| inside(text.trim())) {
             Some(inner) => text = inner,
@@ -59,6 +67,11 @@ pub(super) fn inside_quotes(text: &str) -> Option<&str> {
     let rest = text.strip_prefix(['"', '\'', '`'])?;
     let (inner, after) = rest.split_once(&text[..1])?;
     after.is_empty().then_some(inner)
+}
+
+/// What is in `="4453"`, by which a spreadsheet is kept from rounding a long run of digits.
+fn text_formula(text: &str) -> Option<&str> {
+    inside_quotes(text.strip_prefix('=')?)
 }
 
 /// Whether the text is a name, and not a row of marks or a move.

@@ -23,6 +23,18 @@ pub(crate) fn excerpt(text: &str) -> String {
     }
 }
 
+/// The flag that disregards these columns or tags, ready for a shell.
+pub(crate) fn ignore_flag(names: &str) -> String {
+    if names
+        .chars()
+        .all(|c| c.is_alphanumeric() || ",._-".contains(c))
+    {
+        format!("--ignore {names}")
+    } else {
+        format!("--ignore '{names}'")
+    }
+}
+
 /// `1 move`, `2 moves`.
 pub(crate) fn plural(count: usize, noun: &str) -> String {
     let ending = if count == 1 { "" } else { "s" };
@@ -73,7 +85,7 @@ pub(crate) fn with_flags(error: ParseError) -> ParseError {
         Setting::Misere => "--misere".to_owned(),
         Setting::BottomFirst => "--bottom-first".to_owned(),
         Setting::FirstToMove => "--to-move a".to_owned(),
-        Setting::Ignore(name) => format!("--ignore {name}"),
+        Setting::Ignore(name) => ignore_flag(name),
         other => other.to_string(),
     })
 }

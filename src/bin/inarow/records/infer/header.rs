@@ -1,7 +1,8 @@
 //! Tells the header, and any title above it, from the records.
 //!
 //! Only rows above the first record can be either. A row is a record if one of its cells is a
-//! position, or if it is made of numbers and marks.
+//! position, or if it is made of numbers and marks. But a title may be a number too, so a row that is
+//! narrower than a *plain header* below it is no record. That is a row of names, one of them such as `moves`.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
@@ -32,6 +33,10 @@ pub(super) struct Top {
     pub(super) header_line: Option<u64>,
     /// Whether the header is `0,1,2…`, which is also a legal game.
     pub(super) may_be_game: bool,
+    /// The line of a plain header that was not taken, since what stands above it may be records.
+    pub(super) late_header: Option<u64>,
+    /// The first line, if it is words that were taken for a bad record.
+    possible_title: Option<u64>,
 }
 
 impl Top {
@@ -46,7 +51,10 @@ impl Top {
         match (title, self.header_line) {
             (Some(title), Some(line)) => Some(format!("{title}, and line {line} for the header")),
             (None, Some(line)) => Some(format!("line {line} was taken for the header")),
-            (title, None) => title,
+            (Some(title), None) => Some(title),
+            (None, None) => self
+                .possible_title
+                .map(|line| format!("if line {line} is a title, use --skip {line}")),
         }
     }
 }
@@ -77,9 +85,17 @@ pub(super) fn take(
     } else {
         find(rows, request)
     };
+    let line_of = |at: usize| chunk.line_at(rows[at].start);
+    let late_header = plain_header(rows, request).filter(|_| header.is_none());
     let above = header.map_or_else(|| title_rows(chunk, rows, parser), |at| at + 1);
-    if above == 0 {
-        return (Top::default(), None);
+    if above == 0 || late_header.is_some() {
+        let top = Top {
+            late_header: late_header.map(line_of),
+            possible_title: (rows[0].filled_width() == 1 && is_words(rows, parser))
+                .then(|| line_of(0)),
+            ..Top::default()
+        };
+        return (top, None);
     }
     // Comments are no rows, so the title is all that is not blank before the header.
     let last = &rows[above - 1];
@@ -98,14 +114,20 @@ pub(super) fn take(
         .filter(is_filled)
         .map(|start| chunk.line_at(start))
         .collect();
+    let has_rule = header.is_some()
+        && rows
+            .get(above)
+            .is_some_and(|next| is_markdown_rule(last, next));
+    let above = above + usize::from(has_rule);
     let top = Top {
-        end: Some(last.start + last.raw.len()),
+        end: Some(rows[above - 1].start + rows[above - 1].raw.len()),
         title_lines: title
             .first()
             .zip(title.last())
             .map(|(&first, &last)| first..=last),
         header_line: header.map(|_| chunk.line_at(last.start)),
         may_be_game: header.is_some() && !request.args.header && is_game(last, parser),
+        ..Top::default()
     };
     let columns = header.map(|at| columns_of(&rows[at..], parser));
     rows.drain(..above);
@@ -117,18 +139,15 @@ pub(super) fn take(
 fn find(rows: &[Record<'_>], request: &Request<'_>) -> Option<usize> {
     let width = commonest(rows, |row| row.cells.len());
     let filled_width = commonest(rows, Record::filled_width);
+    let plain = plain_header(rows, request);
     let mut headers = Vec::new();
     for (at, row) in rows.iter().take(TOP_ROWS).enumerate() {
-        let look = if width == 1 {
-            look_of_line(&rows[at..], at == 0, request)
-        } else {
-            look_of_row(&rows[at..], request.parser)
-        };
+        let is_title = |plain: usize| at < plain && row.filled_width() < rows[plain].filled_width();
         let is_split = row.cells.len() > 1 || width == 1 || row.cells[0].is_quoted;
         // A header may be one name short, as R's is: see `columns_of`.
         let spans_table = is_split && row.flaw.is_none() && row.cells.len() + 1 >= filled_width;
-        match look {
-            Look::Record => break,
+        match look(rows, at, width, request) {
+            Look::Record if !plain.is_some_and(is_title) => break,
             Look::Header { names, clearest } if spans_table => {
                 headers.push((names.min(width), clearest, Reverse(at)));
             }
@@ -138,20 +157,39 @@ fn find(rows: &[Record<'_>], request: &Request<'_>) -> Option<usize> {
     headers.into_iter().max().map(|(.., Reverse(at))| at)
 }
 
+/// The first plain header among the top rows.
+fn plain_header(rows: &[Record<'_>], request: &Request<'_>) -> Option<usize> {
+    let width = commonest(rows, |row| row.cells.len());
+    let is_plain = |&at: &usize| {
+        let is_name = |column| {
+            !is_number(&rows[at].text(column))
+                && !holds_position(&rows[at..], column, request.parser)
+        };
+        let declares = |column| Role::of(&rows[at].text(column)) >= Role::Moves;
+        rows[at].cells.len() == width
+            && (0..width).any(declares)
+            && (0..width.min(MOST_CELLS_READ)).all(is_name)
+            && matches!(look(rows, at, width, request), Look::Header { .. })
+    };
+    // The last row has nothing below it to head.
+    (0..TOP_ROWS.min(rows.len() - 1)).find(is_plain)
+}
+
+/// Whether `row` is the `|---|:-:|` under the `header` of a Markdown table.
+fn is_markdown_rule(header: &Record<'_>, row: &Record<'_>) -> bool {
+    header.raw.contains(&b'|')
+        && row.cells.len() == header.cells.len()
+        && row.raw.windows(2).any(|pair| pair == b"--")
+        && row.raw.iter().all(|byte| b"|-: ".contains(byte))
+        && (header.raw.starts_with(b"|") || header.raw.windows(3).any(|it| it == b" | "))
+}
+
 /// Where there is no header, how many rows are a title: words that a blank line sets off, or that
 /// leave most of a table's columns empty. Any other stray line is a bad record.
 fn title_rows(chunk: &Chunk, rows: &[Record<'_>], parser: &Parser) -> usize {
     let filled_width = commonest(rows, Record::filled_width);
-    let is_words = |at: &usize| {
-        let row = &rows[*at];
-        let first = row.text(0);
-        // Excel may write `sep=;` above the table.
-        first.starts_with("sep=")
-            || (is_prose(&first)
-                && !(0..row.cells.len()).any(|it| holds_position(&rows[*at..], it, parser)))
-    };
     let count = (0..rows.len().saturating_sub(1).min(TOP_ROWS))
-        .take_while(is_words)
+        .take_while(|&at| is_words(&rows[at..], parser))
         .count();
     let is_set_off = |&count: &usize| {
         let last = &rows[count - 1];
@@ -164,6 +202,15 @@ fn title_rows(chunk: &Chunk, rows: &[Record<'_>], parser: &Parser) -> usize {
             || next_line > chunk.line_at(last.start) + 1
     };
     (1..=count).rev().find(is_set_off).unwrap_or(0)
+}
+
+/// Whether the first of `rows` starts with words, and holds no position.
+fn is_words(rows: &[Record<'_>], parser: &Parser) -> bool {
+    let first = rows[0].text(0);
+    // Excel may write `sep=;` above the table.
+    first.starts_with("sep=")
+        || (is_prose(&first)
+            && !(0..rows[0].cells.len()).any(|it| holds_position(rows, it, parser)))
 }
 
 /// The names in the first of `rows`.
@@ -183,6 +230,15 @@ fn columns_of(rows: &[Record<'_>], parser: &Parser) -> Columns {
         columns.push(&name.text, header.charset);
     }
     columns
+}
+
+/// What the row `at` that place is, where most rows have this `width`.
+fn look(rows: &[Record<'_>], at: usize, width: usize, request: &Request<'_>) -> Look {
+    if width == 1 {
+        look_of_line(&rows[at..], at == 0, request)
+    } else {
+        look_of_row(&rows[at..], request.parser)
+    }
 }
 
 /// What the first of `rows` is, in a file of one column.
@@ -245,11 +301,19 @@ fn look_of_row(rows: &[Record<'_>], parser: &Parser) -> Look {
     } else if filled.iter().any(|cell| is_prose(cell.name))
         && !filled.iter().any(|cell| is_number(cell.name))
         && !may_be_board
+        && !filled.iter().any(|cell| recurs(cell, rows))
     {
         header
     } else {
         Look::Other
     }
+}
+
+/// Whether a cell of the first row comes again in its column, as a player's name does and a heading does not.
+/// Files that were joined repeat their whole header, which does not count.
+fn recurs(cell: &Named<'_>, rows: &[Record<'_>]) -> bool {
+    let mut others = rows.iter().filter(|row| row.raw != rows[0].raw);
+    others.any(|row| row.text(cell.column) == cell.name)
 }
 
 /// Whether some cells are names such as `c1…c9` or `a1…g6`, that no game would hold in a row.

@@ -36,7 +36,7 @@ pub(super) use selector::played_field;
 
 use super::cut::{Stream, Syntax};
 use super::layout::Layout;
-use super::{DataError, Result, SAMPLE, TOP_ROWS};
+use super::{DataError, Result, SAMPLE, TOP_ROWS, refuse};
 use names::Role;
 use sheet::Sheet;
 
@@ -90,6 +90,13 @@ fn infer_once(stream: &mut Stream, request: &Request<'_>) -> Result<Inferred> {
     let sheets = sheet::plausible(heads.iter().map(sheet).collect())?;
     if sheets[0].syntax().is_json() {
         sheets[0].require_known_rules()?;
+    }
+    if let Some(line) = sheets[0].top.late_header {
+        return refuse(format!(
+            "line {line} looks like a header, but what stands above it may be records: if that is a title, use \
+             --skip {}, and otherwise --no-header",
+            line - 1
+        ));
     }
     let chosen = match &request.args.column {
         Some(selector) => selector::choose(&sheets, selector)?,

@@ -130,6 +130,15 @@ impl Layout {
     #[inline]
     fn written<'a>(&self, record: &'a Record<'_>) -> Result<Written<'a>, String> {
         let written = self.place.written(record, self.parser.game())?;
+        if let &[column] = self.place.columns()
+            && !record.keys.is_empty()
+            && record.cells[column].text.is_empty()
+            && let heading = &self.columns.headings[column].bytes
+            && !record.keys.iter().any(|key| **key == **heading)
+        {
+            let name = excerpt(&self.columns.names[column]);
+            return Err(format!("the record has no '{name}'"));
+        }
         // In ARFF a bare `?` is a missing value. In other files it may be a board's empty cell.
         let is_missing = |&&column: &&usize| {
             let cell = &record.cells[column];

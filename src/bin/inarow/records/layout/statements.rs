@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::{Field, Unread};
 use crate::records::cut::{Record, json};
 use crate::records::label::unprefixed;
-use crate::show::words::{excerpt, with_flags};
+use crate::show::words::{excerpt, ignore_flag, with_flags};
 
 /// A file may state this many sets of rules before their readers are no longer kept.
 const MAX_KEPT: usize = 256;
@@ -116,7 +116,8 @@ impl Statements {
                 excerpt(value)
             );
             return Err(format!(
-                "{doubt}: give that rule as a flag too, or use --ignore {name}"
+                "{doubt}: give that rule as a flag too, or use {}",
+                ignore_flag(name)
             ));
         }
         Ok(obeyed)
@@ -175,7 +176,7 @@ impl Statements {
                 None => "which names no player".to_owned(),
             };
             let name = excerpt(&name);
-            let advice = format!("check who starts, or use --ignore {name}");
+            let advice = format!("check who starts, or use {}", ignore_flag(&name));
             return Err(format!("{name} is '{}', {complaint}: {advice}", excerpt(word)).into());
         }
         Ok(())
@@ -192,8 +193,8 @@ fn obey<'a>(said: impl Iterator<Item = &'a Said<'a>>, parser: &Parser) -> Result
         names.push(excerpt(name));
     }
     let advice = format!(
-        "to disregard what the record says, use --ignore {}",
-        names.join(",")
+        "to disregard what the record says, use {}",
+        ignore_flag(&names.join(","))
     );
     parser
         .obeying(&stated)
