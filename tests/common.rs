@@ -130,3 +130,35 @@ mod command {
         assert_eq!(run(&["common", "--file", "no such file"]).code, 4);
     }
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn quotes_and_separators_are_no_part_of_a_word() {
+    use crate::support::command::{run, run_with_input};
+    for list in [
+        "\"bella\"\r\n\"label\"\r\n\"roller\"\r\n",
+        "\"bella\", \"label\", \"the roller\"",
+        "'bella';'label';'roller'",
+        "bella;label;roller",
+        "bella，label，roller",
+        "{\"bella\", \"label\", \"roller\"}",
+        "words <- c(\"bella\", \"label\", \"roller\")",
+    ] {
+        assert_eq!(run_with_input(&["common", "-"], list).answer(), "e l l\n");
+        if !list.contains('\n') {
+            assert_eq!(run(&["common", list]).answer(), "e l l\n", "{list}");
+        }
+    }
+    assert_eq!(
+        run_with_input(&["common"], "'tis 'twas").answer(),
+        "' s t\n"
+    );
+    for list in ["[\"bella\", null]", "{\"bella\": \"label\"}"] {
+        let refused = run(&["common", list]);
+        assert!(
+            refused.code == 1 && refused.stderr.contains("word 2"),
+            "{refused:?}"
+        );
+    }
+    assert!(run(&["common", "Cargo.toml"]).stderr.contains("--file"));
+}

@@ -23,17 +23,31 @@ pub(crate) enum ListError {
 
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 
+/// The signs that part words, as white space does. The last two are Chinese and Japanese commas.
+pub(crate) const SIGNS: [char; 4] = [',', ';', '，', '、'];
+/// What programs write in a list in the place of a word.
+const NO_WORD: [&str; 4] = ["null", "None", "nan", "NA"];
+
 fn is_separator(character: char) -> bool {
-    character.is_whitespace() || character == ','
+    character.is_whitespace() || SIGNS.contains(&character)
 }
 
-/// Where the items of `("bella", "label")` or a JSON array start, perhaps behind `name =`, and the
-/// bracket that closes them. `None` if `text`, which `is_whole` or only a start, is not such a list.
+/// The pair of quotes of which `text` starts with the first.
+fn quotes_of(text: &str) -> Option<(char, char)> {
+    QUOTES.into_iter().find(|&(open, _)| text.starts_with(open))
+}
+
+/// Where the items of `("bella", "label")` or a JSON array start, perhaps behind `name =` or R's `c`, and
+/// the bracket that closes them. `None` if `text`, which `is_whole` or only a start, is not such a list.
 pub(crate) fn opening(text: &str, is_whole: bool) -> Option<(usize, char)> {
-    let (label, list) = text.split_at(text.find(['(', '['])?);
-    let close = if list.starts_with('(') { ')' } else { ']' };
+    let (label, list) = text.split_at(text.find(['(', '[']).or_else(|| text.find('{'))?);
+    let close = match &list[..1] {
+        "(" => ')',
+        "[" => ']',
+        _ => '}',
+    };
     let items = list[1..].trim_end().trim_end_matches(';');
-    let is_quoted = items.trim_start().starts_with(QUOTES.map(|(open, _)| open));
+    let is_quoted = quotes_of(items.trim_start()).is_some();
     // `(a) (b)` is two words, but `(a, b)` is a list.
     let inner = if is_whole {
         items.strip_suffix(close)
@@ -43,11 +57,16 @@ pub(crate) fn opening(text: &str, is_whole: bool) -> Option<(usize, char)> {
     let is_bare_list = inner.is_some_and(|inner| {
         !inner.contains(close) && (inner.contains(',') || inner.trim().is_empty())
     });
-    let is_labelled = label.trim().is_empty() || label.trim_end().ends_with(['=', ':']);
+    let name = label
+        .strip_suffix('c')
+        .filter(|_| is_quoted)
+        .unwrap_or(label)
+        .trim_end();
+    let is_labelled = name.is_empty() || name.ends_with(['=', ':']) || name.ends_with("<-");
     (is_labelled && (is_quoted || is_bare_list)).then_some((label.len() + 1, close))
 }
 
-/// The words of a list, or else those between spaces, commas and line ends. It holds one at a time.
+/// The words of a list, or else those between separators. It holds one at a time.
 pub(crate) struct Words<R> {
     input: R,
     text: String,
@@ -58,6 +77,8 @@ pub(crate) struct Words<R> {
     is_whole: bool,
     close: Option<char>,
     is_closed: bool,
+    /// Whether the list's first word is in quotes.
+    is_quoted: bool,
     count: usize,
 }
 
@@ -71,12 +92,14 @@ impl<R: Read> Words<R> {
             is_whole: false,
             close: None,
             is_closed: false,
+            is_quoted: false,
             count: 0,
         };
         words.read()?;
         if let Some((at, close)) = opening(&words.text, words.is_whole) {
             words.at = at;
             words.close = Some(close);
+            words.is_quoted = quotes_of(words.text[at..].trim_start()).is_some();
         }
         Ok(words)
     }
@@ -107,8 +130,7 @@ impl<R: Read> Words<R> {
 
     pub(crate) fn next(&mut self) -> Result<Option<String>, ListError> {
         loop {
-            let is_filler = |c| is_separator(c) || (self.is_closed && c == ';');
-            let rest = self.text[self.at..].trim_start_matches(is_filler);
+            let rest = self.text[self.at..].trim_start_matches(is_separator);
             self.at = self.text.len() - rest.len();
             match rest.chars().next() {
                 None if !self.is_whole => self.read()?,
@@ -138,16 +160,35 @@ impl<R: Read> Words<R> {
 
     /// The word that `text` starts with. `None` if its end has not been read yet.
     fn first_word<'a>(&self, text: &'a str) -> Result<Option<Word<'a>>, ListError> {
-        // Quotes count only inside a list.
-        let quotes = QUOTES.into_iter().find(|&(open, _)| text.starts_with(open));
-        let Some((open, close)) = quotes.filter(|_| self.close.is_some()) else {
-            let end = text.find(|next| is_separator(next) || Some(next) == self.close);
-            let end = end.or(self.is_whole.then_some(text.len()));
-            return Ok(end.map(|end| Word {
-                text: text[..end].into(),
-                bytes_written: end,
-            }));
+        match quotes_of(text) {
+            Some(quotes) if self.close.is_some() => self.string_literal(text, quotes),
+            Some(quotes) => self.quoted_cell(text, quotes),
+            None => self.bare_word(text),
+        }
+    }
+
+    fn bare_word<'a>(&self, text: &'a str) -> Result<Option<Word<'a>>, ListError> {
+        let end = text.find(|next| is_separator(next) || Some(next) == self.close);
+        let Some(end) = end.or(self.is_whole.then_some(text.len())) else {
+            return Ok(None);
         };
+        if self.is_quoted && NO_WORD.contains(&&text[..end]) {
+            return Err(self.fault("is missing"));
+        } else if self.is_quoted && text.starts_with(':') {
+            return Err(self.fault("follows a key: give the list alone"));
+        }
+        Ok(Some(Word {
+            text: text[..end].into(),
+            bytes_written: end,
+        }))
+    }
+
+    /// A word in a list, with its escapes.
+    fn string_literal<'a>(
+        &self,
+        text: &'a str,
+        (open, close): (char, char),
+    ) -> Result<Option<Word<'a>>, ListError> {
         let body = &text[open.len_utf8()..];
         match closing_quote(body, close) {
             Some(end) => Ok(Some(Word {
@@ -157,6 +198,27 @@ impl<R: Read> Words<R> {
             })),
             None if self.is_whole => Err(self.fault("has no closing quote")),
             None => Ok(None),
+        }
+    }
+
+    /// Outside a list, quotes count only if they wrap a whole word on one line. That of `'tis` is a letter.
+    fn quoted_cell<'a>(
+        &self,
+        text: &'a str,
+        (open, close): (char, char),
+    ) -> Result<Option<Word<'a>>, ListError> {
+        let body = &text[open.len_utf8()..];
+        let (inner, rest) = body.split_at(body.find([open, close, '\n']).unwrap_or(body.len()));
+        let after = rest.strip_prefix(close);
+        if after.unwrap_or(rest).is_empty() && !self.is_whole && text.len() < WINDOW {
+            return Ok(None);
+        }
+        match after.filter(|after| after.chars().next().is_none_or(is_separator)) {
+            Some(after) => Ok(Some(Word {
+                text: inner.into(),
+                bytes_written: text.len() - after.len(),
+            })),
+            None => self.bare_word(text),
         }
     }
 

@@ -10,7 +10,8 @@ use crate::input::{self, EncodingArgs, STDIN};
 use crate::options::Format;
 use crate::output;
 use crate::show::json;
-use crate::word_list::{self, ListError, Words};
+use crate::show::words::excerpt;
+use crate::word_list::{self, ListError, SIGNS, Words};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -20,7 +21,7 @@ pub(crate) struct Args {
     /// The words, or one list such as bella,label or ("bella", "label") [default: standard input]
     #[arg(value_name = "WORD")]
     words: Vec<String>,
-    /// Read the words from a file: a list, or words between spaces, commas or line ends
+    /// Read the words from a file: a list, or words between spaces, commas, semicolons or line ends
     #[arg(long, value_name = "PATH", conflicts_with = "words")]
     file: Option<PathBuf>,
     #[command(flatten)]
@@ -31,14 +32,26 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit, Failure> {
+    pub(super) fn run(mut self) -> Result<Exit, Failure> {
+        if self.words == [STDIN] {
+            self.words.clear();
+            self.file = Some(STDIN.into());
+        } else if let [word] = &self.words[..]
+            && Path::new(word).is_file()
+        {
+            let note = format!(
+                "'{}' was read as a word; to read that file, use --file",
+                excerpt(word)
+            );
+            output::print_aside(|out| writeln!(out, "note: {note}"))?;
+        }
         let text = self.words.join(" ");
         let path = self.file.as_deref().unwrap_or(Path::new(STDIN));
         // In `bella,label` and `bella, label` the commas part the words.
         let is_list = word_list::opening(&text, true).is_some()
             || self.words.split_last().is_some_and(|(last, others)| {
                 others.iter().all(|word| word.ends_with(','))
-                    && (!others.is_empty() || last.trim_matches(',').contains(','))
+                    && (!others.is_empty() || last.trim_matches(SIGNS).contains(SIGNS))
             });
         let common = if is_list {
             of_all(Cursor::new(text))
