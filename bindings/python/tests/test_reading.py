@@ -231,3 +231,51 @@ def test_a_column_counted_from_0_is_refused_wherever_that_shows(before):
 def test_refusals_name_the_cause(call, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         call()
+
+
+def test_many_boards_may_be_pairs_marks_or_names_as_one_may():
+    game = TICTACTOE
+    won = game.position("a3 a2 b3 b2 c3")
+    marks = [list("XXX"), list("OO."), list("...")]
+    for boards in [
+        [won.moves, won.moves[:2]],
+        [marks, [list("X.."), list("..."), list("...")]],
+        [["a3", "a2", "b3", "b2", "c3"], ["b2", "a1"]],
+        pd.DataFrame({"moves": ["a3 a2 b3 b2 c3", "b2"]}),
+        pd.DataFrame([list("xxxoobbbb"), list("xbbbbbbbb")]),
+    ]:
+        assert game.statuses(boards).tolist() == [0, 3]
+    assert game.statuses(np.array([won.moves])).tolist() == [0]
+    renju = Game("renju")
+    foul = renju.position("f8 a1 g8 a3 h9 a5 h10 a7 h8")
+    assert renju.statuses([foul.moves]).tolist() == [Status.B]
+
+
+def test_a_table_that_holds_no_boards_is_refused():
+    game = CONNECT4
+    with pytest.raises(ValueError, match="126 numbers"):
+        game.statuses(game.array(["4453"], "openspiel").reshape(1, -1))
+    with pytest.raises(TypeError, match="dtype=str"):
+        game.statuses(pd.DataFrame({"moves": [4453, 7171717]}))
+    with pytest.raises(ValueError, match="shape"):
+        TICTACTOE.statuses(np.zeros((1, 9, 2), int))
+
+
+def test_a_frames_rows_are_its_games():
+    frame = pd.DataFrame([[3, 3, 4], [0, 1, 0]], columns=["1", "2", "3"])
+    assert CONNECT4.array(frame, "actions") == [[3, 3, 4], [0, 1, 0]]
+
+
+def test_one_move_may_be_a_letter_or_a_pair():
+    empty = CONNECT4.position()
+    assert empty.play("d") == empty.play("[5,3]") == empty.play(3)
+    assert TICTACTOE.position().play("[1,1]").board == ".../.X./..."
+
+
+def test_a_proof_does_not_replace_its_checkpoint(tmp_path):
+    work = tmp_path / "work"
+    position = TICTACTOE.position()
+    for _ in range(2):
+        with pytest.raises(ValueError, match="a file each"):
+            Solver().solve(position, checkpoint=work, proof=str(work))
+        Solver().solve(position, checkpoint=work)

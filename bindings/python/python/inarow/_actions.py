@@ -72,6 +72,18 @@ def refuse_one_board(game: _native.Game, lists: FlatLists) -> None:
         )
 
 
+def refuse_other_table(game: _native.Game, table: Numbers) -> None:
+    """A table in which no row could be a game or a board was meant as something else."""
+    width = table.shape[1]
+    if width > game.cells:
+        raise ValueError(
+            f"each row has {width} numbers, and the board has {game.cells} cells: "
+            "give the rows' layout, or leave out the other columns"
+        )
+    if width == 1 and table.size > 0 and (table >= game.actions).all():
+        raise TypeError(f"board 0 is {table[0, 0]}. {_arrays.MOVES_AS_TEXT}")
+
+
 def checked(numbers: Numbers) -> NDArray[np.int16]:
     """The numbers as actions. One that is no whole number becomes an action that no game has."""
     if numbers.dtype.kind == "b" and numbers.size > 0:

@@ -49,14 +49,18 @@ def is_numeric(array: NDArray[Any]) -> bool:
     return array.dtype.kind in "biuf"
 
 
-def as_numbers(given: object) -> Numbers:
-    """A missing number becomes NaN, which is neither a cell nor an action."""
+def as_array(given: object) -> NDArray[Any]:
     try:
-        array = np.asarray(given)
+        return np.asarray(given)
     except ValueError as error:
         raise ValueError(
             "the boards, or their rows, are not all of one shape"
         ) from error
+
+
+def as_numbers(given: object) -> Numbers:
+    """A missing number becomes NaN, which is neither a cell nor an action."""
+    array = as_array(given)
     if array.dtype.kind == "O":
         # Such as a pandas frame of nullable integers.
         items = [np.nan if is_missing(item) else item for item in array.flat]

@@ -154,6 +154,14 @@ class Position:
 
         The time limit is for the whole list, and raises `LimitError`.
         """
+        if isinstance(ply, Iterable) and not isinstance(ply, range):
+            raise TypeError(
+                f"ply is {ply!r}: give a number, or a range such as range(0, 3)"
+            )
+        if isinstance(status, str):
+            raise TypeError(
+                f"status is {status!r}: give a Status, such as Status.DEAD_DRAW"
+            )
         plies = ply if isinstance(ply, range) else range(ply, ply + 1)
         if plies.step != 1 or plies.start < 0 or not plies:
             raise ValueError(

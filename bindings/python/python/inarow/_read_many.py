@@ -35,6 +35,10 @@ def read(game: Game, boards: object, request: Request) -> Batch:
         array = np.asarray(boards)
         if array.ndim == 1 or (array.ndim == 2 and _numbers_are_text(request)):
             return _read_items(game, array.tolist(), request)
+        if len(array) > 0 and _is_for_parser(array[0], request):
+            # A table of one column is that column.
+            items = array[:, 0] if array.shape[1:] == (1,) else array
+            return _read_items(game, items.tolist(), request)
         return _read_array(_arrays.as_numbers(array), request)
     if isinstance(boards, str | bytes | Mapping) or not isinstance(boards, Iterable):
         raise TypeError(f"give a list of boards, not one {type(boards).__name__}")
@@ -46,6 +50,7 @@ def _read_array(boards: Numbers, request: Request) -> Batch:
         lists = FlatLists.of_rows(boards)
         if request.layout is None:
             _actions.refuse_one_board(request.game, lists)
+            _actions.refuse_other_table(request.game, boards)
         return _read_flat_lists(lists, request)
     return Batch(_read_in_layout(boards, request.observers(len(boards)), request))
 
@@ -66,7 +71,11 @@ def _read_items(game: Game, items: list[object], request: Request) -> Batch:
         elif isinstance(item, Mapping) or _arrays.is_array(item):
             observation = request.unwrap(item)
             is_waiting[index] = observation.is_waiting
-            numbers = _arrays.as_numbers(observation.board)
+            board = _arrays.as_array(observation.board)
+            if _is_for_parser(board, request):
+                texts[index] = str(board.tolist())
+                continue
+            numbers = _arrays.as_numbers(board)
             if numbers.ndim > 1 or request.layout not in (None, "actions"):
                 arrays[index] = numbers
             elif _numbers_are_text(request):
@@ -94,6 +103,20 @@ def _read_items(game: Game, items: list[object], request: Request) -> Batch:
             _arrays.as_numbers(list(arrays.values())), observers, request
         )
     return Batch(grids, positions | column["positions"])
+
+
+def _is_for_parser(board: object, request: Request) -> bool:
+    """Whether one board is an array of marks or of names, or a list of (row, col) pairs."""
+    if request.layout is not None:
+        return False
+    array = _arrays.as_array(board)
+    if not _arrays.is_numeric(array):
+        return any(isinstance(item, str) for item in array.flat)
+    game = request.game
+    if array.shape[1:] != (2,) or array.shape == (game.rows, game.cols):
+        return False
+    # Two planes of 0 and 1 for each cell are an observation that lacks its layout.
+    return len(array) != game.cells or bool(array.max() > 1)
 
 
 def _numbers_are_text(request: Request) -> bool:

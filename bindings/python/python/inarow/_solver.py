@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import sys
 from collections.abc import Iterable
 from os import PathLike
@@ -97,6 +98,8 @@ class Solver:
         on Ctrl-C. If it exists, the search goes on from it. One that is damaged or for another
         question raises `ValueError`, and is left as it was.
         """
+        if proof and checkpoint and _are_one_file(proof, checkpoint):
+            raise ValueError("proof and checkpoint need a file each")
         native = checked_position(position)._native
         return _results.solution(
             json.loads(self._native.solve(native, maker_breaker, proof, checkpoint))
@@ -170,6 +173,13 @@ class Solver:
             book=self._book,
         )
         return rebuild, ()
+
+
+def _are_one_file(one: str | PathLike[str], other: str | PathLike[str]) -> bool:
+    try:
+        return os.path.samefile(one, other)
+    except OSError:
+        return os.path.realpath(one) == os.path.realpath(other)
 
 
 def verify(path: str | PathLike[str]) -> Claim:

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 def action_lists(
     game: Game, boards: Iterable[Any], notation: str | None
 ) -> list[list[int]]:
+    if getattr(boards, "ndim", 1) > 1:
+        # To iterate over a pandas frame gives the names of its columns.
+        boards = np.asarray(boards)
     lists = []
     for index, board in enumerate(boards):
         if not isinstance(board, Position):
