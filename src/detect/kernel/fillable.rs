@@ -3,7 +3,7 @@
 
 use super::lines::LineKernel;
 use super::slice::Slice;
-use super::slices::BlockSlices;
+use super::sliced_boards::BlockSlices;
 use crate::game::Game;
 use crate::runtime::Cpu;
 

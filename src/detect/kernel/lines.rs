@@ -2,7 +2,7 @@
 
 use super::labels::{ByteLabel, Detail, LabelBytes, as_bytes};
 use super::slice::{Slice, Words};
-use super::slices::{BLOCK, BlockSlices, SlicedBoards};
+use super::sliced_boards::{BLOCK, BlockSlices, SlicedBoards};
 use crate::game::{Game, Geometry, MAX_WORDS};
 use crate::runtime::{Cpu, CpuPath, Kernel};
 

@@ -21,7 +21,7 @@ mod lists;
 mod nibbles;
 mod orders;
 mod slice;
-mod slices;
+mod sliced_boards;
 mod small_boards;
 mod transpose;
 
@@ -31,7 +31,7 @@ pub(super) use self::labels::ByteLabel;
 pub(super) use self::lines::LineKernel;
 #[cfg(target_arch = "x86_64")]
 pub(super) use self::lists::ListReader;
-pub(super) use self::slices::{BLOCK, BlockStones, SlicedBoards};
+pub(super) use self::sliced_boards::{BLOCK, BlockStones, SlicedBoards};
 use self::small_boards::SmallBoards;
 use crate::game::{Bits, Board, Game, MAX_WORDS, Status};
 use crate::runtime::{CpuPath, Portable};

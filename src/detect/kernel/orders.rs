@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 use super::labels::Detail;
 use super::lines::{BlockFindings, LineKernel};
 use super::slice::Slice;
-use super::slices::BlockSlices;
+use super::sliced_boards::BlockSlices;
 use crate::game::Game;
 use crate::runtime::Cpu;
 

@@ -58,7 +58,7 @@ impl RowEnd {
 }
 
 /// A record whose own cells have been written, up to `end` in a buffer.
-struct Begun {
+struct PendingRecord {
     end: usize,
     naming: Naming,
 }
@@ -66,14 +66,14 @@ struct Begun {
 /// A chunk's records before their statuses are known. Each thread keeps one, since the allocator would hand
 /// so much memory back to the system after every chunk.
 #[derive(Default)]
-struct Draft {
+struct PendingRecords {
     own_cells: Vec<u8>,
-    begun: Vec<Begun>,
+    records: Vec<PendingRecord>,
     boards: Vec<i8>,
 }
 
 thread_local! {
-    static DRAFT: RefCell<Draft> = RefCell::default();
+    static PENDING: RefCell<PendingRecords> = RefCell::default();
 }
 
 impl<'a> BatchLabeller<'a> {
@@ -117,7 +117,7 @@ impl<'a> BatchLabeller<'a> {
         {
             self.copy_rows(chunk, delimiter, column, threads)
         } else {
-            DRAFT.with_borrow_mut(|draft| self.rewrite_records(chunk, draft, &threads.limits))
+            PENDING.with_borrow_mut(|pending| self.rewrite_records(chunk, pending, &threads.limits))
         }
     }
 
@@ -192,7 +192,7 @@ impl<'a> BatchLabeller<'a> {
     fn rewrite_records(
         &self,
         chunk: &Chunk,
-        draft: &mut Draft,
+        pending: &mut PendingRecords,
         limits: &Limits,
     ) -> Option<Vec<u8>> {
         let kernel = self.kernel.as_ref()?;
@@ -202,13 +202,13 @@ impl<'a> BatchLabeller<'a> {
         let game = self.reader.game();
         let mut record = Record::default();
         let mut spelt = Vec::new();
-        let Draft {
+        let PendingRecords {
             own_cells,
-            begun,
+            records,
             boards,
-        } = draft;
+        } = pending;
         own_cells.clear();
-        begun.clear();
+        records.clear();
         boards.resize(game.cells() * chunk.records.len(), 0);
         for (span, board) in chunk
             .records
@@ -223,13 +223,16 @@ impl<'a> BatchLabeller<'a> {
             }
             let naming = self.output.begin(&record, own_cells);
             let end = own_cells.len();
-            begun.push(Begun { end, naming });
+            records.push(PendingRecord { end, naming });
         }
         let statuses = self.statuses(kernel, boards, limits)?;
         let added = ADDED_BYTES + game.cells() + game.rows();
-        let mut out = Vec::with_capacity(own_cells.len() + added * begun.len());
+        let mut out = Vec::with_capacity(own_cells.len() + added * records.len());
         let mut start = 0;
-        for ((record, status), board) in begun.iter().zip(statuses).zip(boards.chunks(game.cells()))
+        for ((record, status), board) in records
+            .iter()
+            .zip(statuses)
+            .zip(boards.chunks(game.cells()))
         {
             out.extend_from_slice(&own_cells[start..record.end]);
             start = record.end;
