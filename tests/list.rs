@@ -391,3 +391,26 @@ fn wrong_filters_are_wrong_usage() {
         assert_eq!((refused.code, &*refused.stdout), (2, ""), "{wrong:?}");
     }
 }
+
+#[test]
+fn a_list_from_a_set_up_position_says_whose_turn_it_is() {
+    let list = |more: &[&str]| {
+        let from = [
+            "list",
+            "positions",
+            "--from",
+            "XX./OO./...",
+            "--to-move",
+            "o",
+        ];
+        run(&[&from, more].concat())
+    };
+    let rows = list(&["--format", "csv"]).answer();
+    assert!(rows.starts_with("board,status,to_move\nXX./OO./...,Pending (winnable),B\n"));
+    assert!(rows.contains("XX./OOO/...,B,\n"));
+    let refused = list(&["--fields", "history"]);
+    assert!(
+        refused.code == 2 && refused.stderr.contains("set up"),
+        "{refused:?}"
+    );
+}

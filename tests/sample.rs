@@ -128,8 +128,5 @@ fn without_a_time_limit_the_search_for_matches_still_ends() {
     );
     let stopped = list("games --game 7,7,3 --status draw --sample 1");
     assert_eq!((stopped.code, &*stopped.stdout), (3, ""));
-    assert!(
-        stopped.stderr.contains("cannot draw uniformly"),
-        "{stopped:?}"
-    );
+    assert!(stopped.stderr.contains("no match came up"), "{stopped:?}");
 }

@@ -36,10 +36,7 @@ pub enum SampleError {
     #[error("nothing matches, so there is nothing to draw")]
     NoMatch,
     /// So many draws found no match. With a time limit, drawing goes on for that long instead.
-    #[error(
-        "cannot draw uniformly: no match came up in {0} random draws, and the search for all \
-         matches reached its limit. There may be none"
-    )]
+    #[error("no match came up in {0} random draws, and there may be none")]
     TooRare(u64),
     /// Nothing is listed under renju.
     #[error("renju is not listed, since a board does not say whether its last move was a foul")]

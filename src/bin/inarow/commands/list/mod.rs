@@ -94,11 +94,19 @@ impl Args {
         let started = Instant::now();
         check_least_memory(&limits)?;
         let from = self.from.read(&self.rules, &limits)?;
-        let fields = self.fields.clone().unwrap_or_default();
+        let mut fields = self.fields.clone().unwrap_or_default();
         if matches!(self.what, What::Games) && fields.has_moves() {
             return Err(Failure::usage(
                 "--fields moves is for positions: a game has its moves already, and none can follow",
             ));
+        }
+        if from.position.is_set_up() && fields.has_history() {
+            return Err(Failure::usage(
+                "--fields history needs a start that was reached by play, and this one is set up",
+            ));
+        } else if from.position.is_set_up() && matches!(self.what, What::Positions) {
+            // The stones do not show whose turn it is.
+            fields = fields.with_to_move();
         }
         let shares = MemoryShares::new(&self, &limits);
         let solver = self.book.solver_for(from.position.game(), &shares.solver)?;

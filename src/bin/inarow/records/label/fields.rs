@@ -17,6 +17,7 @@ pub(super) enum Label {
     Board,
     Verdict,
     First,
+    ToMove,
     File,
     Complete,
     Error,
@@ -24,7 +25,7 @@ pub(super) enum Label {
 
 impl Label {
     /// In the order of declaration. Those before `Board` can always be asked for.
-    pub(super) const ALL: [Self; 15] = [
+    pub(super) const ALL: [Self; 16] = [
         Self::Status,
         Self::CanWin,
         Self::Value,
@@ -37,6 +38,7 @@ impl Label {
         Self::Board,
         Self::Verdict,
         Self::First,
+        Self::ToMove,
         Self::File,
         Self::Complete,
         Self::Error,
@@ -56,6 +58,7 @@ impl Label {
             Self::Board => "board",
             Self::Verdict => "verdict",
             Self::First => "first",
+            Self::ToMove => "to_move",
             Self::File => "file",
             Self::Complete => "complete",
             Self::Error => "error",
@@ -94,6 +97,15 @@ impl Fields {
     pub(crate) fn with_verdict(mut self) -> Self {
         self.0.push(Label::Verdict);
         self
+    }
+
+    pub(crate) fn with_to_move(mut self) -> Self {
+        self.0.push(Label::ToMove);
+        self
+    }
+
+    pub(crate) fn has_history(&self) -> bool {
+        self.0.contains(&Label::History)
     }
 
     pub(crate) fn has_moves(&self) -> bool {

@@ -24,6 +24,7 @@ pub(super) struct Labels {
     moves: Option<Vec<MoveValue>>,
     keeps: Option<Vec<Cell>>,
     history: Option<Vec<Cell>>,
+    mover: Option<Player>,
     advice: Option<Vec<Advice>>,
     played: Option<Cell>,
     pub(super) verdict: Option<Verdict>,
@@ -81,6 +82,7 @@ impl Labeller {
         out: &mut Vec<u8>,
     ) -> bool {
         let mut labels = Labels::new(Some(status), None);
+        labels.mover = position.to_move();
         let limits = limits.clone().with_threads(1);
         // A list's time limit is for all its rows, and advice would use the whole of it on one.
         self.advise(
@@ -194,6 +196,10 @@ impl Labeller {
                     writer.word(verdict.as_str())
                 }
                 Label::Board => writer.shown(board),
+                Label::ToMove => match labels.mover {
+                    Some(player) => writer.shown(&player),
+                    None => writer.word(""),
+                },
                 Label::First => writer.shown(&game.mark(Player::A)),
                 _ => {
                     is_complete = false;
