@@ -990,3 +990,58 @@ fn a_bad_record_names_its_cause_and_a_flag_that_can_be_pasted() {
         assert!(run.stderr.contains(cause), "{run:?}");
     }
 }
+
+#[test]
+fn a_headings_word_may_be_a_value_too() {
+    check_files(&[
+        "state,player\n<1>,player\n<2>,computer\n<3>,player\n",
+        "board,<1>\nboard,<2>\nboard,<3>\n",
+    ]);
+    let file = "state,rule,rated\nXXX/OO./...,misere,rated\nXXX/OO./...,misere,casual\n";
+    assert_eq!(
+        label(file, "").answer().matches(r#""status":"B""#).count(),
+        2
+    );
+}
+
+#[test]
+fn a_comment_may_stand_above_a_drawn_board() {
+    check_files(&[
+        "# three boards\nXXX\nOO.\n...\n\nX..\n.O.\n...\n\n// the last\nX.O\nX.O\n.XO\n",
+    ]);
+}
+
+#[test]
+fn a_record_may_end_in_a_resignation_and_be_of_another_kind() {
+    let winner = |record, args: &[&str]| run_with_input(&[&["winner"], args].concat(), record);
+    let plain = winner("(;GM[4]SZ[15];B[hh])", &[]).answer();
+    assert_eq!(
+        winner("(;GM[4]SZ[15];B[hh];W[resign])", &[]).answer(),
+        plain
+    );
+    assert_eq!(
+        winner(
+            "(;GM[1]SZ[15];B[hh])",
+            &["--game", "gomoku", "--ignore", "GM"]
+        )
+        .answer(),
+        plain
+    );
+    for (record, cause) in [
+        (
+            "(;GM[4]SZ[15];B[hh];W[resign];W[aa])",
+            "after a resignation",
+        ),
+        ("(;GM[1]SZ[15];B[hh])", "--ignore GM"),
+        (
+            "[Event \"a\"]\n\n1. b2 a1 1-0\n\n[Event \"b\"]\n\n1. b2 0-1\n",
+            "another game starts here",
+        ),
+    ] {
+        let refused = winner(record, &[]);
+        assert!(
+            refused.code == 1 && refused.stderr.contains(cause),
+            "{refused:?}"
+        );
+    }
+}

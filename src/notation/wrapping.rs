@@ -20,6 +20,7 @@ pub(super) fn unwrap(mut text: &str) -> &str {
         address,
         inside_quotes,
         text_formula,
+        comment,
         label,
         call,
         end_of_statement,
@@ -72,6 +73,16 @@ pub(super) fn inside_quotes(text: &str) -> Option<&str> {
 /// What is in `="4453"`, by which a spreadsheet is kept from rounding a long run of digits.
 fn text_formula(text: &str) -> Option<&str> {
     inside_quotes(text.strip_prefix('=')?)
+}
+
+/// What follows a line such as `# two boards`. A row of marks or of coordinates has no word so long.
+fn comment(text: &str) -> Option<&str> {
+    let words = text.strip_prefix("# ").or(text.strip_prefix("//"))?;
+    let (line, rest) = words.split_once('\n')?;
+    let mut words = line.split(|c: char| !c.is_alphabetic());
+    words
+        .any(|word| word.len() > 2 && is_word(word))
+        .then_some(rest)
 }
 
 /// Whether the text is a name, and not a row of marks or a move.

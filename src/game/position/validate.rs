@@ -9,7 +9,7 @@ use crate::runtime::{Budget, Limits, Stopped};
 #[non_exhaustive]
 pub enum BoardError {
     /// The number of cells is not the game's.
-    #[error("the board has {found} cells, but the game has {expected}")]
+    #[error("the board has {found} cell{}, but the game has {expected}", if *.found == 1 { "" } else { "s" })]
     #[non_exhaustive]
     Size {
         /// The cells given.

@@ -4,6 +4,8 @@ use super::tokens::RESULTS;
 use crate::notation::error::{Fault, Stage::OtherGame};
 use crate::notation::{Parser, StatedRules};
 
+const ANOTHER_GAME: &str = "another game starts here: give one game at a time";
+
 /// `[Event "club night"]`, and the text after it.
 struct Tag<'a> {
     name: &'a str,
@@ -43,7 +45,7 @@ pub(in crate::notation) fn read_tags<'a>(
             return Err(OtherGame.at(name, message));
         }
         if names.first() == Some(&name) {
-            return Err(OtherGame.at(name, "another game starts here: give one game at a time"));
+            return Err(OtherGame.at(name, ANOTHER_GAME));
         }
         names.push(name);
         parser.note(&mut stated, name, value)?;
@@ -52,6 +54,10 @@ pub(in crate::notation) fn read_tags<'a>(
     let Some(moves) = moves else {
         return Ok(None);
     };
+    let mut later_lines = moves.lines().filter(|line| line.starts_with('['));
+    if let Some(tag) = later_lines.find_map(|line| tags(line).next()) {
+        return Err(OtherGame.at(tag.name, ANOTHER_GAME));
+    }
     let parser = parser.obeying(&stated)?;
     Ok(Some(Tagged { parser, moves }))
 }

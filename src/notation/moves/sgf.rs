@@ -34,6 +34,8 @@ struct Record<'a> {
     /// The colour of the first move. Black is A.
     first: Option<Player>,
     moves: Vec<WrittenMove<'a>>,
+    /// Some sites write a resignation as a last move, `W[resign]`.
+    has_resigned: bool,
 }
 
 pub(in crate::notation) fn is_record(text: &str) -> bool {
@@ -71,6 +73,7 @@ impl<'a> Record<'a> {
         let Property { name, value } = property;
         let capitals = property.capitals();
         match capitals.as_str() {
+            "GM" if parser.ignores("GM") => Ok(()),
             "GM" => self.add_kind(value),
             "RU" | "SZ" => parser.note(&mut self.stated, &capitals, value),
             "B" => self.add_move(Player::A, property),
@@ -110,7 +113,11 @@ impl<'a> Record<'a> {
             _ => "another game",
         };
         let what = format!("GM[{}] is a record of {game}", excerpt(value));
-        Err(OtherGame.at(value, format!("{what}; k in a row is GM[4]")))
+        let fault = OtherGame.at(value, format!("{what}; k in a row is GM[4]"));
+        Err(fault.recommend(
+            "to read it all the same, use",
+            Setting::Ignore("GM".to_owned()),
+        ))
     }
 
     fn add_move(&mut self, colour: Player, property: Property<'a>) -> Result<(), Fault> {
@@ -123,6 +130,12 @@ impl<'a> Record<'a> {
                 _ => format!("move {number} is {name}'s, out of turn"),
             };
             return Err(OtherGame.at(name, message));
+        }
+        if self.has_resigned {
+            return Err(OtherGame.at(value, format!("move {number} comes after a resignation")));
+        } else if value.eq_ignore_ascii_case("resign") {
+            self.has_resigned = true;
+            return Ok(());
         }
         let Some(point) = point(value) else {
             let what = format!("move {number}, [{}], is not a point", excerpt(value));

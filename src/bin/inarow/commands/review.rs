@@ -1,5 +1,6 @@
 //! `inarow review`.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -50,6 +51,22 @@ pub(crate) struct Args {
 }
 
 const NO_MOVES: &str = "a board does not say in which order it was played: give review the moves, or give the board to analyse";
+
+/// Where in its file one of many games is.
+#[derive(Clone, Copy)]
+struct Origin {
+    unit: &'static str,
+    line: u64,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.unit {
+            "line" => write!(f, "on line {}", self.line),
+            _ => write!(f, "in record {}", self.line),
+        }
+    }
+}
 
 /// In JSON, one of many games.
 #[derive(Serialize)]
@@ -145,15 +162,17 @@ impl Args {
         let mut first_bad = None;
         let mut is_complete = true;
         let mut out = io::stdout().lock();
+        let unit = data.unit();
         let show = |line, reading: Result<Reading, String>| {
+            let origin = Origin { unit, line };
             let written = match reading.and_then(|it| Ok((review_of(&it, &solver)?, it))) {
                 Ok((review, reading)) => {
                     is_complete &= review.is_complete();
-                    self.write_one(&mut out, line, &reading, &review)
+                    self.write_one(&mut out, origin, &reading, &review)
                 }
                 Err(cause) => {
-                    first_bad.get_or_insert(format!("line {line}: {cause}"));
-                    self.write_bad(&mut out, line, &cause)
+                    first_bad.get_or_insert(format!("{unit} {line}: {cause}"));
+                    self.write_bad(&mut out, origin, &cause)
                 }
             };
             written.map_err(DataError::Write)
@@ -169,19 +188,19 @@ impl Args {
     fn write_one(
         &self,
         out: &mut impl Write,
-        line: u64,
+        origin: Origin,
         reading: &Reading,
         review: &Review,
     ) -> io::Result<()> {
         match self.format {
             Format::Text => {
-                writeln!(out, "== The game on line {line}")?;
+                writeln!(out, "== The game {origin}")?;
                 review::write(out, reading, review, self.colour.palette())?;
                 writeln!(out)
             }
             Format::Json => {
                 let record = Record {
-                    record_line: line,
+                    record_line: origin.line,
                     fields: review,
                 };
                 json::write_answer(out, review.board.game(), review.is_complete(), &record)
@@ -189,13 +208,13 @@ impl Args {
         }
     }
 
-    fn write_bad(&self, out: &mut impl Write, line: u64, error: &str) -> io::Result<()> {
+    fn write_bad(&self, out: &mut impl Write, origin: Origin, error: &str) -> io::Result<()> {
         match self.format {
-            Format::Text => writeln!(out, "== No game on line {line}: {error}\n"),
+            Format::Text => writeln!(out, "== No game {origin}: {error}\n"),
             Format::Json => json::write_line(
                 out,
                 &Record {
-                    record_line: line,
+                    record_line: origin.line,
                     fields: NoGame { error },
                 },
             ),

@@ -48,6 +48,11 @@ impl DataSet {
         Ok(())
     }
 
+    /// What the numbers of its records count: lines, or in a database its games or records.
+    pub(crate) fn unit(&self) -> &'static str {
+        self.stream.unit()
+    }
+
     /// Shows `visit` the line of each record, and its reading or why there is none.
     pub(crate) fn for_each(
         mut self,

@@ -16,7 +16,7 @@ use crate::level::StrengthParser;
 use crate::options::{BookArgs, ColourArgs, GameArgs, LimitArgs, Side};
 use crate::show::grid::{self, Entry};
 use crate::show::palette::{self, Palette};
-use crate::show::words::plural;
+use crate::show::words::{plural, with_flags};
 use crate::typed_line;
 
 const TIME_PER_MOVE: Duration = Duration::from_secs(3);
@@ -214,7 +214,11 @@ impl<W: Write> Match<W> {
                 self.make_move(cell);
                 self.carry_on()
             }
-            Err(error) => writeln!(self.out, "{error}\nTry again, or type {COMMANDS}."),
+            Err(error) => writeln!(
+                self.out,
+                "{}\nTry again, or type {COMMANDS}.",
+                with_flags(error)
+            ),
         }
     }
 

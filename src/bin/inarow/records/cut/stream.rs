@@ -148,7 +148,7 @@ impl Stream {
         self.line + memchr_iter(self.newline(), &self.text()[..offset]).count() as u64
     }
 
-    fn unit(&self) -> &'static str {
+    pub(in crate::records) fn unit(&self) -> &'static str {
         if self.source.rewritten.is_some() {
             "record"
         } else if self.source.is_from_xml {

@@ -12,6 +12,7 @@ use inarow::Parser;
 use super::Request;
 use super::finding::Finding;
 use super::names::{self, Group, Named, Role};
+use super::share::Share;
 use super::sheet::commonest;
 use crate::records::TOP_ROWS;
 use crate::records::cut::{Chunk, Record, is_prose};
@@ -48,7 +49,8 @@ impl Top {
                 (first, last) if first == last => format!("line {first} was taken for a title"),
                 (first, last) => format!("lines {first} to {last} were taken for a title"),
             });
-        match (title, self.header_line) {
+        // The header of a database that we have rewritten as a table is ours, and on no line.
+        match (title, self.header_line.filter(|&line| line > 0)) {
             (Some(title), Some(line)) => Some(format!("{title}, and line {line} for the header")),
             (None, Some(line)) => Some(format!("line {line} was taken for the header")),
             (Some(title), None) => Some(title),
@@ -179,7 +181,7 @@ fn plain_header(rows: &[Record<'_>], request: &Request<'_>) -> Option<usize> {
 fn is_markdown_rule(header: &Record<'_>, row: &Record<'_>) -> bool {
     header.raw.contains(&b'|')
         && row.cells.len() == header.cells.len()
-        && row.raw.windows(2).any(|pair| pair == b"--")
+        && row.raw.contains(&b'-')
         && row.raw.iter().all(|byte| b"|-: ".contains(byte))
         && (header.raw.starts_with(b"|") || header.raw.windows(3).any(|it| it == b" | "))
 }
@@ -289,19 +291,22 @@ fn look_of_row(rows: &[Record<'_>], parser: &Parser) -> Look {
         >= parser.game().cells().max(SMALLEST_BOARD)
         && (values > 0 || texts[0].is_empty());
     let is_position = |cell: &Named<'_>| holds_position(rows, cell.column, parser);
-    if clearest >= Role::Moves
+    // A column of kinds may say `board` in every row, beside the board itself.
+    let is_kind = |cell: &Named<'_>| Role::of(cell.name) >= Role::Moves && recurs(cell, rows);
+    let first_cells = || filled.iter().take(MOST_CELLS_READ);
+    if clearest >= Role::Moves && first_cells().any(is_kind) && first_cells().any(is_position) {
+        Look::Record
+    } else if clearest >= Role::Moves
         || numbers_columns(&filled, rows, parser)
         || names_cells(&filled, parser)
     {
         header
-    } else if values >= filled.len().min(MANY_VALUES)
-        || filled.iter().take(MOST_CELLS_READ).any(is_position)
-    {
+    } else if values >= filled.len().min(MANY_VALUES) || first_cells().any(is_position) {
         Look::Record
     } else if filled.iter().any(|cell| is_prose(cell.name))
         && !filled.iter().any(|cell| is_number(cell.name))
         && !may_be_board
-        && !filled.iter().any(|cell| recurs(cell, rows))
+        && !Share::of(first_cells(), |cell| recurs(cell, rows)).is_most()
     {
         header
     } else {
@@ -309,7 +314,7 @@ fn look_of_row(rows: &[Record<'_>], parser: &Parser) -> Look {
     }
 }
 
-/// Whether a cell of the first row comes again in its column, as a player's name does and a heading does not.
+/// Whether a cell of the first row comes again in its column, as a player's name does and a heading seldom does.
 /// Files that were joined repeat their whole header, which does not count.
 fn recurs(cell: &Named<'_>, rows: &[Record<'_>]) -> bool {
     let mut others = rows.iter().filter(|row| row.raw != rows[0].raw);

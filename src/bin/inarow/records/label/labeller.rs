@@ -198,7 +198,8 @@ impl Labeller {
                 Label::Board => writer.shown(board),
                 Label::ToMove => match labels.mover {
                     Some(player) => writer.shown(&player),
-                    None => writer.word(""),
+                    None if writer.delimiter.is_some() => {}
+                    None => writer.json(&None::<Player>),
                 },
                 Label::First => writer.shown(&game.mark(Player::A)),
                 _ => {
