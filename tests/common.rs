@@ -153,6 +153,15 @@ fn quotes_and_separators_are_no_part_of_a_word() {
         run_with_input(&["common"], "'tis 'twas").answer(),
         "' s t\n"
     );
+    let of = |text| run_with_input(&["common"], text).answer();
+    assert_eq!(of("'tis the cats'"), "t\n");
+    assert_eq!(of("\"a\"\"b\",\"c\"\"d\""), "\"\n");
+    assert_eq!(of("{\"a(b\", \"a(c\"}"), "( a\n");
+    assert!(
+        run(&["common", "c(NA, \"bella\")"])
+            .stderr
+            .contains("word 1")
+    );
     for list in ["[\"bella\", null]", "{\"bella\": \"label\"}"] {
         let refused = run(&["common", list]);
         assert!(

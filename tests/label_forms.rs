@@ -938,6 +938,8 @@ fn a_title_that_could_be_a_record_is_refused_with_a_flag_that_works() {
     let refused = label(file, "--game connect4");
     assert_eq!((refused.code, refused.stdout.as_str()), (1, ""));
     assert!(refused.stderr.contains("--skip 1"), "{refused:?}");
+    let joined = "1,4453\n2,7171717\nid,moves,note\n1,44,a\n2,55,b\n3,66,c\n";
+    assert!(label(joined, "--game connect4").stderr.contains("--skip 2"));
     assert_eq!(
         label(file, "--game connect4 --skip 1")
             .answer()
@@ -995,6 +997,7 @@ fn a_bad_record_names_its_cause_and_a_flag_that_can_be_pasted() {
 fn a_headings_word_may_be_a_value_too() {
     check_files(&[
         "state,player\n<1>,player\n<2>,computer\n<3>,player\n",
+        "moves,kind\n<1>,moves\n<2>,moves\n<3>,board\n",
         "board,<1>\nboard,<2>\nboard,<3>\n",
     ]);
     let file = "state,rule,rated\nXXX/OO./...,misere,rated\nXXX/OO./...,misere,casual\n";

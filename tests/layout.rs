@@ -67,6 +67,7 @@ fn nothing_is_hidden_and_only_the_kernels_are_unsafe() {
     let kernels = [
         "census/lanes.rs",
         "detect/kernel/mod.rs",
+        "evaluate/playing/sparse.rs",
         "runtime/cpu.rs",
         "runtime/pages.rs",
     ];

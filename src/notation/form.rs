@@ -214,7 +214,9 @@ impl Task<'_> {
 
 /// Whether the text is what a spreadsheet makes of a long run of digits, such as `4.45345E+11`.
 fn is_rounded(text: &str) -> bool {
-    text.contains('+') && text.parse::<f64>().is_ok_and(|number| number >= 1e10)
+    // A smaller number may be one move, as NumPy writes it.
+    let is_long = |number: f64| number.is_finite() && number >= 1e6;
+    text.contains('+') && text.contains(['e', 'E']) && text.parse().is_ok_and(is_long)
 }
 
 /// For a fault that comes before any form is tried.

@@ -245,6 +245,7 @@ def test_many_boards_may_be_pairs_marks_or_names_as_one_may():
         pd.DataFrame([list("xxxoobbbb"), list("xbbbbbbbb")]),
     ]:
         assert game.statuses(boards).tolist() == [0, 3]
+    assert game.statuses(pd.DataFrame({"moves": [None, "b2"]})).tolist() == [5, 3]
     assert game.statuses(np.array([won.moves])).tolist() == [0]
     renju = Game("renju")
     foul = renju.position("f8 a1 g8 a3 h9 a5 h10 a7 h8")

@@ -55,6 +55,10 @@ impl Wanted {
         self.value.is_empty() && self.plies.is_none() && self.keeps.is_none()
     }
 
+    pub(crate) fn asks_only_for(&self, value: Value) -> bool {
+        !self.value.is_empty() && self.value.iter().all(|&wanted| wanted == value)
+    }
+
     /// Refuses a length that no win or loss can have, since a search for one might go on for hours.
     pub(crate) fn check(&self, game: Game) -> Result<(), Failure> {
         let Some(plies) = self.plies.as_ref().filter(|it| it.start() == it.end()) else {
@@ -68,7 +72,7 @@ impl Wanted {
             (Value::Loss, "loss")
         };
         // Under renju a foul may end the game too.
-        if self.value != [impossible] || game.renju() {
+        if !self.asks_only_for(impossible) || game.renju() {
             return Ok(());
         }
         let parity = if is_odd { "an even" } else { "an odd" };

@@ -26,7 +26,7 @@ const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('�
 /// The signs that part words, as white space does. The last two are Chinese and Japanese commas.
 pub(crate) const SIGNS: [char; 4] = [',', ';', '，', '、'];
 /// What programs write in a list in the place of a word.
-const NO_WORD: [&str; 4] = ["null", "None", "nan", "NA"];
+const NO_WORD: [&str; 6] = ["null", "NULL", "None", "nan", "NaN", "NA"];
 
 fn is_separator(character: char) -> bool {
     character.is_whitespace() || SIGNS.contains(&character)
@@ -40,7 +40,7 @@ fn quotes_of(text: &str) -> Option<(char, char)> {
 /// Where the items of `("bella", "label")` or a JSON array start, perhaps behind `name =` or R's `c`, and
 /// the bracket that closes them. `None` if `text`, which `is_whole` or only a start, is not such a list.
 pub(crate) fn opening(text: &str, is_whole: bool) -> Option<(usize, char)> {
-    let (label, list) = text.split_at(text.find(['(', '[']).or_else(|| text.find('{'))?);
+    let (label, list) = text.split_at(text.find(['(', '[', '{'])?);
     let close = match &list[..1] {
         "(" => ')',
         "[" => ']',
@@ -57,11 +57,7 @@ pub(crate) fn opening(text: &str, is_whole: bool) -> Option<(usize, char)> {
     let is_bare_list = inner.is_some_and(|inner| {
         !inner.contains(close) && (inner.contains(',') || inner.trim().is_empty())
     });
-    let name = label
-        .strip_suffix('c')
-        .filter(|_| is_quoted)
-        .unwrap_or(label)
-        .trim_end();
+    let name = label.strip_suffix('c').unwrap_or(label).trim_end();
     let is_labelled = name.is_empty() || name.ends_with(['=', ':']) || name.ends_with("<-");
     (is_labelled && (is_quoted || is_bare_list)).then_some((label.len() + 1, close))
 }
@@ -77,7 +73,7 @@ pub(crate) struct Words<R> {
     is_whole: bool,
     close: Option<char>,
     is_closed: bool,
-    /// Whether the list's first word is in quotes.
+    /// Whether the list has words in quotes.
     is_quoted: bool,
     count: usize,
 }
@@ -99,7 +95,8 @@ impl<R: Read> Words<R> {
         if let Some((at, close)) = opening(&words.text, words.is_whole) {
             words.at = at;
             words.close = Some(close);
-            words.is_quoted = quotes_of(words.text[at..].trim_start()).is_some();
+            let items = words.text[at..].trim_start();
+            words.is_quoted = quotes_of(items).is_some() || items.contains('"');
         }
         Ok(words)
     }
@@ -208,14 +205,14 @@ impl<R: Read> Words<R> {
         (open, close): (char, char),
     ) -> Result<Option<Word<'a>>, ListError> {
         let body = &text[open.len_utf8()..];
-        let (inner, rest) = body.split_at(body.find([open, close, '\n']).unwrap_or(body.len()));
+        let (inner, rest) = body.split_at(quoted_length(body, (open, close)));
         let after = rest.strip_prefix(close);
         if after.unwrap_or(rest).is_empty() && !self.is_whole && text.len() < WINDOW {
             return Ok(None);
         }
         match after.filter(|after| after.chars().next().is_none_or(is_separator)) {
             Some(after) => Ok(Some(Word {
-                text: inner.into(),
+                text: inner.replace("\"\"", "\"").into(),
                 bytes_written: text.len() - after.len(),
             })),
             None => self.bare_word(text),
@@ -232,6 +229,21 @@ struct Word<'a> {
     text: Cow<'a, str>,
     /// What it takes in the list, with its quotes and escapes.
     bytes_written: usize,
+}
+
+/// How far a cell's quotes may reach. In CSV's a doubled one stands for itself. Single ones may be apostrophes,
+/// so they hold no more than a word.
+fn quoted_length(body: &str, (open, close): (char, char)) -> usize {
+    let is_single = matches!(open, '\'' | '‘');
+    let ends = |c| c == open || c == close || c == '\n' || is_single && is_separator(c);
+    let mut length = 0;
+    loop {
+        length += body[length..].find(ends).unwrap_or(body.len() - length);
+        if !body[length..].starts_with("\"\"") {
+            return length;
+        }
+        length += 2;
+    }
 }
 
 fn closing_quote(body: &str, quote: char) -> Option<usize> {

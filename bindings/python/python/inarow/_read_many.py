@@ -35,7 +35,9 @@ def read(game: Game, boards: object, request: Request) -> Batch:
         array = np.asarray(boards)
         if array.ndim == 1 or (array.ndim == 2 and _numbers_are_text(request)):
             return _read_items(game, array.tolist(), request)
-        if len(array) > 0 and _is_for_parser(array[0], request):
+        # Numbers are judged by one board's shape, and a text may follow any number of gaps.
+        sample = array[0] if len(array) > 0 and _arrays.is_numeric(array) else array
+        if len(array) > 0 and _is_for_parser(sample, request):
             # A table of one column is that column.
             items = array[:, 0] if array.shape[1:] == (1,) else array
             return _read_items(game, items.tolist(), request)

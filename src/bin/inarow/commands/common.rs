@@ -47,10 +47,10 @@ impl Args {
         }
         let text = self.words.join(" ");
         let path = self.file.as_deref().unwrap_or(Path::new(STDIN));
-        // In `bella,label` and `bella, label` the commas part the words.
+        // In `bella,label` and `bella; label` the signs part the words.
         let is_list = word_list::opening(&text, true).is_some()
             || self.words.split_last().is_some_and(|(last, others)| {
-                others.iter().all(|word| word.ends_with(','))
+                others.iter().all(|word| word.ends_with(SIGNS))
                     && (!others.is_empty() || last.trim_matches(SIGNS).contains(SIGNS))
             });
         let common = if is_list {

@@ -130,7 +130,7 @@ impl Args {
             wanted.plies.get_or_insert(3..=7);
         }
         // Every move keeps a loss.
-        if wanted.value != [Value::Loss] {
+        if !wanted.asks_only_for(Value::Loss) {
             wanted.keeps.get_or_insert(1..=1);
         }
         wanted

@@ -25,7 +25,7 @@ use crate::search::threats::win::Win;
 
 /// The most moves that one look-up tries, in all its orders together.
 const MOST_TRIES: u32 = 100_000;
-/// It looks at the clock after every so many.
+/// The tries between two looks at the clock.
 const TRIES_PER_CHECK: u32 = 500;
 /// It stops trying leaves once their searches have taken as many nodes as so many of the hardest may.
 const MOST_SEARCHES: u64 = 3;

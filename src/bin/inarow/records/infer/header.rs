@@ -1,8 +1,9 @@
 //! Tells the header, and any title above it, from the records.
 //!
 //! Only rows above the first record can be either. A row is a record if one of its cells is a
-//! position, or if it is made of numbers and marks. But a title may be a number too, so a row that is
-//! narrower than a *plain header* below it is no record. That is a row of names, one of them such as `moves`.
+//! position, or if it is made of numbers and marks. But a title may be a number too, so one that holds
+//! no position, and is narrower than a *plain header* below it, is no record.
+//! A plain header is a row of names, one of them such as `moves`.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
@@ -144,7 +145,12 @@ fn find(rows: &[Record<'_>], request: &Request<'_>) -> Option<usize> {
     let plain = plain_header(rows, request);
     let mut headers = Vec::new();
     for (at, row) in rows.iter().take(TOP_ROWS).enumerate() {
-        let is_title = |plain: usize| at < plain && row.filled_width() < rows[plain].filled_width();
+        let is_title = |plain: usize| {
+            let mut columns = 0..row.cells.len().min(MOST_CELLS_READ);
+            at < plain
+                && row.filled_width() < rows[plain].filled_width()
+                && !columns.any(|column| holds_position(&rows[at..], column, request.parser))
+        };
         let is_split = row.cells.len() > 1 || width == 1 || row.cells[0].is_quoted;
         // A header may be one name short, as R's is: see `columns_of`.
         let spans_table = is_split && row.flaw.is_none() && row.cells.len() + 1 >= filled_width;
@@ -291,10 +297,15 @@ fn look_of_row(rows: &[Record<'_>], parser: &Parser) -> Look {
         >= parser.game().cells().max(SMALLEST_BOARD)
         && (values > 0 || texts[0].is_empty());
     let is_position = |cell: &Named<'_>| holds_position(rows, cell.column, parser);
-    // A column of kinds may say `board` in every row, beside the board itself.
-    let is_kind = |cell: &Named<'_>| Role::of(cell.name) >= Role::Moves && recurs(cell, rows);
+    // A record's own cell may say `board`, beside the board itself.
+    let heads_positions = |cell: &Named<'_>| {
+        Role::of(cell.name) >= Role::Moves && holds_position(&rows[1..], cell.column, parser)
+    };
     let first_cells = || filled.iter().take(MOST_CELLS_READ);
-    if clearest >= Role::Moves && first_cells().any(is_kind) && first_cells().any(is_position) {
+    if clearest >= Role::Moves
+        && first_cells().any(is_position)
+        && !filled.iter().any(heads_positions)
+    {
         Look::Record
     } else if clearest >= Role::Moves
         || numbers_columns(&filled, rows, parser)
