@@ -10,7 +10,7 @@ use super::form::Form;
 use super::moves::Style;
 use super::parser::Parser;
 use crate::game::{Bits, Board, Game, Geometry, Position, with_width};
-use crate::runtime::{CpuPath, Limits};
+use crate::runtime::Limits;
 
 /// What a byte means, as one bit: A's stone, B's stone, then a bit for each kind of blank. A board
 /// may have one kind of blank; any other byte sets two of those bits.
@@ -61,13 +61,7 @@ impl Compact {
     fn of_columns(leftmost: u8, game: Game) -> Self {
         let read: Arc<Read> = with_width!(game, N => {
             let geometry = Geometry::<N>::new(game);
-            let path = CpuPath::best();
-            Arc::new(move |text: &[u8], _: &Limits| {
-                path.run(
-                    #[inline(always)]
-                    || drops(text, leftmost, &geometry),
-                )
-            })
+            Arc::new(move |text: &[u8], _: &Limits| drops(text, leftmost, &geometry))
         });
         Self {
             read,
@@ -153,7 +147,6 @@ fn stones<const N: usize>(text: &[u8], meanings: &[Meaning; 256], game: Game) ->
 }
 
 /// The position after a run of digits, each a column.
-#[inline(always)]
 fn drops<const N: usize>(text: &[u8], leftmost: u8, geometry: &Geometry<N>) -> Option<Position> {
     let game = geometry.game;
     // For each column, the first cell of the row that its top stone is in.
@@ -169,9 +162,8 @@ fn drops<const N: usize>(text: &[u8], leftmost: u8, geometry: &Geometry<N>) -> O
         latest = Some(*top + col);
         [last, other] = [other.with(*top + col), last];
     }
-    let latest = latest?;
     // Lines only grow, so one test for each player finds any move after the end.
-    if geometry.has_line(other) {
+    if geometry.has_line(other) || geometry.has_line(last.without(latest?)) {
         return None;
     }
     let stones = if text.len() % 2 == 1 {
@@ -179,7 +171,5 @@ fn drops<const N: usize>(text: &[u8], leftmost: u8, geometry: &Geometry<N>) -> O
     } else {
         [other, last]
     };
-    let position = Position::from_board_unchecked(geometry, Board(stones));
-    let had_ended = position.outcome().is_some() && geometry.has_line(last.without(latest));
-    (!had_ended).then_some(position)
+    Some(Position::from_board_unchecked(geometry, Board(stones)))
 }

@@ -107,7 +107,6 @@ impl Position {
     }
 
     /// Wraps a board that an engine reached by legal moves.
-    #[inline(always)]
     pub(crate) fn from_board_unchecked<const N: usize>(
         geometry: &Geometry<N>,
         board: Board<N>,
