@@ -286,6 +286,30 @@ fn the_built_in_book_is_as_this_release_writes_it() {
 }
 
 #[test]
+fn connect_four_s_books_agree_with_each_other_and_from_ply_to_ply() {
+    let shallow = Book::from_bytes(include_bytes!("../books/connect4-shallow.book")).unwrap();
+    let solver = Solver::new(Limits::default().with_threads(1));
+    let eleven_moves = Position::parse(Game::CONNECT4, "44444322226").unwrap();
+    assert!(
+        Book::built_in(Game::CONNECT4).unwrap().holds(&eleven_moves)
+            && !shallow.holds(&eleven_moves)
+    );
+    for (position, known) in shallow.iter().step_by(50) {
+        assert_eq!(solver.evaluate(&position), known, "{position}");
+        let child = position.children().next().map(|(_, child)| child);
+        let unfinished = child.filter(|child| child.outcome().is_none());
+        for parent in [position].into_iter().chain(unfinished) {
+            let whole = solver.evaluate(&parent);
+            let keeps = |(_, child): (_, Position)| {
+                let after = solver.evaluate(&child);
+                (after.value, after.plies.map(|plies| plies + 1)) == (whole.value, whole.plies)
+            };
+            assert!(parent.children().any(keeps), "{parent}");
+        }
+    }
+}
+
+#[test]
 fn connect_four_s_values_by_ply_are_the_published_ones() {
     let solver = Solver::default();
     let root = Position::new(Game::CONNECT4);

@@ -198,11 +198,12 @@ fn agrees(position: &Position, result: PackedResult, children: &[Evaluation]) ->
 mod tests {
     use super::*;
 
-    /// The built-in book, written plainly in format 1, has the length and the checksum of the file
+    /// The shallow book, written plainly in format 1, has the length and the checksum of the file
     /// that was released in that format.
     #[test]
-    fn the_released_book_of_connect_four_opens_and_is_the_built_in_one() {
-        let book = Book::built_in(Game::CONNECT4).unwrap();
+    fn the_released_book_of_connect_four_opens_and_is_the_shallow_one() {
+        let file = include_bytes!("../../../books/connect4-shallow.book");
+        let book = Book::from_bytes(file).unwrap();
         let header = Header {
             game: book.game,
             entries: book.table.len(),
@@ -215,7 +216,7 @@ mod tests {
             previous = key;
         }
         assert_eq!((file.len(), crc32fast::hash(&file)), (671_662, 0x3DB1_5361));
-        assert_eq!(Book::from_bytes(&file).as_ref(), Ok(&*book));
+        assert_eq!(Book::from_bytes(&file).as_ref(), Ok(&book));
 
         // The last byte is the result of a deepest position, which has no moves to check it by.
         let last = file.len() - 1;
