@@ -78,7 +78,7 @@ impl Reading {
     }
 
     /// Reads one more move, which must be legal in `position`. A cell's name is always understood, and
-    /// so are a pair in brackets and, under gravity, a column's letter.
+    /// under gravity a column's letter.
     ///
     /// # Errors
     /// If the text is not one legal move.
@@ -102,12 +102,7 @@ impl Reading {
                 };
                 let list = MoveList::new(text, game, Some(asked))?;
                 let is_name = list.styles() == [Style::Names] || asked == Style::Sgf;
-                let is_pair = list.styles() == [Style::Pairs] && !asked.has_pairs();
-                let style = match asked {
-                    _ if is_pair => Style::Pairs,
-                    _ if is_name => Style::Names,
-                    _ => asked,
-                };
+                let style = if is_name { Style::Names } else { asked };
                 (style, list.moves(position, style)?)
             }
         };

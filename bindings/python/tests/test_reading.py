@@ -267,10 +267,9 @@ def test_a_frames_rows_are_its_games():
     assert CONNECT4.array(frame, "actions") == [[3, 3, 4], [0, 1, 0]]
 
 
-def test_one_move_may_be_a_letter_or_a_pair():
+def test_one_move_may_be_a_columns_letter():
     empty = CONNECT4.position()
-    assert empty.play("d") == empty.play("[5,3]") == empty.play(3)
-    assert TICTACTOE.position().play("[1,1]").board == ".../.X./..."
+    assert empty.play("d") == empty.play(3)
 
 
 def test_a_proof_does_not_replace_its_checkpoint(tmp_path):

@@ -58,7 +58,7 @@ impl Style {
     }
 
     /// Whether a move is two numbers.
-    pub(in crate::notation) fn has_pairs(self) -> bool {
+    pub(super) fn has_pairs(self) -> bool {
         matches!(
             self,
             Self::Pairs | Self::Pairs1 | Self::Centre | Self::Psq | Self::Rec
