@@ -228,6 +228,7 @@ fn every_path_size_and_rule_agrees_from_positions_moves_and_cells() {
         (3, 3, 2),
         (2, 4, 2),
         (4, 7, 4),
+        (5, 5, 4),
         (5, 6, 4),
         (7, 8, 5),
         (7, 9, 4),
@@ -323,6 +324,37 @@ fn every_path_size_and_rule_agrees_from_positions_moves_and_cells() {
                     .unwrap();
                 assert!(found == expected[..boards], "{game} {path}");
             }
+        }
+    }
+}
+
+#[test]
+fn a_number_that_is_no_cell_spoils_its_own_board_and_no_other() {
+    use inarow::{BoardStatus, CellReader};
+
+    for (rows, cols, k) in [(3, 3, 3), (5, 5, 4), (15, 15, 5)] {
+        let game = Game::new(rows, cols, k).unwrap();
+        // Enough boards for the table of 3×3, each with one stone of A's and one other number.
+        let numbers = || (i8::MIN..=i8::MAX).cycle().take(17_003);
+        let mut cells = Vec::new();
+        for (at, number) in numbers().enumerate() {
+            let mut board = vec![0; game.cells()];
+            board[at % game.cells()] = number;
+            board[(at + 1) % game.cells()] = 1;
+            cells.extend(board);
+        }
+        let status = |number| match number {
+            0 | 2 | -1 => BoardStatus::Winnable,
+            _ => BoardStatus::Illegal,
+        };
+        let expected: Vec<_> = numbers().map(status).collect();
+        for path in CpuPath::available() {
+            let mut found = vec![BoardStatus::Unknown; expected.len()];
+            let reader = CellReader::new(game).with_cpu_path(path).unwrap();
+            reader
+                .statuses(&cells, &mut found, &Limits::default())
+                .unwrap();
+            assert!(found == expected, "{game} {path}");
         }
     }
 }

@@ -3,9 +3,7 @@
 use std::sync::OnceLock;
 
 use super::BatchError;
-use super::kernel::{
-    BLOCK, BitStreams, BlockStones, LineKernel, SlicedBoards, cell_codes, code, revise,
-};
+use super::kernel::{BLOCK, CellSlicer, LineKernel, cell_codes, code, revise};
 use super::rules::Shortcuts;
 use crate::game::{
     Bits, Board, BoardError, Game, Geometry, Position, Status, continuation, with_width,
@@ -138,71 +136,23 @@ impl CellReader {
         };
         let needs_search =
             |status| (status == BoardStatus::Unknown) | (status == doubted) | !trusts_kernel;
-        let mut streams = BitStreams::new(BLOCK * size);
-        let mut boards = SlicedBoards::new(self.game);
-        let mut stones = BlockStones([[0; BLOCK]; 2]);
-        for (cells, out) in cells.chunks(BLOCK * size).zip(out.chunks_mut(BLOCK)) {
-            streams.fill(cells, self.path);
-            let board = |at| streams.board(at * size, geometry.full);
-            let has_illegal = self.path.run(
-                #[inline(always)]
-                || {
-                    let mut has_illegal = false;
-                    if N == 1 {
-                        streams.read_block(size, &mut stones);
-                        boards.set_block(&stones, self.path);
-                        for (&a, &b) in stones.0[0].iter().zip(&stones.0[1]) {
-                            has_illegal |= has_wrong_numbers(Board([Bits([a]), Bits([b])]));
-                        }
-                        return has_illegal;
-                    }
-                    boards.clear();
-                    for at in 0..out.len() {
-                        let board = board(at);
-                        has_illegal |= has_wrong_numbers(board);
-                        boards.push(board, board.0[0].len() + board.0[1].len(), self.path);
-                    }
-                    has_illegal
-                },
-            );
-            self.lines.label(&boards, out, self.path);
-            if has_illegal {
-                self.mark_wrong_numbers(&streams, geometry.full, out);
-            }
+        let mut slicer = CellSlicer::new(self.game);
+        for (block, out) in out.chunks_mut(BLOCK).enumerate() {
+            let cells = &cells[block * BLOCK * size..];
+            self.lines
+                .label(slicer.slice(cells, self.path), out, self.path);
+            slicer.mark_wrong_numbers(out);
             revise(out, needs_search, |at, status| {
                 if *status != BoardStatus::Illegal {
-                    *status = checked(&geometry, board(at), budget);
+                    *status = checked(
+                        &geometry,
+                        Board::of_numbers(&cells[at * size..][..size]),
+                        budget,
+                    );
                 }
             });
         }
     }
-
-    fn mark_wrong_numbers<const N: usize>(
-        &self,
-        streams: &BitStreams,
-        full: Bits<N>,
-        out: &mut [BoardStatus],
-    ) {
-        self.path.run(
-            #[inline(always)]
-            || {
-                for (at, status) in out.iter_mut().enumerate() {
-                    let is_wrong = has_wrong_numbers(streams.board(at * self.game.cells(), full));
-                    *status = if is_wrong {
-                        BoardStatus::Illegal
-                    } else {
-                        *status
-                    };
-                }
-            },
-        );
-    }
-}
-
-/// Whether some cell is no cell, or the players cannot have taken turns.
-#[inline(always)]
-fn has_wrong_numbers<const N: usize>(Board([a, b]): Board<N>) -> bool {
-    a.intersects(b) | (a.len().wrapping_sub(b.len()) > 1)
 }
 
 /// The status of one board, with every check.

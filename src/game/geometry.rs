@@ -204,6 +204,22 @@ impl<const N: usize> Geometry<N> {
         !starts.is_empty()
     }
 
+    /// [`Self::has_line`] for each of `sets`, in one pass.
+    #[inline(always)]
+    pub(crate) fn have_lines<const SETS: usize>(&self, sets: [Bits<N>; SETS]) -> [bool; SETS] {
+        let mut starts = [Bits::EMPTY; SETS];
+        for direction in self.directions() {
+            let mut runs = sets;
+            for &shift in direction.shifts() {
+                runs = runs.map(|run| run & run >> usize::from(shift % 64));
+            }
+            for (starts, run) in starts.iter_mut().zip(runs) {
+                *starts |= run & direction.starts;
+            }
+        }
+        starts.map(|starts| !starts.is_empty())
+    }
+
     /// The lines within `room` that none of `own` makes too long.
     #[inline]
     pub(crate) fn lines_for(&self, own: Bits<N>, room: Bits<N>) -> impl Iterator<Item = Bits<N>> {

@@ -3,8 +3,6 @@
 
 use std::sync::Arc;
 
-use bytemuck::cast_slice_mut;
-
 use super::board::{Alphabet, Symbol};
 use super::form::Form;
 use super::moves::Style;
@@ -19,6 +17,9 @@ type Meaning = u16;
 const OTHER: Meaning = 0b1100;
 /// The blanks that may not be mixed with others, after the bit for those that may.
 const DOUBTFUL: &str = "0ben";
+
+/// For each byte, the cells of the column that it names, if any.
+type Columns<const N: usize> = [Bits<N>; 256];
 
 type Read = dyn Fn(&[u8], &Limits) -> Option<Position> + Send + Sync;
 
@@ -61,7 +62,12 @@ impl Compact {
     fn of_columns(leftmost: u8, game: Game) -> Self {
         let read: Arc<Read> = with_width!(game, N => {
             let geometry = Geometry::<N>::new(game);
-            Arc::new(move |text: &[u8], _: &Limits| drops(text, leftmost, &geometry))
+            let mut columns = vec![Bits::EMPTY; 256];
+            for cell in geometry.full {
+                columns[usize::from(leftmost) + cell % game.cols()] |= Bits::single(cell);
+            }
+            let columns: Box<Columns<N>> = columns.try_into().expect("there is one for each byte");
+            Arc::new(move |text: &[u8], _: &Limits| drops(text, &columns, &geometry))
         });
         Self {
             read,
@@ -126,44 +132,33 @@ fn meanings(alphabet: Alphabet, parser: &Parser) -> [Meaning; 256] {
 
 /// The stones, not yet validated, of a board with or without slashes between its rows.
 fn stones<const N: usize>(text: &[u8], meanings: &[Meaning; 256], game: Game) -> Option<Board<N>> {
-    // A byte for each cell. The product gathers the low bits of eight bytes in its top byte.
-    let gather =
-        |word: u64| (word & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    let mut cells = [[0_u64; 8]; N];
-    let mut board = Board::<N>::default();
-    let words: &mut [u64] = &mut cells.as_flattened_mut()[..game.cells().div_ceil(8)];
-    let is_board = spell(
-        text,
-        meanings,
-        game.cols(),
-        &mut cast_slice_mut(words)[..game.cells()],
-    );
-    for (at, &word) in words.iter().enumerate() {
-        for (player, stones) in board.0.iter_mut().enumerate() {
-            stones.0[at / 8] |= gather(u64::from_le(word) >> player) << (at % 8 * 8);
-        }
-    }
-    is_board.then_some(board)
+    let mut cells = [[0; 64]; N];
+    let cells = &mut cells.as_flattened_mut()[..game.cells()];
+    spell(text, meanings, game.cols(), cells).then(|| Board::of_numbers(cells))
 }
 
 /// The position after a run of digits, each a column.
-fn drops<const N: usize>(text: &[u8], leftmost: u8, geometry: &Geometry<N>) -> Option<Position> {
+fn drops<const N: usize>(
+    text: &[u8],
+    columns: &Columns<N>,
+    geometry: &Geometry<N>,
+) -> Option<Position> {
     let game = geometry.game;
-    // For each column, the first cell of the row that its top stone is in.
-    let mut tops = [game.cells(); 10];
-    let tops = &mut tops[..game.cols()];
-    let mut last = Bits::<N>::EMPTY;
+    let mut playable = geometry.playable(Bits::EMPTY);
+    let mut last = Bits::EMPTY;
     let mut other = Bits::EMPTY;
-    let mut latest = None;
-    for digit in text {
-        let col = usize::from(digit.wrapping_sub(leftmost));
-        let top = tops.get_mut(col)?;
-        *top = top.checked_sub(game.cols())?;
-        latest = Some(*top + col);
-        [last, other] = [other.with(*top + col), last];
+    let mut latest = Bits::EMPTY;
+    for &digit in text {
+        latest = playable & columns[usize::from(digit)];
+        if latest.is_empty() {
+            return None;
+        }
+        playable ^= latest | latest >> game.cols();
+        [last, other] = [other | latest, last];
     }
     // Lines only grow, so one test for each player finds any move after the end.
-    if geometry.has_line(other) || geometry.has_line(last.without(latest?)) {
+    let [other_has_line, had_line, has_line] = geometry.have_lines([other, last ^ latest, last]);
+    if text.is_empty() || other_has_line || had_line {
         return None;
     }
     let stones = if text.len() % 2 == 1 {
@@ -171,5 +166,10 @@ fn drops<const N: usize>(text: &[u8], leftmost: u8, geometry: &Geometry<N>) -> O
     } else {
         [other, last]
     };
-    Some(Position::from_board_unchecked(geometry, Board(stones)))
+    Some(Position::after_plies(
+        game,
+        Board(stones),
+        text.len(),
+        has_line,
+    ))
 }

@@ -1,105 +1,195 @@
 //! Dead draws without gravity, for a block of positions at once. A position is winnable if a player has
 //! moves enough to fill an open line, as in [`Board::has_fillable_line`](crate::game::Board::has_fillable_line).
+//!
+//! While each player has k moves left, any open line will do. After that, the fewer moves a player has,
+//! the more stones a line must have already.
 
-use super::lines::LineKernel;
+use super::lines::{BlockFindings, LineKernel, LinePair};
 use super::slice::Slice;
 use super::sliced_boards::BlockSlices;
 use crate::game::Game;
 use crate::runtime::Cpu;
 
+/// So many pairs are tested, or counted, between two looks at whether every position is settled.
+const TESTS_AT_A_TIME: usize = 4;
+const COUNTS_AT_A_TIME: usize = 16;
+
+/// What counting the stones of every line shows.
+pub(super) struct Counted<C> {
+    /// Where the last mover has a run of k.
+    pub(super) runs: Slice<C>,
+    pub(super) fillable: Slice<C>,
+}
+
+/// One player of a block. `MOST` is at least k.
+struct Filler<'a, C, const MOST: usize> {
+    own: &'a [Slice<C>],
+    opponents: &'a [Slice<C>],
+    /// Item n says where the player has moves enough to fill a line that has n stones.
+    can_fill_from: [Slice<C>; MOST],
+}
+
+impl<C: Cpu> BlockSlices<'_, C> {
+    /// Whether a player has fewer than k moves left in some position.
+    #[inline(always)]
+    pub(super) fn has_late_position(&self, k: usize) -> bool {
+        !self.empty_at_most(2 * k - 1).is_none()
+    }
+}
+
 impl LineKernel {
-    /// Adds the positions with a line that can be filled to those that are `known` to be no dead draw.
+    /// Finds the winnable positions of a block that has no late one. On a large board a few lines do.
     #[inline(never)]
-    pub(super) fn add_fillable<C: Cpu>(
+    pub(super) fn find_open_lines<C: Cpu>(
         &self,
         block: &BlockSlices<'_, C>,
-        known: &mut Slice<C>,
+        findings: &mut BlockFindings<C>,
         cpu: C,
     ) {
+        let k = self.game.k();
+        let BlockSlices { last, other, .. } = *block;
         cpu.run(
             #[inline(always)]
-            || match self.game.k() {
-                3 => self.add_fillable_of::<C, 3>(block, known, 3),
-                4 => self.add_fillable_of::<C, 4>(block, known, 4),
-                5 => self.add_fillable_of::<C, 5>(block, known, 5),
-                k => self.add_fillable_of::<C, { Game::MAX_SIDE }>(block, known, k),
+            || {
+                let mut settled = findings.is_over();
+                for pairs in self.scattered_pairs.chunks(TESTS_AT_A_TIME) {
+                    for pair in pairs {
+                        settled |=
+                            !(pair.closed_to(last, other, k) & pair.closed_to(other, last, k));
+                    }
+                    if settled.is_all() {
+                        break;
+                    }
+                }
+                findings.winnable = settled;
             },
         );
     }
 
-    /// `MOST` is the length of the counters. It is at least k, unless the board has no lines.
-    #[inline(always)]
-    fn add_fillable_of<C: Cpu, const MOST: usize>(
-        &self,
-        block: &BlockSlices<'_, C>,
-        known: &mut Slice<C>,
-        k: usize,
-    ) {
-        // With 2k empty cells, each player has k moves left.
-        if (block.empty_at_most(2 * k - 1) & !*known).is_none() {
-            self.add_open_lines(block, known, k);
-        } else if !self.lines.is_empty() {
-            self.add_by_counting::<C, MOST>(block, known, k);
-        }
+    /// For any block.
+    #[inline(never)]
+    pub(super) fn count_stones<C: Cpu>(&self, block: &BlockSlices<'_, C>, cpu: C) -> Counted<C> {
+        cpu.run(
+            #[inline(always)]
+            || match self.game.k() {
+                3 => self.count_short_lines::<C, 3>(block),
+                4 => self.count_short_lines::<C, 4>(block),
+                5 => self.count_short_lines::<C, 5>(block),
+                // A line that is longer still fits on no board, so none will be counted.
+                k => self.count_long_lines(block, k.min(Game::MAX_SIDE)),
+            },
+        )
     }
 
-    /// Where both players have k moves left, any open line will do. That soon settles a large board.
+    /// On a small board every pair has to be counted, and that finds the runs too.
     #[inline(always)]
-    fn add_open_lines<C: Cpu>(&self, block: &BlockSlices<'_, C>, known: &mut Slice<C>, k: usize) {
-        let BlockSlices { last, other, .. } = *block;
-        for lines in self.lines.chunks(8) {
-            for line in lines {
-                let closed_to_last = line.touched_by(other, k) | line.spoilt_by(last);
-                let closed_to_other = line.touched_by(last, k) | line.spoilt_by(other);
-                *known |= !(closed_to_last & closed_to_other);
-            }
-            if known.is_all() {
+    fn count_short_lines<C: Cpu, const K: usize>(&self, block: &BlockSlices<'_, C>) -> Counted<C> {
+        let [last, other] = Filler::<C, K>::both(block, K);
+        let mut runs = Slice::NONE;
+        let mut fillable = Slice::NONE;
+        let mut more_than = [Slice::NONE; K];
+        for pairs in self.scattered_pairs.chunks(COUNTS_AT_A_TIME) {
+            if (fillable | block.empty_at_most(0)).is_all() {
+                runs = self.runs(block.last, K);
                 break;
             }
+            for pair in pairs {
+                count(&mut more_than, pair, last.own);
+                runs |= more_than[K - 1];
+                fillable |= last.has_moves_for(&more_than) & last.has_open(pair, K);
+                count(&mut more_than, pair, other.own);
+                fillable |= other.has_moves_for(&more_than) & other.has_open(pair, K);
+            }
         }
+        Counted { runs, fillable }
     }
 
+    /// A count takes about k² steps, so a pair is counted only if that could settle a position.
     #[inline(always)]
-    fn add_by_counting<C: Cpu, const MOST: usize>(
-        &self,
-        block: &BlockSlices<'_, C>,
-        known: &mut Slice<C>,
-        k: usize,
-    ) {
-        let BlockSlices { last, other, .. } = *block;
-        let other = &other[..last.len()];
-        // Item n says where the last mover, and the other player, have no more than n moves left.
-        let mut last_has_at_most = [Slice::NONE; MOST];
-        let mut other_has_at_most = [Slice::NONE; MOST];
-        for moves in 0..k {
-            last_has_at_most[moves] = block.empty_at_most(2 * moves + 1);
-            other_has_at_most[moves] = block.empty_at_most(2 * moves);
-        }
-        for lines in self.lines.chunks(8) {
-            for line in lines {
-                let mut last_cannot = line.spoilt_by(last);
-                let mut other_cannot = line.spoilt_by(other);
-                // A counter in unary: item n says where the line has more than n empty cells.
-                let mut more_gaps_than = [Slice::NONE; MOST];
-                for along in 0..k {
-                    let cell = line.start + along * line.step;
-                    let is_empty = !(last[cell] | other[cell]);
-                    for gaps in (1..along + 1).rev() {
-                        more_gaps_than[gaps] |= more_gaps_than[gaps - 1] & is_empty;
-                    }
-                    more_gaps_than[0] |= is_empty;
-                    last_cannot |= other[cell];
-                    other_cannot |= last[cell];
+    fn count_long_lines<C: Cpu>(&self, block: &BlockSlices<'_, C>, k: usize) -> Counted<C> {
+        let mut fillable = Slice::NONE;
+        let more_than = &mut [Slice::NONE; Game::MAX_SIDE][..k];
+        for player in &Filler::<C, { Game::MAX_SIDE }>::both(block, k) {
+            for pair in &self.scattered_pairs {
+                let is_open = player.has_open(pair, k);
+                if !(is_open & !fillable).is_none() {
+                    count(more_than, pair, player.own);
+                    fillable |= player.has_moves_for(more_than) & is_open;
                 }
-                for gaps in 0..k {
-                    last_cannot |= more_gaps_than[gaps] & last_has_at_most[gaps];
-                    other_cannot |= more_gaps_than[gaps] & other_has_at_most[gaps];
-                }
-                *known |= !(last_cannot & other_cannot);
-            }
-            if known.is_all() {
-                break;
             }
         }
+        let runs = self.runs(block.last, k);
+        Counted { runs, fillable }
+    }
+}
+
+/// Counts in unary: item n of k comes to say where a line of `pair` has more than n of `stones`.
+#[inline(always)]
+fn count<C: Cpu>(more_than: &mut [Slice<C>], pair: &LinePair, stones: &[Slice<C>]) {
+    let [start, end] = pair.ends();
+    more_than[0] = stones[start] | stones[end];
+    for along in 1..more_than.len() {
+        let stone = stones[pair.line.cell(along)];
+        more_than[along] = more_than[along - 1] & stone;
+        for n in (1..along).rev() {
+            more_than[n] |= more_than[n - 1] & stone;
+        }
+        more_than[0] |= stone;
+    }
+}
+
+impl<'a, C: Cpu, const MOST: usize> Filler<'a, C, MOST> {
+    /// The last mover, and the other player.
+    #[inline(always)]
+    fn both(block: &BlockSlices<'a, C>, k: usize) -> [Self; 2] {
+        // Of one length, the two need only one check of bounds.
+        let others = &block.other[..block.last.len()];
+        let mut last = Self {
+            own: block.last,
+            opponents: others,
+            can_fill_from: [Slice::NONE; MOST],
+        };
+        let mut other = Self {
+            own: others,
+            opponents: block.last,
+            can_fill_from: [Slice::NONE; MOST],
+        };
+        for stones in 0..k {
+            // The other player moves first, and so gets an odd cell.
+            let gaps = k - stones;
+            last.can_fill_from[stones] = !block.empty_at_most(2 * gaps - 1);
+            other.can_fill_from[stones] = !block.empty_at_most(2 * gaps - 2);
+        }
+        [last, other]
+    }
+
+    /// Where the player has moves enough for a line with this [`count`] of their stones.
+    #[inline(always)]
+    fn has_moves_for(&self, more_than: &[Slice<C>]) -> Slice<C> {
+        let most = more_than.len() - 1;
+        let mut has_moves = self.can_fill_from[most];
+        for (&has_more, &can_fill) in more_than[..most].iter().zip(&self.can_fill_from) {
+            has_moves &= has_more | can_fill;
+        }
+        has_moves
+    }
+
+    /// Where a line of `pair` is open to the player. If one is, then so is the one with the most stones.
+    #[inline(always)]
+    fn has_open(&self, pair: &LinePair, k: usize) -> Slice<C> {
+        !pair.closed_to(self.own, self.opponents, k)
+    }
+}
+
+impl LinePair {
+    /// Where neither line is open to the player who has the `own` stones.
+    #[inline(always)]
+    fn closed_to<C: Cpu>(&self, own: &[Slice<C>], opponents: &[Slice<C>], k: usize) -> Slice<C> {
+        let [start, end] = self.ends();
+        let mut closed = opponents[start] & opponents[end];
+        for along in 1..k {
+            closed |= opponents[self.line.cell(along)];
+        }
+        closed | self.line.spoilt_by(own)
     }
 }

@@ -1,5 +1,6 @@
 //! Detection on any board: a line is an AND of k [slices](super::slice), for 512 positions at once.
 
+use super::fillable::Counted;
 use super::labels::{ByteLabel, Detail, LabelBytes, as_bytes};
 use super::slice::{Slice, Words};
 use super::sliced_boards::{BLOCK, BlockSlices, SlicedBoards};
@@ -9,10 +10,11 @@ use crate::runtime::{Cpu, CpuPath, Kernel};
 /// The cells `start + n × step` for n below k.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SlicedLine {
-    pub(super) start: usize,
-    pub(super) step: usize,
-    /// Under exact k, the cells just before and just after it, where the board has them.
-    flanks: [Option<usize>; 2],
+    start: u16,
+    step: u16,
+    /// Under exact k, the cells just before and just after it. Where the board has only one of them,
+    /// both are that one.
+    flanks: Option<[u16; 2]>,
 }
 
 /// A line and the next one along its direction, which share all their cells but two:
@@ -21,32 +23,36 @@ pub(super) struct SlicedLine {
 /// s m m m e     There is a run of four if m, m and m are all there, with s or e.
 /// ```
 #[derive(Clone, Copy, Debug)]
-struct LinePair {
-    start: u16,
-    step: u16,
-    /// The next line's last cell. For a line that has no partner it is `start` again.
+pub(super) struct LinePair {
+    /// The first of the two.
+    pub(super) line: SlicedLine,
+    /// The next line's last cell. For a line that has no partner it is its own start again.
     end: u16,
 }
 
 #[derive(Clone, Debug)]
 pub(in crate::detect) struct LineKernel {
     pub(super) game: Game,
-    /// In a scattered order, so that the first few cover the board.
     pub(super) lines: Vec<SlicedLine>,
     /// Every line is in one of these.
-    pairs: Vec<LinePair>,
+    pub(super) pairs: Vec<LinePair>,
+    /// The same, in an order in which the first few cover the board. Under exact k no line has a
+    /// partner here, since each has flanks of its own.
+    pub(super) scattered_pairs: Vec<LinePair>,
 }
 
 /// What has been found of a block's positions.
 pub(super) struct BlockFindings<C> {
     a_moved_last: Slice<C>,
-    pub(super) full: Slice<C>,
+    full: Slice<C>,
     /// The last mover has made a line.
     pub(super) won: Slice<C>,
     /// A pending game is winnable.
     pub(super) winnable: Slice<C>,
     /// No way to reach the board has been found, so it may be illegal.
-    pub(super) doubtful: Slice<C>,
+    pub(super) unexplained: Slice<C>,
+    /// The other player has a run of k, so it is illegal unless that is an overline.
+    other_has_run: Slice<C>,
 }
 
 impl LineKernel {
@@ -58,29 +64,37 @@ impl LineKernel {
             let step = direction.step;
             let mut unpaired = direction.starts;
             for start in direction.starts {
-                let mut flanks = direction.flanks(start, k).into_iter();
-                lines.push(SlicedLine {
-                    start,
-                    step,
-                    flanks: [flanks.next(), flanks.next()],
-                });
+                let flanks = direction.flanks(start, k).into_iter();
+                let flanks: Vec<_> = flanks.map(|cell| cell as u16).collect();
+                let line = SlicedLine {
+                    start: start as u16,
+                    step: step as u16,
+                    flanks: flanks.first().map(|&one| [one, flanks[flanks.len() - 1]]),
+                };
+                lines.push(line);
                 if !unpaired.contains(start) {
                     continue;
                 }
-                let mut end = start;
+                let mut pair = LinePair::alone(line);
                 if k > 1 && unpaired.contains(start + step) {
                     unpaired = unpaired.without(start + step);
-                    end += k * step;
+                    pair.end = line.cell(k) as u16;
                 }
-                pairs.push(LinePair {
-                    start: start as u16,
-                    step: step as u16,
-                    end: end as u16,
-                });
+                pairs.push(pair);
             }
         }
-        fastrand::Rng::with_seed(0).shuffle(&mut lines);
-        Self { game, lines, pairs }
+        let mut scattered_pairs = if game.exact() {
+            lines.iter().copied().map(LinePair::alone).collect()
+        } else {
+            pairs.clone()
+        };
+        fastrand::Rng::with_seed(0).shuffle(&mut scattered_pairs);
+        Self {
+            game,
+            lines,
+            pairs,
+            scattered_pairs,
+        }
     }
 
     /// Fills `out`, which has a place for each position. Dead draws are right only where
@@ -113,20 +127,33 @@ impl LineKernel {
         });
     }
 
+    /// Finds all that takes no search for an order of moves.
     #[inline(always)]
     fn examine<C: Cpu>(
         &self,
         block: &BlockSlices<'_, C>,
         detail: Detail,
         k: usize,
+        cpu: C,
     ) -> BlockFindings<C> {
-        let runs = self.runs(block.last, k);
+        let wants_fillable = detail != Detail::Outcome && !self.game.gravity();
+        let needs_counting = wants_fillable && block.has_late_position(k);
+        // Lending `block` itself would keep it in memory, and slow the loops.
+        let Counted { runs, fillable } = if needs_counting {
+            self.count_stones(&{ *block }, cpu)
+        } else {
+            Counted {
+                runs: self.runs(block.last, k),
+                fillable: Slice::ALL,
+            }
+        };
         let mut findings = BlockFindings {
             a_moved_last: block.a_moved_last(),
             full: block.empty_at_most(0),
             won: runs,
-            winnable: Slice::ALL,
-            doubtful: Slice::NONE,
+            winnable: fillable,
+            unexplained: runs,
+            other_has_run: Slice::NONE,
         };
         if self.game.exact() {
             findings.won = Slice::NONE;
@@ -134,8 +161,11 @@ impl LineKernel {
                 findings.won |= line.held_by(block.last, k) & !line.spoilt_by(block.last);
             }
         }
+        if wants_fillable && !needs_counting {
+            self.find_open_lines(&{ *block }, &mut findings, cpu);
+        }
         if detail == Detail::Unchecked {
-            findings.doubtful = runs | self.runs(block.other, k);
+            findings.other_has_run = self.runs(block.other, k);
         }
         findings
     }
@@ -145,12 +175,8 @@ impl LineKernel {
     pub(super) fn runs<C: Cpu>(&self, stones: &[Slice<C>], k: usize) -> Slice<C> {
         let mut runs = Slice::NONE;
         for pair in &self.pairs {
-            let start = usize::from(pair.start);
-            let mut run = stones[start] | stones[usize::from(pair.end)];
-            for along in 1..k {
-                run &= stones[start + along * usize::from(pair.step)];
-            }
-            runs |= run;
+            let [start, end] = pair.ends();
+            runs |= pair.shared_held_by(stones, k) & (stones[start] | stones[end]);
         }
         runs
     }
@@ -174,13 +200,12 @@ impl Kernel for Labelling<'_> {
         for (block, out) in blocks.zip(self.out.chunks_mut(BLOCK)) {
             // The usual lengths get their own code, with the loops along a line unrolled.
             let mut findings = match kernel.game.k() {
-                3 => kernel.examine(&block, labels.detail, 3),
-                4 => kernel.examine(&block, labels.detail, 4),
-                5 => kernel.examine(&block, labels.detail, 5),
-                k => kernel.examine(&block, labels.detail, k),
+                3 => kernel.examine(&block, labels.detail, 3, cpu),
+                4 => kernel.examine(&block, labels.detail, 4, cpu),
+                5 => kernel.examine(&block, labels.detail, 5, cpu),
+                k => kernel.examine(&block, labels.detail, k, cpu),
             };
             if labels.detail != Detail::Outcome {
-                // Lending `block` itself would keep it in memory, and slow the loops above.
                 kernel.try_orders(&{ block }, labels.detail, &mut findings, cpu);
             }
             findings.write(labels, out, cpu);
@@ -188,43 +213,65 @@ impl Kernel for Labelling<'_> {
     }
 }
 
-impl SlicedLine {
-    #[inline(always)]
-    pub(super) fn cells(&self, k: usize) -> impl Iterator<Item = usize> {
-        (0..k).map(|along| self.start + along * self.step)
+impl LinePair {
+    fn alone(line: SlicedLine) -> Self {
+        Self {
+            line,
+            end: line.start,
+        }
     }
 
-    /// Where every cell of the line has one of `stones`.
+    /// Where every cell that its lines share has one of `stones`.
     #[inline(always)]
-    pub(super) fn held_by<C: Cpu>(&self, stones: &[Slice<C>], k: usize) -> Slice<C> {
+    pub(super) fn shared_held_by<C: Cpu>(&self, stones: &[Slice<C>], k: usize) -> Slice<C> {
         let mut all = Slice::ALL;
-        for along in 0..k {
-            all &= stones[self.start + along * self.step];
+        // Once the furthest cell is known to be there, the others need no check of bounds.
+        assert!(self.line.cell(k - 1) < stones.len());
+        for along in 1..k {
+            all &= stones[self.line.cell(along)];
         }
         all
     }
 
-    /// Where some cell of the line has one of `stones`.
+    /// The cell that only the first line has, and the one that only the second has.
     #[inline(always)]
-    pub(super) fn touched_by<C: Cpu>(&self, stones: &[Slice<C>], k: usize) -> Slice<C> {
-        let mut any = Slice::NONE;
+    pub(super) fn ends(&self) -> [usize; 2] {
+        [self.line.start.into(), self.end.into()]
+    }
+}
+
+impl SlicedLine {
+    #[inline(always)]
+    pub(super) fn cell(&self, along: usize) -> usize {
+        usize::from(self.start) + along * usize::from(self.step)
+    }
+
+    /// Where every cell of the line has one of `stones`.
+    #[inline(always)]
+    fn held_by<C: Cpu>(&self, stones: &[Slice<C>], k: usize) -> Slice<C> {
+        let mut all = Slice::ALL;
         for along in 0..k {
-            any |= stones[self.start + along * self.step];
+            all &= stones[self.cell(along)];
         }
-        any
+        all
     }
 
     /// Where one of `own` stones would make the line too long.
     #[inline(always)]
     pub(super) fn spoilt_by<C: Cpu>(&self, own: &[Slice<C>]) -> Slice<C> {
         match self.flanks {
-            [Some(one), other] => own[one] | own[other.unwrap_or(one)],
-            [None, _] => Slice::NONE,
+            Some([before, after]) => own[usize::from(before)] | own[usize::from(after)],
+            None => Slice::NONE,
         }
     }
 }
 
 impl<C: Cpu> BlockFindings<C> {
+    #[inline(always)]
+    pub(super) fn is_over(&self) -> Slice<C> {
+        self.won | self.full
+    }
+
     /// Spreads the findings over a byte for each position.
     ///
     /// Inlined, this would have the compiler carry the slices as single bytes through the loops
@@ -247,12 +294,12 @@ impl<C: Cpu> BlockFindings<C> {
     #[inline(always)]
     fn write_as<const BITS: usize>(&self, labels: LabelBytes, out: &mut [u8]) {
         let bits = self.label_bits::<BITS>(labels);
-        let (runs, rest) = out.as_chunks_mut();
-        for (run, out) in runs.iter_mut().enumerate() {
-            *out = Slice::to_bytes(&bits, run);
-        }
-        if !rest.is_empty() {
-            rest.copy_from_slice(&Slice::to_bytes(&bits, runs.len())[..rest.len()]);
+        if let Some(whole_block) = out.first_chunk_mut() {
+            Slice::spread(&bits, whole_block);
+        } else {
+            let mut whole_block = [0; BLOCK];
+            Slice::spread(&bits, &mut whole_block);
+            out.copy_from_slice(&whole_block[..out.len()]);
         }
     }
 
@@ -269,7 +316,11 @@ impl<C: Cpu> BlockFindings<C> {
         set_label(&mut bits, self.won & self.a_moved_last, labels.line_of_a);
         set_label(&mut bits, self.won & !self.a_moved_last, labels.line_of_b);
         if labels.detail == Detail::Unchecked {
-            set_label(&mut bits, self.doubtful, labels.unknown);
+            set_label(
+                &mut bits,
+                self.unexplained | self.other_has_run,
+                labels.unknown,
+            );
         }
         bits
     }

@@ -12,6 +12,8 @@
 
 mod bytes;
 mod cells;
+mod codes;
+mod counts;
 mod fillable;
 mod group_lines;
 mod labels;
@@ -25,18 +27,19 @@ mod sliced_boards;
 mod small_boards;
 mod transpose;
 
-pub(super) use self::cells::{BitStreams, cell_codes, code};
+pub(super) use self::cells::CellSlicer;
+pub(super) use self::codes::{cell_codes, code};
 pub(super) use self::group_lines::GroupLines;
 pub(super) use self::labels::ByteLabel;
 pub(super) use self::lines::LineKernel;
 #[cfg(target_arch = "x86_64")]
 pub(super) use self::lists::ListReader;
-pub(super) use self::sliced_boards::{BLOCK, BlockStones, SlicedBoards};
+pub(super) use self::sliced_boards::{BLOCK, SlicedBoards};
 use self::small_boards::SmallBoards;
 use crate::game::{Bits, Board, Game, MAX_WORDS, Status};
 use crate::runtime::{CpuPath, Portable};
 
-/// The lists of moves that are read together, one to a lane.
+/// The boards, or lists of moves, that are read together, one to a lane.
 pub(super) const GROUP: usize = 64;
 
 /// A group of boards, each player's stones on which fit in a `T`.

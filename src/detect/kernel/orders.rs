@@ -26,6 +26,21 @@ fn blank<C: Cpu>(slices: &mut Slices<C>, count: usize) -> &mut [Slice<C>] {
     slices
 }
 
+/// For each cell, where the loss of its stone would leave no run in one [`LinePair`](super::lines::LinePair)
+/// that has a run, and where in two.
+struct Spoilers<'a, C> {
+    of_one: &'a mut [Slice<C>],
+    of_two: &'a mut [Slice<C>],
+}
+
+impl<C: Cpu> Spoilers<'_, C> {
+    #[inline(always)]
+    fn add(&mut self, cell: usize, positions: Slice<C>) {
+        self.of_two[cell] |= self.of_one[cell] & positions;
+        self.of_one[cell] |= positions;
+    }
+}
+
 /// Boards that are being taken down.
 struct Columns<'a, C> {
     cols: usize,
@@ -59,32 +74,29 @@ impl LineKernel {
         cpu: C,
     ) {
         let has_gravity = self.game.gravity();
-        findings.winnable = findings.won | findings.full;
         if has_gravity {
-            findings.winnable = self.fills_with_a_line(block, findings.winnable, cpu);
-        } else {
-            self.add_fillable(block, &mut findings.winnable, cpu);
+            self.fill_in_turn(block, findings, cpu);
         }
         if detail == Detail::Unchecked && (has_gravity || self.game.cells() <= SHORT_GAME) {
-            findings.doubtful = !self.reached(block, findings, cpu);
+            self.take_back(block, findings, cpu);
         }
     }
 
-    /// Where the board is seen to be legal, if it has the right numbers of stones.
+    /// Leaves no doubt where moves can be taken back to reach the board, if it has the right numbers of stones.
     #[inline(never)]
-    fn reached<C: Cpu>(
+    fn take_back<C: Cpu>(
         &self,
         block: &BlockSlices<'_, C>,
-        findings: &BlockFindings<C>,
+        findings: &mut BlockFindings<C>,
         cpu: C,
-    ) -> Slice<C> {
+    ) {
         cpu.run(
             #[inline(always)]
             || {
                 let mut room = Slices::new();
                 let last = blank(&mut room, block.last.len());
                 last.copy_from_slice(block.last);
-                let mut reached = !findings.doubtful;
+                let mut reached = !findings.unexplained;
                 // Under exact k a run need not have been a line, nor the last move's.
                 if !findings.won.is_none() && !self.game.exact() {
                     reached = match self.game.k() {
@@ -95,13 +107,13 @@ impl LineKernel {
                 if self.game.gravity() {
                     reached &= !self.floats(block) & self.takes_down(block, last, !findings.won);
                 }
-                reached
+                findings.unexplained = !reached;
             },
-        )
+        );
     }
 
     /// Takes one stone of a run out of `last`: one that two runs share, if there is such a stone.
-    /// Returns where no run is then left.
+    /// Returns where no run of the last mover's is then left.
     #[inline(always)]
     fn take_back_winning_move<C: Cpu>(
         &self,
@@ -110,17 +122,28 @@ impl LineKernel {
         k: usize,
     ) -> Slice<C> {
         let (mut room, mut more_room) = (Slices::new(), Slices::new());
-        let in_one = blank(&mut room, last.len());
-        let in_two = blank(&mut more_room, last.len());
-        for line in &self.lines {
-            let held = line.held_by(last, k);
-            for cell in line.cells(k) {
-                in_two[cell] |= in_one[cell] & held;
-                in_one[cell] |= held;
+        let mut spoilers = Spoilers {
+            of_one: blank(&mut room, last.len()),
+            of_two: blank(&mut more_room, last.len()),
+        };
+        for pair in &self.pairs {
+            let [start, end] = pair.ends();
+            let shared = pair.shared_held_by(last, k);
+            let first = shared & last[start];
+            let has_partner = end != start;
+            let second = if has_partner {
+                shared & last[end]
+            } else {
+                Slice::NONE
+            };
+            spoilers.add(start, first & !second);
+            spoilers.add(end, second & !first);
+            for along in 1..k {
+                spoilers.add(pair.line.cell(along), first | second);
             }
         }
         let mut taken = Slice::NONE;
-        for candidates in [in_two, in_one] {
+        for candidates in [spoilers.of_two, spoilers.of_one] {
             for (cell, &candidate) in candidates.iter().enumerate() {
                 let mut takes = candidate & !taken;
                 if self.game.gravity()
@@ -132,7 +155,7 @@ impl LineKernel {
                 taken |= takes;
             }
         }
-        !(self.runs(last, k) | self.runs(block.other, k))
+        !self.runs(last, k)
     }
 
     /// Where some stone has an empty cell below it.
@@ -199,18 +222,19 @@ impl LineKernel {
         !left
     }
 
-    /// Where a player has a line once the players have filled the board in turn, or the position is
-    /// `settled` anyway. They fill it row by row from the bottom, leftwards and then rightwards.
+    /// Finds the positions in which a player has a line once the players have filled the board in turn.
+    /// They fill it row by row from the bottom, leftwards and then rightwards.
     #[inline(never)]
-    fn fills_with_a_line<C: Cpu>(
+    fn fill_in_turn<C: Cpu>(
         &self,
         block: &BlockSlices<'_, C>,
-        mut settled: Slice<C>,
+        findings: &mut BlockFindings<C>,
         cpu: C,
-    ) -> Slice<C> {
+    ) {
         // Under exact k a run may have grown too long.
         if self.game.exact() {
-            return settled;
+            findings.winnable = Slice::NONE;
+            return;
         }
         let cols = self.game.cols();
         cpu.run(
@@ -219,6 +243,7 @@ impl LineKernel {
                 let (mut room, mut more_room) = (Slices::new(), Slices::new());
                 let last = blank(&mut room, self.game.cells());
                 let other = blank(&mut more_room, self.game.cells());
+                let mut settled = findings.is_over();
                 for is_leftwards in [true, false] {
                     let mut lasts_turn = Slice::NONE;
                     for row in (0..self.game.rows()).rev() {
@@ -238,8 +263,8 @@ impl LineKernel {
                         break;
                     }
                 }
-                settled
+                findings.winnable = settled;
             },
-        )
+        );
     }
 }

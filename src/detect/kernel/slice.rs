@@ -65,33 +65,23 @@ impl<C: Cpu> Slice<C> {
 
     /// The bit of the block's position number `at`.
     pub(super) fn bit(&self, at: usize) -> bool {
-        self.byte(at % 64) >> (at / 64) & 1 == 1
+        self.0.0[at % 64 / 8] >> (at % 8 * 8 + at / 64) & 1 == 1
     }
 
-    /// A byte for each of the 64 positions from `64 × group` on, made of its bit in each of `slices`.
+    /// Gives each position a byte, made of its bit in each of `slices`.
     #[inline(always)]
-    pub(super) fn to_bytes<const BITS: usize>(slices: &[Self; BITS], group: usize) -> [u8; 64] {
-        array_of(
-            #[inline(always)]
-            |at| {
-                let mut byte = 0;
-                for (place, slice) in slices.iter().enumerate() {
-                    byte |= u8::from(slice.byte(at) & 1 << (group % 8) != 0) << place;
-                }
-                byte
-            },
-        )
-    }
-
-    /// One of its 64 bytes, with each word's lowest first.
-    #[inline(always)]
-    fn byte(&self, at: usize) -> u8 {
-        let at = if cfg!(target_endian = "big") {
-            at ^ 7
-        } else {
-            at
-        };
-        bytemuck::cast_ref::<_, [u8; 64]>(&self.0)[at]
+    pub(super) fn spread<const BITS: usize>(slices: &[Self; BITS], bytes: &mut [u8; 512]) {
+        let lowest_bits = Self::splat(u64::MAX / 0xff);
+        for (group, bytes) in bytes.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+            let mut joined = Self::NONE;
+            for (place, &slice) in slices.iter().enumerate() {
+                joined |= (slice >> group & lowest_bits) << place;
+            }
+            *bytes = bytemuck::cast(array_of::<u64, 8>(
+                #[inline(always)]
+                |word| joined.0.0[word].to_le(),
+            ));
+        }
     }
 }
 

@@ -10,6 +10,7 @@
 
 use bytemuck::Zeroable;
 
+use super::counts::Counts;
 use super::slice::{Slice, Words};
 use super::transpose::transpose;
 #[cfg(target_arch = "x86_64")]
@@ -22,11 +23,6 @@ pub(in crate::detect) const BLOCK: usize = 512;
 const TAG_BITS: usize = 8;
 /// The most empty cells that a tag tells apart.
 const MOST_EMPTY: usize = (1 << (TAG_BITS - 1)) - 1;
-
-/// A's and B's stones on a block of boards of one word, in the order of their records, which is that of
-/// [`vector_and_lane`].
-#[repr(align(64))]
-pub(in crate::detect) struct BlockStones(pub(in crate::detect) [[u64; BLOCK]; 2]);
 
 /// The slices of one block. Past the last position they hold nonsense.
 #[derive(Clone, Copy)]
@@ -79,6 +75,28 @@ impl<C: Cpu> BlockSlices<'_, C> {
             }
         }
         holds
+    }
+}
+
+/// As [`BlockSlices`], to be written.
+pub(super) struct BlockSlicesMut<'a, C> {
+    pub(super) last: &'a mut [Slice<C>],
+    pub(super) other: &'a mut [Slice<C>],
+    tag: &'a mut [Slice<C>],
+}
+
+impl<C: Cpu> BlockSlicesMut<'_, C> {
+    #[inline(always)]
+    pub(super) fn set_tag(&mut self, a_moved_last: Slice<C>, empty: &Counts<C>) {
+        self.tag[0] = a_moved_last;
+        let (bits, higher_bits) = empty.0.split_at(TAG_BITS - 1);
+        let mut is_over_most = Slice::NONE;
+        for &bit in higher_bits {
+            is_over_most |= bit;
+        }
+        for (tag, &bit) in self.tag[1..].iter_mut().zip(bits) {
+            *tag = bit | is_over_most;
+        }
     }
 }
 
@@ -203,48 +221,35 @@ impl SlicedBoards {
         self.add_to_len(1, path);
     }
 
-    /// The record of a board of one word with `ply` stones, in the first of these `words`.
+    /// The record of a board of one word with `ply` stones, and zeros for the words that it does not need.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn record(&self, a: u64, b: u64, ply: u64, words: usize) -> [u64; 3] {
+    fn record(&self, a: u64, b: u64, ply: u64) -> [u64; 3] {
         let [last, other] = last_and_other(a, b, ply);
         let tag = (self.cells as u64).wrapping_sub(ply) << 1 | ply & 1;
-        match words {
+        match self.words {
             1 => [last | other << self.other_at | tag << (64 - TAG_BITS), 0, 0],
             2 => [last | tag << (64 - TAG_BITS), other, 0],
             _ => [last, other, tag],
         }
     }
 
-    /// Replaces all the boards with one block.
+    /// Replaces all the boards with one block, whose slices the caller is to write.
     #[inline(always)]
-    pub(in crate::detect) fn set_block(&mut self, stones: &BlockStones, path: CpuPath) {
+    pub(super) fn only_block<C: Cpu>(&mut self) -> BlockSlicesMut<'_, C> {
         self.clear();
         self.open_block();
-        let mut vectors = std::mem::take(&mut self.vectors);
-        let records = bytemuck::cast_slice_mut(&mut vectors).as_chunks_mut().0;
-        match self.words {
-            1 => self.write_records::<1>(stones, records),
-            2 => self.write_records::<2>(stones, records),
-            _ => self.write_records::<3>(stones, records),
-        }
-        self.vectors = vectors;
-        self.add_to_len(BLOCK, path);
-    }
-
-    #[inline(always)]
-    fn write_records<const WORDS: usize>(
-        &self,
-        BlockStones([a, b]): &BlockStones,
-        records: &mut [[u64; BLOCK]],
-    ) {
-        let records = &mut records[..WORDS];
-        for at in 0..BLOCK {
-            let ply = (a[at] | b[at]).count_ones().into();
-            let record = self.record(a[at], b[at], ply, WORDS);
-            for word in 0..WORDS {
-                records[word][at] = record[word];
-            }
-        }
+        self.len = BLOCK;
+        let block = bytemuck::cast_slice_mut(&mut self.vectors);
+        let places = [
+            0..self.cells,
+            self.other_at..self.other_at + self.cells,
+            self.tag_at..self.tag_at + TAG_BITS,
+        ];
+        let [last, other, tag] = block
+            .get_disjoint_mut(places)
+            .expect("a record has room for each");
+        BlockSlicesMut { last, other, tag }
     }
 
     /// As [`Self::push`] for each board, where whole groups have come before.
@@ -258,7 +263,7 @@ impl SlicedBoards {
                 let mut records = [[0; GROUP]; 3];
                 for (at, &ply) in group.plies.iter().enumerate() {
                     [records[0][at], records[1][at], records[2][at]] =
-                        self.record(a[at], b[at], ply, self.words);
+                        self.record(a[at], b[at], ply);
                 }
                 for (word, records) in records[..self.words].iter().enumerate() {
                     // By `vector_and_lane`, a group has every eighth vector.

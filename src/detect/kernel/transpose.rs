@@ -29,6 +29,12 @@ impl Kernel for Transposition<'_> {
     }
 }
 
+/// Transposes each 8 × 8 bytes of eight rows, in all eight lanes at once.
+#[inline(always)]
+pub(super) fn transpose_bytes<C: Cpu>(rows: &mut [Slice<C>; 8]) {
+    swap_thrice::<C, 8>(rows);
+}
+
 /// The three rounds among eight rows that lie `STEP` apart.
 #[inline(always)]
 fn swap_among<C: Cpu, const STEP: usize>(rows: &mut [Slice<C>; 64], first: usize) {
@@ -36,12 +42,17 @@ fn swap_among<C: Cpu, const STEP: usize>(rows: &mut [Slice<C>; 64], first: usize
     for at in 0..8 {
         own[at] = rows[first + at * STEP];
     }
-    swap_pairs::<C, 4, STEP>(&mut own);
-    swap_pairs::<C, 2, STEP>(&mut own);
-    swap_pairs::<C, 1, STEP>(&mut own);
+    swap_thrice::<C, STEP>(&mut own);
     for at in 0..8 {
         rows[first + at * STEP] = own[at];
     }
+}
+
+#[inline(always)]
+fn swap_thrice<C: Cpu, const STEP: usize>(rows: &mut [Slice<C>; 8]) {
+    swap_pairs::<C, 4, STEP>(rows);
+    swap_pairs::<C, 2, STEP>(rows);
+    swap_pairs::<C, 1, STEP>(rows);
 }
 
 /// One round: rows that lie `APART` among the eight swap blocks of `APART × STEP` bits.

@@ -7,6 +7,31 @@ use crate::game::{Bits, Game, Geometry, Outcome, Player, Symmetry};
 pub(crate) struct Board<const N: usize>(pub(crate) [Bits<N>; 2]);
 
 impl<const N: usize> Board<N> {
+    /// From a number for each cell, which must be 0 if it is empty, 1 for A, and 2 or −1 for B.
+    #[inline]
+    pub(crate) fn of_numbers(cells: &[i8]) -> Self {
+        // The product gathers the lowest bits of eight bytes in its top byte.
+        let gather =
+            |bytes: u64| (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let mut board = Self::default();
+        let mut add = |eight: usize, bytes: u64| {
+            // Only B's numbers have their second bit set.
+            let is_b = bytes >> 1;
+            for (stones, is_own) in board.0.iter_mut().zip([bytes & !is_b, is_b]) {
+                stones.0[eight / 8] |= gather(is_own) << (eight % 8 * 8);
+            }
+        };
+        let (eights, rest) = bytemuck::cast_slice::<_, u8>(cells).as_chunks();
+        for (eight, &bytes) in eights.iter().enumerate() {
+            add(eight, u64::from_le_bytes(bytes));
+        }
+        if !rest.is_empty() {
+            let join = |bytes, &cell| bytes << 8 | u64::from(cell);
+            add(eights.len(), rest.iter().rfold(0, join));
+        }
+        board
+    }
+
     #[inline(always)]
     pub(crate) fn stones(&self, player: Player) -> Bits<N> {
         self.0[player.index()]
@@ -114,10 +139,19 @@ impl<const N: usize> Board<N> {
     pub(crate) fn outcome(self, geometry: &Geometry<N>) -> Option<Outcome> {
         let ply = self.ply();
         let last_mover = Player::at_ply(ply).opponent();
-        if geometry.has_made(self.stones(last_mover)) {
-            Some(geometry.game.line_outcome(last_mover))
+        let has_line = geometry.has_made(self.stones(last_mover));
+        geometry.game.outcome_at(ply, has_line)
+    }
+}
+
+impl Game {
+    /// The result after `ply` moves, given whether the last mover `has_line`.
+    #[inline(always)]
+    pub(super) fn outcome_at(self, ply: usize, has_line: bool) -> Option<Outcome> {
+        if has_line {
+            Some(self.line_outcome(Player::at_ply(ply).opponent()))
         } else {
-            (ply == geometry.game.cells()).then_some(Outcome::Draw)
+            (ply == self.cells()).then_some(Outcome::Draw)
         }
     }
 }

@@ -112,13 +112,26 @@ impl Position {
         board: Board<N>,
     ) -> Self {
         let ply = board.ply();
-        debug_assert!(!geometry.has_made(board.stones(Player::at_ply(ply))));
+        let mover = Player::at_ply(ply);
+        debug_assert!(!geometry.has_made(board.stones(mover)));
+        let has_line = geometry.has_made(board.stones(mover.opponent()));
+        Self::after_plies(geometry.game, board, ply, has_line)
+    }
+
+    /// The same, for a caller that knows the `ply`, and whether the last mover `has_line`.
+    #[inline]
+    pub(crate) fn after_plies<const N: usize>(
+        game: Game,
+        board: Board<N>,
+        ply: usize,
+        has_line: bool,
+    ) -> Self {
         Self {
-            game: geometry.game,
+            game,
             board: board.resize(),
             ply: ply as u16,
             mover: Player::at_ply(ply),
-            outcome: board.outcome(geometry),
+            outcome: game.outcome_at(ply, has_line),
             foul: None,
             is_set_up: false,
         }
