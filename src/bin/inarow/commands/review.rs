@@ -11,7 +11,7 @@ use crate::exit::{Exit, Failure};
 use crate::input::PositionArgs;
 use crate::options::{BookArgs, ColourArgs, Format, GameArgs, LimitArgs};
 use crate::output_file::{STANDARD_STREAM, check_apart};
-use crate::records::{DataError, FileArgs};
+use crate::records::{DataError, FileArgs, Unit};
 use crate::show::{json, review};
 use crate::{output, progress};
 
@@ -55,15 +55,15 @@ const NO_MOVES: &str = "a board does not say in which order it was played: give 
 /// Where in its file one of many games is.
 #[derive(Clone, Copy)]
 struct Origin {
-    unit: &'static str,
+    unit: Unit,
     line: u64,
 }
 
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.unit {
-            "line" => write!(f, "on line {}", self.line),
-            _ => write!(f, "in record {}", self.line),
+            Unit::Line => write!(f, "on line {}", self.line),
+            Unit::Record | Unit::Game => write!(f, "in record {}", self.line),
         }
     }
 }

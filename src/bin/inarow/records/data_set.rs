@@ -8,7 +8,7 @@ use inarow::{Game, Limits, Notation, Reading, Shard};
 use super::cut::{Stream, Syntax};
 use super::infer::{self, Request};
 use super::layout::{Layout, Played, Unread};
-use super::{RecordFormat, Result, SAMPLE, Source};
+use super::{RecordFormat, Result, SAMPLE, Source, Unit};
 
 pub(crate) struct DataSet {
     pub(super) layout: Layout,
@@ -48,8 +48,8 @@ impl DataSet {
         Ok(())
     }
 
-    /// What the numbers of its records count: lines, or in a database its games or records.
-    pub(crate) fn unit(&self) -> &'static str {
+    /// What the numbers of its records count.
+    pub(crate) fn unit(&self) -> Unit {
         self.stream.unit()
     }
 

@@ -21,7 +21,7 @@ mod layout;
 
 use std::io;
 
-pub(crate) use cut::Source;
+pub(crate) use cut::{Source, Unit};
 pub(crate) use data_set::DataSet;
 pub(crate) use infer::{FileArgs, Request};
 pub(crate) use label::{Fields, Labeller, RecordFormat, Run, Summary, VERDICTS};

@@ -2,13 +2,12 @@
 //! unchanged. The `NaN` and `Infinity` that Python writes are allowed.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::ops::Range;
 
-use memchr::{memchr, memchr_iter, memchr2, memmem};
-use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::value::RawValue;
+use jiter::Jiter;
+use memchr::{memchr, memchr2};
 
+use super::json_places::{complaint, next_value, parse, parse_whole, visit_members};
 use super::{Cell, Record};
 
 /// Where the first value or closing bracket lies, if it ends within `text`. A malformed value
@@ -19,74 +18,63 @@ pub(in crate::records) fn first_value(text: &[u8]) -> Option<Range<usize>> {
     if rest[0] == b']' {
         return Some(start..start + 1);
     }
-    // A window that doubles keeps the cost of `with_finite_numbers` in step with the value's length.
-    for window in (10..24).map(|power| &rest[..rest.len().min(1 << power)]) {
-        let is_all = window.len() == rest.len();
-        let finite = with_finite_numbers(window);
-        let mut values = serde_json::Deserializer::from_slice(&finite).into_iter::<IgnoredAny>();
-        match values.next()? {
-            Ok(_) if values.byte_offset() < window.len() => {
-                return Some(start..start + values.byte_offset());
-            }
-            Err(error) if !error.is_eof() => {
-                let fault = offset_of(&error, window);
-                // The window may have cut an `Infinity` in two.
-                if is_all || fault + "Infinity".len() < window.len() {
-                    let end = match rest[0] {
-                        b'{' => memchr(b'}', &rest[fault..])? + 1,
-                        _ => memchr2(b'\n', b',', &rest[fault..])?,
-                    };
-                    return Some(start..start + (fault + end).max(1));
-                }
-            }
-            _ if is_all => break,
-            _ => {}
+    let length = match parse(rest, next_value) {
+        // A number may go on in the text that is still to be read.
+        Ok(value) => Some(value.end).filter(|&end| end < rest.len())?,
+        Err(error) => {
+            // A value that is only cut short has its fault at the end, where nothing more is found.
+            let after = rest.get(error.index..)?;
+            let end = match rest[0] {
+                b'{' => memchr(b'}', after)? + 1,
+                _ => memchr2(b'\n', b',', after)?,
+            };
+            (error.index + end).max(1)
         }
-    }
-    None
-}
-
-fn offset_of(error: &serde_json::Error, text: &[u8]) -> usize {
-    let mut line_starts = memchr_iter(b'\n', text).map(|at| at + 1);
-    let line_start = error
-        .line()
-        .checked_sub(2)
-        .and_then(|it| line_starts.nth(it));
-    line_start.unwrap_or(0) + error.column().max(1) - 1
+    };
+    Some(start..start + length)
 }
 
 /// An object gives a cell for each member, and any other value gives one cell with no key.
+#[inline]
 pub(super) fn split<'a>(text: &'a [u8], record: &mut Record<'a>) {
     let text = value_in(text);
     if matches!(text, b"" | b"\x1A") {
         return;
     }
     record.is_json = true;
-    let mut parse = |json: &[u8]| {
+    let has_escapes = memchr(b'\\', text).is_some();
+    let parsed = parse_whole(text, |parser| {
         record.keys.clear();
         record.cells.clear();
-        if !json.starts_with(b"{") {
-            serde_json::from_slice::<&RawValue>(json)?;
-            record.cells.push(cell(text));
+        if !text.starts_with(b"{") {
+            record.cells.push(cell(&text[next_value(parser)?]));
             return Ok(());
         }
-        visit_members(json, text, |key, value| {
-            record.keys.push(cell(key).text);
-            record.cells.push(cell(value));
+        visit_members(parser, text, |Member { key, value }| {
+            if has_escapes {
+                record.keys.push(cell(key).text);
+                record.cells.push(cell(value));
+            } else {
+                record.keys.push(key[1..key.len() - 1].into());
+                push_unescaped(value, &mut record.cells);
+            }
         })
-    };
-    match parse(text).or_else(|_| parse(&with_finite_numbers(text))) {
+    });
+    match parsed {
         Ok(()) if record.cells.is_empty() => record.reject(text, "the object is empty"),
         Ok(()) => {}
-        Err(error) => {
-            let message = error.to_string();
-            let cause = message.split(" at line ").next().unwrap_or_default();
-            let flaw = match error.line() {
-                0 | 1 => format!("this is not JSON: {cause} (character {})", error.column()),
-                line => format!("this is not JSON: {cause} (line {line} of the record)"),
-            };
-            record.reject(text, &flaw);
-        }
+        Err(error) => record.reject(text, &complaint(&error, text)),
+    }
+}
+
+/// Adds the [`cell`] of a value that has no escape. The usual ones are made in their place, which is
+/// much quicker than to copy them there.
+#[inline]
+fn push_unescaped<'a>(value: &'a [u8], cells: &mut Vec<Cell<'a>>) {
+    match value {
+        [b'"', contents @ .., b'"'] => cells.push(Cell::quoted(contents)),
+        [b'-' | b'0'..=b'9', ..] => cells.push(Cell::bare(value)),
+        _ => cells.push(cell(value)),
     }
 }
 
@@ -107,23 +95,27 @@ impl Member<'_> {
 /// `None` unless `json` is one object.
 pub(in crate::records) fn members(json: &[u8]) -> Option<Vec<Member<'_>>> {
     json.first().filter(|&&byte| byte == b'{')?;
-    let mut members = Vec::new();
-    let add = |key, value| members.push(Member { key, value });
-    visit_members(&with_finite_numbers(json), json, add).ok()?;
-    Some(members)
+    let read = |parser: &mut Jiter<'_>| {
+        let mut members = Vec::new();
+        visit_members(parser, json, |member| members.push(member))?;
+        Ok(members)
+    };
+    parse_whole(json, read).ok()
 }
 
 /// `None` unless `json` is one array.
 pub(in crate::records) fn items(json: &[u8]) -> Option<Vec<&[u8]>> {
     json.first().filter(|&&byte| byte == b'[')?;
-    let finite = with_finite_numbers(json);
-    let items: Vec<&RawValue> = serde_json::from_slice(&finite).ok()?;
-    Some(
-        items
-            .iter()
-            .map(|it| same_place(it, &finite, json))
-            .collect(),
-    )
+    let read = |parser: &mut Jiter<'_>| {
+        let mut items = Vec::new();
+        let mut next = parser.next_array()?;
+        while next.is_some() {
+            items.push(&json[next_value(parser)?]);
+            next = parser.array_step()?;
+        }
+        Ok(items)
+    };
+    parse_whole(json, read).ok()
 }
 
 /// The value at `path` inside `json`. Each step is a key, or a place in an array from 0.
@@ -135,41 +127,6 @@ pub(in crate::records) fn descend<'a>(mut json: &'a [u8], path: &[String]) -> Op
         };
     }
     Some(json)
-}
-
-/// Parses the object `json`, and shows `visit` the same places in `original`.
-fn visit_members<'a>(
-    json: &[u8],
-    original: &'a [u8],
-    mut visit: impl FnMut(&'a [u8], &'a [u8]),
-) -> serde_json::Result<()> {
-    // Given bytes, the parser would check the encoding of each key and value apart.
-    let Ok(text) = str::from_utf8(json) else {
-        return serde_json::from_slice::<&RawValue>(json).map(drop);
-    };
-    let mut parser = serde_json::Deserializer::from_str(text);
-    let place = |value: &RawValue| same_place(value, json, original);
-    let visit = |key: &RawValue, value: &RawValue| visit(place(key), place(value));
-    parser.deserialize_map(EachMember(visit))?;
-    parser.end()
-}
-
-/// The part of `original` that lies where `value` does in `parsed`.
-fn same_place<'a>(value: &RawValue, parsed: &[u8], original: &'a [u8]) -> &'a [u8] {
-    let start = value.get().as_ptr().addr() - parsed.as_ptr().addr();
-    &original[start..][..value.get().len()]
-}
-
-/// The text with digits in place of `NaN` and `Infinity`, which `serde_json` refuses. Strings are changed
-/// too, but the length is not, so the parse only finds places and the values come from the original.
-fn with_finite_numbers(text: &[u8]) -> Cow<'_, [u8]> {
-    let mut finite = Cow::Borrowed(text);
-    for word in ["NaN", "Infinity"] {
-        for at in memmem::find_iter(text, word) {
-            finite.to_mut()[at..at + word.len()].fill(b'1');
-        }
-    }
-    finite
 }
 
 /// A record without the white space around it or a comma after it.
@@ -203,20 +160,87 @@ pub(in crate::records) fn on_one_line(json: &[u8]) -> Cow<'_, [u8]> {
     lines.flat_map(<[u8]>::trim_ascii).copied().collect()
 }
 
-/// Calls a function with each key and value of an object.
-struct EachMember<F>(F);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl<'de, F: FnMut(&RawValue, &RawValue)> Visitor<'de> for EachMember<F> {
-    type Value = ();
+    const VALUES: [&str; 6] = [
+        r#"{"a" : -Infinity, "b\"":[NaN, {}, [], {"c": [1.5e3, null]}], "d": "},"}"#,
+        r#"{"half": "\ud83d", "other half": "\uDE00 ", "whole": "\ud83d\ude00", "none": "\\ud"}"#,
+        r#"[true, "é", [[]], {"a": {"b": false}}]"#,
+        r#""a,\n}""#,
+        "-12.5e+3",
+        "Infinity",
+    ];
 
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
+    #[test]
+    fn a_value_is_found_once_it_is_whole_and_never_before() {
+        for value in VALUES {
+            let text = format!(", {value},");
+            let whole = 2..text.len() - 1;
+            assert_eq!(first_value(text.as_bytes()), Some(whole), "{value}");
+            for end in 0..text.len() {
+                assert_eq!(first_value(&text.as_bytes()[..end]), None, "{value} {end}");
+            }
+        }
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<(), A::Error> {
-        while let Some((key, value)) = members.next_entry()? {
-            self.0(key, value);
+    #[test]
+    fn members_and_items_are_given_as_they_are_written() {
+        let written = |value: &str| -> Vec<_> {
+            let join = |it: &Member<'_>| String::from_utf8([it.key, b"=", it.value].concat());
+            members(value.as_bytes())
+                .unwrap()
+                .iter()
+                .flat_map(join)
+                .collect()
+        };
+        let nested = r#""b\""=[NaN, {}, [], {"c": [1.5e3, null]}]"#;
+        assert_eq!(
+            written(VALUES[0]),
+            [r#""a"=-Infinity"#, nested, r#""d"="},""#]
+        );
+        assert_eq!(
+            written(VALUES[1])[..2],
+            [r#""half"="\ud83d""#, r#""other half"="\uDE00 ""#]
+        );
+        let expected = ["true", r#""é""#, "[[]]", r#"{"a": {"b": false}}"#];
+        assert_eq!(
+            items(VALUES[2].as_bytes()).unwrap(),
+            expected.map(str::as_bytes)
+        );
+    }
+
+    #[test]
+    fn nesting_has_no_limit() {
+        let tree = format!("{}1{}", r#"{"next":["#.repeat(50_000), "]}".repeat(50_000));
+        let text = format!(r#"{{"tree":{tree},"board":"X"}}"#);
+        let found = members(text.as_bytes()).unwrap();
+        assert_eq!(
+            [found[0].value, found[1].value],
+            [tree.as_bytes(), br#""X""#]
+        );
+    }
+
+    #[test]
+    fn what_is_not_json_is_a_bad_record_with_its_place() {
+        let cases: [(&[u8], _); 5] = [
+            (br#"{"a":[1,]}"#, "trailing comma (character 9)"),
+            (br#"{"a":[1}"#, "expected `,` or `]` (character 8)"),
+            (br#"{"a":1} 2"#, "trailing characters (character 9)"),
+            (
+                b"{\"a\":\"\xE9\"}",
+                "invalid unicode code point (character 7)",
+            ),
+            (
+                b"{\"a\":1,\n2}",
+                "key must be a string (line 2 of the record)",
+            ),
+        ];
+        for (text, cause) in cases {
+            let mut record = Record::default();
+            split(text, &mut record);
+            assert_eq!(record.flaw, Some(format!("this is not JSON: {cause}")));
         }
-        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod csv;
 pub(super) mod json;
+mod json_places;
 mod record;
 mod rif;
 mod source;
@@ -11,5 +12,6 @@ pub(super) mod words;
 
 pub(super) use record::{Cell, Record, TOO_WIDE, is_comment, is_prose};
 pub(crate) use source::Source;
+pub(crate) use stream::Unit;
 pub(super) use stream::{Chunk, Stream};
 pub(super) use syntax::{Syntax, game_tree_end};

@@ -3,7 +3,7 @@
 //! Inference *peeks* at the first records under several syntaxes, which leaves the window where it is.
 //! Labelling then *takes* them a chunk at a time, and *passes* their text, which drops it.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
@@ -23,6 +23,26 @@ const INTERACTIVE_BYTES: usize = 1 << 12;
 const MAX_HEAD: usize = 4 * MAX_BYTES;
 
 type Span = Range<usize>;
+
+/// What messages count, to say where a record is.
+#[derive(Clone, Copy)]
+pub(crate) enum Unit {
+    Line,
+    /// In a JSON document.
+    Record,
+    /// In a database.
+    Game,
+}
+
+impl Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Line => "line",
+            Self::Record => "record",
+            Self::Game => "game",
+        })
+    }
+}
 
 pub(in crate::records) struct Stream {
     pub(in crate::records) source: Source,
@@ -48,8 +68,7 @@ pub(in crate::records) struct Chunk {
     pub(in crate::records) records: Vec<Span>,
     pub(in crate::records) syntax: Syntax,
     pub(in crate::records) charset: Charset,
-    /// What messages count: the lines of the file, or the records of a JSON document.
-    unit: &'static str,
+    unit: Unit,
     newline: u8,
     first_line: u64,
     /// The last offset whose line was asked for, and that line. The next is usually just after it.
@@ -148,13 +167,13 @@ impl Stream {
         self.line + memchr_iter(self.newline(), &self.text()[..offset]).count() as u64
     }
 
-    pub(in crate::records) fn unit(&self) -> &'static str {
+    pub(in crate::records) fn unit(&self) -> Unit {
         if self.source.rewritten.is_some() {
-            "record"
+            Unit::Record
         } else if self.source.is_from_xml {
-            "game"
+            Unit::Game
         } else {
-            "line"
+            Unit::Line
         }
     }
 
@@ -277,7 +296,7 @@ impl Stream {
     }
 
     /// The record at `at`, if all of it has been read.
-    #[inline]
+    #[inline(always)]
     fn cut(&self, syntax: Syntax, at: usize) -> Result<Option<Cut>> {
         let rest = &self.text()[at..];
         let is_past_limit = rest.len() > MAX_BYTES;

@@ -81,15 +81,17 @@ pub(super) fn take(
     request: &Request<'_>,
 ) -> (Top, Option<Columns>) {
     let parser = request.parser;
-    let header = if request.args.no_header || rows.is_empty() {
+    if request.args.no_header || rows.is_empty() {
         return (Top::default(), None);
-    } else if request.args.header {
+    }
+    let plain = plain_header(rows, request);
+    let header = if request.args.header {
         Some(0)
     } else {
-        find(rows, request)
+        find(rows, plain, request)
     };
     let line_of = |at: usize| chunk.line_at(rows[at].start);
-    let late_header = plain_header(rows, request).filter(|_| header.is_none());
+    let late_header = plain.filter(|_| header.is_none());
     let above = header.map_or_else(|| title_rows(chunk, rows, parser), |at| at + 1);
     if above == 0 || late_header.is_some() {
         let top = Top {
@@ -137,19 +139,17 @@ pub(super) fn take(
     (top, columns)
 }
 
-/// Which row is the header. Of two that look equally like one, the upper is taken. The lower then
+/// Which row is the header, given the first `plain` one. Of two that look equally like one, the upper is taken. The lower then
 /// shows up as a bad record, and no record is silently dropped as a title.
-fn find(rows: &[Record<'_>], request: &Request<'_>) -> Option<usize> {
+fn find(rows: &[Record<'_>], plain: Option<usize>, request: &Request<'_>) -> Option<usize> {
     let width = commonest(rows, |row| row.cells.len());
     let filled_width = commonest(rows, Record::filled_width);
-    let plain = plain_header(rows, request);
     let mut headers = Vec::new();
     for (at, row) in rows.iter().take(TOP_ROWS).enumerate() {
         let is_title = |plain: usize| {
-            let mut columns = 0..row.cells.len().min(MOST_CELLS_READ);
             at < plain
                 && row.filled_width() < rows[plain].filled_width()
-                && !columns.any(|column| holds_position(&rows[at..], column, request.parser))
+                && holds_no_position(&rows[at..], request.parser)
         };
         let is_split = row.cells.len() > 1 || width == 1 || row.cells[0].is_quoted;
         // A header may be one name short, as R's is: see `columns_of`.
@@ -216,9 +216,12 @@ fn title_rows(chunk: &Chunk, rows: &[Record<'_>], parser: &Parser) -> usize {
 fn is_words(rows: &[Record<'_>], parser: &Parser) -> bool {
     let first = rows[0].text(0);
     // Excel may write `sep=;` above the table.
-    first.starts_with("sep=")
-        || (is_prose(&first)
-            && !(0..rows[0].cells.len()).any(|it| holds_position(rows, it, parser)))
+    first.starts_with("sep=") || (is_prose(&first) && holds_no_position(rows, parser))
+}
+
+/// Whether no cell of the first of `rows` is a position.
+fn holds_no_position(rows: &[Record<'_>], parser: &Parser) -> bool {
+    !(0..rows[0].cells.len()).any(|column| holds_position(rows, column, parser))
 }
 
 /// The names in the first of `rows`.

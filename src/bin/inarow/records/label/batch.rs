@@ -201,7 +201,7 @@ impl<'a> BatchLabeller<'a> {
         }
         let game = self.reader.game();
         let mut record = Record::default();
-        let mut spelt = Vec::new();
+        let mut joined = Vec::new();
         let PendingRecords {
             own_cells,
             records,
@@ -217,8 +217,8 @@ impl<'a> BatchLabeller<'a> {
         {
             record.load(chunk, span);
             self.layout.fit(&mut record).ok()?;
-            self.gather(&record, &mut spelt)?;
-            if !record.strays.is_empty() || !self.reader.read_cells(&spelt, board) {
+            let text = self.board_of(&record, &mut joined)?;
+            if !record.strays.is_empty() || !self.reader.read_cells(text, board) {
                 return None;
             }
             let naming = self.output.begin(&record, own_cells);
@@ -228,6 +228,7 @@ impl<'a> BatchLabeller<'a> {
         let statuses = self.statuses(kernel, boards, limits)?;
         let added = ADDED_BYTES + game.cells() + game.rows();
         let mut out = Vec::with_capacity(own_cells.len() + added * records.len());
+        let mut speller = Speller::new(game);
         let mut start = 0;
         for ((record, status), board) in records
             .iter()
@@ -238,11 +239,11 @@ impl<'a> BatchLabeller<'a> {
             start = record.end;
             let mut writer = self.output.writer(record.naming, &mut out);
             for &field in &self.output.fields.0 {
-                writer.open(field);
+                // A name that is a constant is copied without a call.
                 match field {
-                    Label::Status => writer.word(status.as_str()),
-                    Label::Board => writer.word(spell(board, game, &mut spelt)),
-                    Label::First => writer.shown(&game.mark(Player::A)),
+                    Label::Status => writer.open(Label::Status).word(status.as_str()),
+                    Label::Board => writer.open(Label::Board).word(speller.spell(board)),
+                    Label::First => writer.open(Label::First).shown(&game.mark(Player::A)),
                     _ => return None,
                 }
             }
@@ -251,18 +252,21 @@ impl<'a> BatchLabeller<'a> {
         Some(out)
     }
 
-    /// Puts the record's board in `text`. `None` if a cell of it is not one byte.
+    /// The text of the record's board. If that has a column for each cell, those are `joined`, and each
+    /// must be one byte.
     #[inline]
-    fn gather(&self, record: &Record<'_>, text: &mut Vec<u8>) -> Option<()> {
-        text.clear();
-        for &column in self.layout.place.columns() {
-            match (&*record.cells.get(column)?.text, &self.layout.place) {
-                (&[byte], Place::Cells { .. }) => text.push(byte),
-                (_, Place::Cells { .. }) => return None,
-                (board, _) => text.extend_from_slice(board),
-            }
+    fn board_of<'t>(&self, record: &'t Record<'_>, joined: &'t mut Vec<u8>) -> Option<&'t [u8]> {
+        if let Place::Field(field) = &self.layout.place {
+            return Some(&record.cells.get(field.column)?.text);
         }
-        Some(())
+        joined.clear();
+        for &column in self.layout.place.columns() {
+            let &[byte] = &*record.cells.get(column)?.text else {
+                return None;
+            };
+            joined.push(byte);
+        }
+        Some(joined)
     }
 
     /// `None` unless every board is legal.
@@ -277,22 +281,33 @@ impl<'a> BatchLabeller<'a> {
     }
 }
 
-/// Writes the board into `text`, as `X../.O./...`.
-#[inline]
-fn spell<'t>(board: &[i8], game: Game, text: &'t mut Vec<u8>) -> &'t [u8] {
-    let [a, b] = Player::BOTH.map(|player| game.mark(player).as_char() as u8);
-    // B's stone is 2 or −1, and the low two bits of −1 are 3.
-    let marks = [b'.', a, b, b];
-    let cols = game.cols();
-    text.clear();
-    text.resize(game.rows() * (cols + 1), b'/');
-    for (row, cells) in text
-        .chunks_exact_mut(cols + 1)
-        .zip(board.chunks_exact(cols))
-    {
-        for (mark, &cell) in row.iter_mut().zip(cells) {
-            *mark = marks[cell as usize & 3];
+/// Writes one board after another, as `X../.O./...`.
+struct Speller {
+    /// By the low two bits of a cell's number. B's stone is 2 or −1.
+    marks: [u8; 4],
+    /// Where each cell is in the text.
+    places: Vec<usize>,
+    text: Vec<u8>,
+}
+
+impl Speller {
+    fn new(game: Game) -> Self {
+        let [a, b] = Player::BOTH.map(|player| game.mark(player).as_char() as u8);
+        Self {
+            marks: [b'.', a, b, b],
+            places: (0..game.cells())
+                .map(|cell| cell + cell / game.cols())
+                .collect(),
+            text: vec![b'/'; game.cells() + game.rows() - 1],
         }
     }
-    &text[..text.len() - 1]
+
+    #[inline]
+    fn spell(&mut self, board: &[i8]) -> &[u8] {
+        let text = &mut self.text[..];
+        for (&place, &cell) in self.places.iter().zip(board) {
+            text[place] = self.marks[cell as usize & 3];
+        }
+        text
+    }
 }

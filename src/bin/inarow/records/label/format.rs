@@ -99,7 +99,7 @@ pub(super) struct FieldWriter<'a> {
 
 impl FieldWriter<'_> {
     /// Writes what comes before the field's value: a separator, and in JSON its name.
-    #[inline]
+    #[inline(always)]
     pub(super) fn open(&mut self, field: Label) -> &mut Self {
         self.out.push(self.delimiter.unwrap_or(b','));
         if self.delimiter.is_none() {

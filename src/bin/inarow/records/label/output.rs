@@ -114,7 +114,7 @@ impl<'a> Output<'a> {
             let missing = self.members.len().saturating_sub(record.cells.len().max(1));
             out.extend(std::iter::repeat_n(delimiter, missing));
         } else if syntax.is_json() {
-            reopen_object(record, out);
+            reopen_object(record, syntax, out);
             let has_usual_keys =
                 record.strays.is_empty() && record.keys.len() == self.members.len();
             naming = if has_usual_keys {
@@ -197,7 +197,8 @@ impl<'a> Output<'a> {
 }
 
 /// Writes a JSON record as an object without its closing brace.
-fn reopen_object(record: &Record<'_>, out: &mut Vec<u8>) {
+#[inline]
+fn reopen_object(record: &Record<'_>, syntax: Syntax, out: &mut Vec<u8>) {
     let value = json::value_in(record.raw);
     if record.flaw.is_some() {
         out.extend_from_slice(b"{\"record\":");
@@ -206,6 +207,8 @@ fn reopen_object(record: &Record<'_>, out: &mut Vec<u8>) {
         // Writing to memory cannot fail.
         let _ = write!(out, "{{\"{POSITION}\":");
         out.extend_from_slice(&json::on_one_line(value));
+    } else if syntax == Syntax::JsonLines {
+        out.extend_from_slice(value[..value.len() - 1].trim_ascii_end());
     } else {
         out.extend_from_slice(json::on_one_line(&value[..value.len() - 1]).trim_ascii_end());
     }
