@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Book;
+use crate::analysis::judge::Judge;
 use crate::game::{Cell, Outcome, Player, Position};
 use crate::runtime::{Budget, Stopped};
 use crate::search::threats::outline::Detail;
@@ -38,6 +39,35 @@ impl Booked {
             .collect();
         let on_strategy = keepers.iter().find(|(_, child)| goes_on(child));
         Some((value, on_strategy.or(keepers.first())?.0))
+    }
+
+    /// For a position just beyond the table. No move does better than the position that it was made in,
+    /// so each parent in the table bounds this one. The tightest bound is often exact, and one question
+    /// shows that, where a search from nothing has to prove a bound on either side.
+    fn evaluation_by_parents(
+        &self,
+        position: &Position,
+        budget: &Budget<'_>,
+    ) -> Option<Evaluation> {
+        // In an ending, a search is about as quick as these look-ups.
+        if self.book.table.len() == 0 || position.ply() > position.empty_cells() {
+            return None;
+        }
+        let known = |parent| {
+            let Evaluation { value, plies } = self.book.get(&parent)?;
+            value.zip(plies)
+        };
+        let for_mover = |&(value, plies): &(Outcome, usize)| match value.winner() {
+            Some(winner) if winner == position.mover() => isize::MAX - plies as isize,
+            Some(_) => isize::MIN + plies as isize,
+            None => 0,
+        };
+        let (value, plies) = position.parents().filter_map(known).max_by_key(for_mover)?;
+        let is_exact = Judge::new(&self.search).is_perfect(position, value, plies, budget);
+        (is_exact == Ok(true)).then_some(Evaluation {
+            value: Some(value),
+            plies: Some(plies - 1),
+        })
     }
 
     /// The value, if the table or an outline has it, or it is quicker to find than to look up.
@@ -106,6 +136,9 @@ impl Engine for Booked {
             .get(position)
             .filter(|known| known.plies.is_some())
         {
+            return known;
+        }
+        if let Some(known) = self.evaluation_by_parents(position, budget) {
             return known;
         }
         let value = self.known_value(position, budget);

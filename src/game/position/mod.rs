@@ -5,6 +5,7 @@ mod board;
 pub(crate) mod drop_order;
 pub(crate) mod exact_order;
 mod maker_breaker;
+mod parents;
 mod renju;
 mod validate;
 
