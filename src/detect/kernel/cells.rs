@@ -119,16 +119,16 @@ impl Kernel for Slicing<'_> {
 #[inline(always)]
 fn overlay<C: Cpu>(cells: &[i8], size: usize, [a, b]: &mut [Vec<Words>; 2]) {
     let (block, later) = cells.as_chunks::<64>().0.split_at(GROUPS * size);
-    let mut later = later.iter();
+    let mut later = later.as_chunks::<GROUPS>().0.iter();
     let low_bits = Slice::<C>::splat(u64::MAX / 3);
     for at in 0..size {
+        // The CPU does not foresee reads from eight places in turn, so the next block is asked for.
+        if let Some(vectors) = later.next() {
+            vectors.iter().for_each(prefetch);
+        }
         // A byte has room for four codes: those of the even groups, or those of the odd ones.
         let mut codes = [Slice::NONE; 2];
         for group in 0..GROUPS {
-            // The CPU does not foresee reads from eight places in turn.
-            if let Some(later) = later.next() {
-                prefetch(later);
-            }
             let cells = &block[group * size + at];
             let bytes: [u8; 64] = array_of(
                 #[inline(always)]

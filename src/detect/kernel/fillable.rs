@@ -8,7 +8,7 @@ use super::lines::{BlockFindings, LineKernel, LinePair};
 use super::slice::Slice;
 use super::sliced_boards::BlockSlices;
 use crate::game::Game;
-use crate::runtime::Cpu;
+use crate::runtime::{Cpu, CpuPath};
 
 /// So many pairs are tested, or counted, between two looks at whether every position is settled.
 const TESTS_AT_A_TIME: usize = 4;
@@ -81,15 +81,34 @@ impl LineKernel {
         )
     }
 
-    /// On a small board every pair has to be counted, and that finds the runs too.
+    /// AVX2 has too few registers for whole slices, so it takes half of the block at a time. The compiler
+    /// drops the work on the other half.
     #[inline(always)]
     fn count_short_lines<C: Cpu, const K: usize>(&self, block: &BlockSlices<'_, C>) -> Counted<C> {
+        if C::PATH == CpuPath::Avx512 {
+            return self.count_part::<C, K>(block, Slice::ALL);
+        }
+        let first = self.count_part::<C, K>(block, Slice::FIRST_HALF);
+        let second = self.count_part::<C, K>(block, !Slice::FIRST_HALF);
+        Counted {
+            runs: first.runs | second.runs,
+            fillable: first.fillable | second.fillable,
+        }
+    }
+
+    /// On a small board every pair has to be counted, and that finds the runs too.
+    #[inline(always)]
+    fn count_part<C: Cpu, const K: usize>(
+        &self,
+        block: &BlockSlices<'_, C>,
+        part: Slice<C>,
+    ) -> Counted<C> {
         let [last, other] = Filler::<C, K>::both(block, K);
         let mut runs = Slice::NONE;
         let mut fillable = Slice::NONE;
         let mut more_than = [Slice::NONE; K];
         for pairs in self.scattered_pairs.chunks(COUNTS_AT_A_TIME) {
-            if (fillable | block.empty_at_most(0)).is_all() {
+            if (fillable | block.empty_at_most(0) | !part).is_all() {
                 runs = self.runs(block.last, K);
                 break;
             }
@@ -101,7 +120,10 @@ impl LineKernel {
                 fillable |= other.has_moves_for(&more_than) & other.has_open(pair, K);
             }
         }
-        Counted { runs, fillable }
+        Counted {
+            runs: runs & part,
+            fillable: fillable & part,
+        }
     }
 
     /// A count takes about k² steps, so a pair is counted only if that could settle a position.

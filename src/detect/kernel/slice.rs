@@ -32,6 +32,7 @@ unsafe impl<C: Cpu> Pod for Slice<C> {}
 impl<C: Cpu> Slice<C> {
     pub(super) const NONE: Self = Self(Words([0; 8]), PhantomData);
     pub(super) const ALL: Self = Self(Words([!0; 8]), PhantomData);
+    pub(super) const FIRST_HALF: Self = Self(Words([!0, !0, !0, !0, 0, 0, 0, 0]), PhantomData);
 
     #[inline(always)]
     pub(super) fn splat(word: u64) -> Self {
