@@ -144,6 +144,53 @@ fn a_column_for_each_cell() {
 }
 
 #[test]
+fn r_s_vectors_and_move_numbers_without_dots() {
+    check_files(&[
+        "\"x\"\n\"<1>\"\n\"<2>\"\n\"<3>\"\n",
+        "\"\",\"x\"\r\n\"1\",\"<1>\"\r\n\"2\",\"<2>\"\r\n\"3\",\"<3>\"\r\n",
+        "\"\";\"x\"\n\"1\";\"<1>\"\n\"2\";\"<2>\"\n\"3\";\"<3>\"\n",
+        "id,moves\n1,1 a3 a2 2 b3 b2 3 c3\n2,1 a3 2 b2\n3,1 a3 2 c3 3 a2 4 c2 5 b1 6 c1\n",
+        "1 a3 a2 2 b3 b2 3 c3\n1 a3 2 b2\n1 a3 2 c3 3 a2 4 c2 5 b1 6 c1\n",
+    ]);
+}
+
+#[test]
+fn broken_json_spoils_one_record_and_names_its_cause() {
+    let [one, two, _] = BOARDS;
+    let good = |board| format!(r#"{{"board":"{board}"}}"#);
+    let expected = [one, "!", two];
+    check(
+        [
+            r#"{"m":{"a":1,},"board":"X........"},"#,
+            r#"{"board":"X..."#,
+        ]
+        .map(|broken| {
+            let array = format!("[\n{},\n{broken}\n{}\n]\n", good(one), good(two));
+            (array, "", &expected[..])
+        }),
+    );
+    let ends_on_its_line = format!("[{},\n {},\n {{\"board\":None}}]", good(one), good(two));
+    check([(ends_on_its_line, "", &[one, two, "!"][..])]);
+
+    let latin = [b"{\"n\":\"Jos\xE9\",\"board\":\"", one.as_bytes(), b"\"}\n"].concat();
+    let run = label(latin.clone(), "");
+    assert!(
+        run.code == 1 && run.stderr.contains("--encoding"),
+        "{}",
+        run.stderr
+    );
+    check([(latin, "--encoding latin1", &[one][..])]);
+
+    let cut_short = format!(r#"{{"games":[{}"#, (good(one) + ",").repeat(60_000));
+    let run = label(cut_short, "");
+    assert!(
+        run.code == 1 && run.stderr.contains("this is not JSON: EOF"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
 fn json_and_arff() {
     check_files(&[
         "{\"board\":\"<1>\"}\n\n{ \"n\": NaN, \"board\": \"<2>\" }\r\n{\"board\":\"<3>\",\"more\":{\"a\":[1]}}",

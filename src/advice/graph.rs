@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::assess::{Assessment, Decided};
 use super::traps::{GLARING, OBVIOUS_SHARE};
 
-/// Away from the root, a quiet position keeps only its likeliest moves.
+/// A quiet position keeps only its likeliest moves, except at the root and for a fallible player.
 const MOST_MOVES: usize = 24;
 const LEAST_PRIOR: f32 = 0.001;
 /// A node's part of a hash table that is half empty and being copied, and what its allocation wastes.
@@ -83,7 +83,7 @@ pub(crate) struct Node {
     /// The visits at which it was last searched for a win by threats.
     pub(super) vct_visits: u32,
     /// If the player to move is [fallible](super::traps), the most obvious moves come first, and this has
-    /// a bit for each of those that is no glaring blunder. Otherwise it has none.
+    /// a bit for each of the first 32, until it is seen to be a glaring blunder. Otherwise it has none.
     tempting: u32,
 }
 

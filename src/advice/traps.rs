@@ -1,7 +1,7 @@
 //! Plays for a win where the best play on both sides would draw.
 //!
 //! There the usual search finds every sensible move alike. This one supposes a *fallible* opponent, who
-//! sees every forced loss and every glaring blunder, but otherwise mostly plays the *obvious* move: the one
+//! avoids glaring blunders and each loss that it finds, but otherwise mostly plays the *obvious* move: the one
 //! whose open lines [weigh most](super::assess::Assessor::appeal). Its values are hopes and not chances, so
 //! they are never shown, and the caller checks that its move is safe.
 

@@ -41,9 +41,9 @@ impl Booked {
         Some((value, on_strategy.or(keepers.first())?.0))
     }
 
-    /// For a position just beyond the table. No move does better than the position that it was made in,
-    /// so each parent in the table bounds this one. The tightest bound is often exact, and one question
-    /// shows that, where a search from nothing has to prove a bound on either side.
+    /// For a position just beyond the table. Its mover does at least as well as in each of its parents,
+    /// where the opponent could have chosen another move. The best of those bounds is often exact, and one
+    /// yes-or-no search shows that, where a search from nothing has to prove a bound on either side.
     fn evaluation_by_parents(
         &self,
         position: &Position,

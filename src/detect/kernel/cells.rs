@@ -25,7 +25,7 @@ pub(in crate::detect) struct CellSlicer {
     /// cell's [`code`] in each group.
     overlaid: [Vec<Words>; 2],
     boards: SlicedBoards,
-    /// Where some cell is no cell, or the players cannot have taken turns.
+    /// Where a cell is not 0, 1, 2 or −1, or the numbers of stones do not fit taking turns.
     wrong_numbers: Words,
 }
 

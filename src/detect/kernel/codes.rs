@@ -3,8 +3,8 @@
 use super::array_of;
 use crate::runtime::{Cpu, CpuPath};
 
-/// A cell in two bits: the low one for A, the high one for B, and both if it holds neither player's
-/// number, nor 0.
+/// A cell in two bits: none for 0, which is empty; the low one for A's 1; the high one for B's 2 or −1;
+/// and both for any other number.
 #[inline(always)]
 pub(in crate::detect) fn code(cell: i8) -> u8 {
     (cell as u8).min(3) - u8::from(cell == -1)

@@ -81,8 +81,8 @@ impl LineKernel {
         )
     }
 
-    /// AVX2 has too few registers for whole slices, so it takes half of the block at a time. The compiler
-    /// drops the work on the other half.
+    /// Only AVX-512 has registers enough for whole slices. The other paths take half of the block at a time,
+    /// and the compiler drops the work on the other half.
     #[inline(always)]
     fn count_short_lines<C: Cpu, const K: usize>(&self, block: &BlockSlices<'_, C>) -> Counted<C> {
         if C::PATH == CpuPath::Avx512 {
@@ -145,7 +145,7 @@ impl LineKernel {
     }
 }
 
-/// Counts in unary: item n of k comes to say where a line of `pair` has more than n of `stones`.
+/// Counts in unary. Afterwards `more_than[n]` says where the fuller line of `pair` has more than n of `stones`.
 #[inline(always)]
 fn count<C: Cpu>(more_than: &mut [Slice<C>], pair: &LinePair, stones: &[Slice<C>]) {
     let [start, end] = pair.ends();
@@ -177,7 +177,7 @@ impl<'a, C: Cpu, const MOST: usize> Filler<'a, C, MOST> {
             can_fill_from: [Slice::NONE; MOST],
         };
         for stones in 0..k {
-            // The other player moves first, and so gets an odd cell.
+            // The other player moves next, and so needs one empty cell less for as many moves.
             let gaps = k - stones;
             last.can_fill_from[stones] = !block.empty_at_most(2 * gaps - 1);
             other.can_fill_from[stones] = !block.empty_at_most(2 * gaps - 2);

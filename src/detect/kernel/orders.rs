@@ -26,8 +26,8 @@ fn blank<C: Cpu>(slices: &mut Slices<C>, count: usize) -> &mut [Slice<C>] {
     slices
 }
 
-/// For each cell, where the loss of its stone would leave no run in one [`LinePair`](super::lines::LinePair)
-/// that has a run, and where in two.
+/// For each cell, where taking its stone would break all the runs of at least one
+/// [`LinePair`](super::lines::LinePair), and where those of at least two.
 struct Spoilers<'a, C> {
     of_one: &'a mut [Slice<C>],
     of_two: &'a mut [Slice<C>],
@@ -82,7 +82,7 @@ impl LineKernel {
         }
     }
 
-    /// Leaves no doubt where moves can be taken back to reach the board, if it has the right numbers of stones.
+    /// Finds the boards whose moves cannot be seen to be taken back. The numbers of stones are checked apart.
     #[inline(never)]
     fn take_back<C: Cpu>(
         &self,

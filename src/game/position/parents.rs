@@ -18,7 +18,7 @@ impl Position {
             mover: last_mover,
             ..*self
         };
-        // Under exact k, an overline may leave a line.
+        // Under exact k, taking a stone from an overline may leave a line, which would have ended the game.
         let geometry = (self.game.exact() && !cells.is_empty()).then(|| Geometry::new(self.game));
         let is_unfinished = move |parent: &Self| {
             let stones = parent.board.stones(last_mover);

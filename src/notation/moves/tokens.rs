@@ -74,6 +74,8 @@ struct Lexer<'a> {
     cols: usize,
     /// Whether `2.5` is move 2, column 5.
     has_tight_numbers: bool,
+    /// Whether every number by itself counts the moves.
+    has_bare_numbers: bool,
     found: Tokens<'a>,
     gap: Gap,
     brackets: Vec<char>,
@@ -89,6 +91,7 @@ pub(super) fn split(text: &str, letters: Letters, cols: usize) -> Result<Tokens<
         letters,
         cols,
         has_tight_numbers: has_tight_numbers(text.trim()),
+        has_bare_numbers: has_bare_numbers(text),
         ..Lexer::default()
     };
     while let Some(c) = lexer.rest.chars().next() {
@@ -131,6 +134,20 @@ fn has_tight_numbers(text: &str) -> bool {
     text.starts_with("1.")
         && text.contains(" 2.")
         && fractions().any(|fraction| fraction.bytes().any(|digit| digit != b'0'))
+}
+
+/// Whether the text goes `1 h8 i9 2 h7`, with a cell's name after each number.
+fn has_bare_numbers(text: &str) -> bool {
+    let words = || text.split_whitespace();
+    let is_number = |word: &str| digits(word) == word.len();
+    let is_name = |word: &str| {
+        let row = word.strip_prefix(|c: char| c.is_ascii_alphabetic());
+        row.is_some_and(|row| !row.is_empty() && is_number(row))
+    };
+    let mut with_next = words().zip(words().skip(1).chain([""]));
+    words().next() == Some("1")
+        && words().any(|word| word == "2")
+        && with_next.all(|(word, next)| is_name(word) || is_number(word) && is_name(next))
 }
 
 fn digits(text: &str) -> usize {
@@ -259,10 +276,15 @@ impl<'a> Lexer<'a> {
         let text = self.take(sign + digits(&whole[sign..]));
         let after_dots = self.rest.trim_start_matches('.');
         let dots = self.rest.len() - after_dots.len();
-        let is_ordinal = dots > 0 && (digits(after_dots) == 0 || self.has_tight_numbers);
+        let is_ordinal = self.has_bare_numbers
+            || dots > 0 && (digits(after_dots) == 0 || self.has_tight_numbers);
         let counts_moves = is_ordinal || self.rest.starts_with(')') || self.rest.starts_with(": ");
         if counts_moves && self.brackets.is_empty() && !after_dots.is_empty() {
-            self.take(dots.max(1));
+            self.take(if self.has_bare_numbers {
+                0
+            } else {
+                dots.max(1)
+            });
             return count_move(&mut self.move_number, text);
         } else if self.letters == Letters::AreColumns {
             return Err(unexpected(text));

@@ -5,14 +5,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use jiter::Jiter;
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr_iter, memchr2};
 
 use super::json_places::{complaint, next_value, parse, parse_whole, visit_members};
 use super::{Cell, Record};
 
-/// Where the first value or closing bracket lies, if it ends within `text`. A malformed value
-/// ends at the next `}` or line end, so that the ones after it can still be read.
-pub(in crate::records) fn first_value(text: &[u8]) -> Option<Range<usize>> {
+/// Where the first value or closing bracket lies, if it ends within `text`. A malformed value is given
+/// an end too, so that what follows it can still be read. `is_last` says that no more text will come.
+pub(in crate::records) fn first_value(text: &[u8], is_last: bool) -> Option<Range<usize>> {
     let start = (text.iter()).position(|byte| !byte.is_ascii_whitespace() && *byte != b',')?;
     let rest = &text[start..];
     if rest[0] == b']' {
@@ -21,17 +21,50 @@ pub(in crate::records) fn first_value(text: &[u8]) -> Option<Range<usize>> {
     let length = match parse(rest, next_value) {
         // A number may go on in the text that is still to be read.
         Ok(value) => Some(value.end).filter(|&end| end < rest.len())?,
-        Err(error) => {
-            // A value that is only cut short has its fault at the end, where nothing more is found.
-            let after = rest.get(error.index..)?;
-            let end = match rest[0] {
-                b'{' => memchr(b'}', after)? + 1,
-                _ => memchr2(b'\n', b',', after)?,
-            };
-            (error.index + end).max(1)
-        }
+        // A value that is only cut short has its fault at the end, after which nothing is found.
+        Err(error) => match text[..start].iter().rposition(|&byte| byte == b'\n') {
+            Some(newline) if text[newline..start].trim_ascii().is_empty() => {
+                end_by_layout(rest, error.index, start - newline - 1)
+                    .or_else(|| end_by_punctuation(rest, error.index).filter(|_| is_last))?
+            }
+            _ => end_by_punctuation(rest, error.index)?,
+        },
     };
     Some(start..start + length)
+}
+
+/// For a malformed value that starts a line, after so much `indentation`. It ends before the first line
+/// from its `fault` on that starts like it, or that closes what holds it.
+fn end_by_layout(value: &[u8], fault: usize, indentation: usize) -> Option<usize> {
+    let is_beyond = |&newline: &usize| {
+        let line = &value[newline + 1..];
+        let depth = line.iter().take_while(|byte| b" \t".contains(byte)).count();
+        let is_outside = |&first: &u8| match first {
+            b'\r' | b'\n' => false,
+            _ if depth != indentation => depth < indentation,
+            b'}' => value[0] != b'{',
+            b']' => value[0] != b'[',
+            _ => first == value[0] || !b"{[".contains(&value[0]),
+        };
+        newline + 1 + depth >= fault && line.get(depth).is_some_and(is_outside)
+    };
+    let newline = memchr_iter(b'\n', value).find(is_beyond)?;
+    Some(value_in(&value[..newline]).len().max(1))
+}
+
+/// For any other. An object ends at the first `}` from its `fault` on, and the rest at a comma or a line end.
+fn end_by_punctuation(value: &[u8], fault: usize) -> Option<usize> {
+    let after = value.get(fault..)?;
+    let end = match value[0] {
+        b'{' => memchr(b'}', after)? + 1,
+        _ => memchr2(b'\n', b',', after)?,
+    };
+    Some((fault + end).max(1))
+}
+
+/// What is wrong with the first value of `text`, if anything.
+pub(in crate::records) fn flaw(text: &[u8]) -> Option<String> {
+    Some(complaint(&parse(text, next_value).err()?, text))
 }
 
 /// An object gives a cell for each member, and any other value gives one cell with no key.
@@ -141,10 +174,10 @@ pub(in crate::records) fn cell(value: &[u8]) -> Cell<'_> {
     match value {
         b"null" => Cell::default(),
         [b'"', plain @ .., b'"'] if !plain.contains(&b'\\') => Cell::quoted(plain),
-        [b'"', ..] => match serde_json::from_slice::<String>(value) {
+        [b'"', escaped @ .., b'"'] => match serde_json::from_slice::<String>(value) {
             Ok(text) => Cell::quoted(text.into_bytes()),
             // Half of a surrogate pair is no character, so such a string keeps its escapes.
-            Err(_) => Cell::quoted(value),
+            Err(_) => Cell::quoted(escaped),
         },
         [b'{' | b'[', ..] => Cell::bare(on_one_line(value)),
         _ => Cell::bare(value),
@@ -178,9 +211,13 @@ mod tests {
         for value in VALUES {
             let text = format!(", {value},");
             let whole = 2..text.len() - 1;
-            assert_eq!(first_value(text.as_bytes()), Some(whole), "{value}");
+            assert_eq!(first_value(text.as_bytes(), false), Some(whole), "{value}");
             for end in 0..text.len() {
-                assert_eq!(first_value(&text.as_bytes()[..end]), None, "{value} {end}");
+                assert_eq!(
+                    first_value(&text.as_bytes()[..end], false),
+                    None,
+                    "{value} {end}"
+                );
             }
         }
     }
@@ -212,6 +249,29 @@ mod tests {
     }
 
     #[test]
+    fn a_string_loses_its_quotes_even_if_it_cannot_be_decoded() {
+        assert_eq!(*cell(br#""a\n""#).text, *b"a\n");
+        assert_eq!(*cell(br#""a\ud83d""#).text, *br"a\ud83d");
+    }
+
+    #[test]
+    fn a_malformed_value_on_lines_of_its_own_spoils_no_other() {
+        let malformed = [
+            r#"{"m": {"a": 1,}, "b": 2}"#,
+            r#"{"b": "X..."#,
+            r#"{"b": 2"#,
+            "{\n    \"b\": \"X\"]}\",\n    \"m\": [\n      {}\n    ]\n  }",
+        ];
+        for value in malformed {
+            for next in ["  {\"b\": 3}\n]", "]"] {
+                let text = format!(",\n  {value},\r\n{next}");
+                let found = first_value(text.as_bytes(), false).map(|span| &text[span]);
+                assert_eq!(found, Some(value));
+            }
+        }
+    }
+
+    #[test]
     fn nesting_has_no_limit() {
         let tree = format!("{}1{}", r#"{"next":["#.repeat(50_000), "]}".repeat(50_000));
         let text = format!(r#"{{"tree":{tree},"board":"X"}}"#);
@@ -224,14 +284,12 @@ mod tests {
 
     #[test]
     fn what_is_not_json_is_a_bad_record_with_its_place() {
-        let cases: [(&[u8], _); 5] = [
+        let cases: [(&[u8], _); 6] = [
+            (r#"{"é":[1,]}"#.as_bytes(), "trailing comma (character 9)"),
             (br#"{"a":[1,]}"#, "trailing comma (character 9)"),
             (br#"{"a":[1}"#, "expected `,` or `]` (character 8)"),
             (br#"{"a":1} 2"#, "trailing characters (character 9)"),
-            (
-                b"{\"a\":\"\xE9\"}",
-                "invalid unicode code point (character 7)",
-            ),
+            (br#"{"a":None}"#, "expected value (character 7)"),
             (
                 b"{\"a\":1,\n2}",
                 "key must be a string (line 2 of the record)",

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, LinePosition, Peek};
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use memchr::memmem;
 
 use super::json::Member;
@@ -123,14 +123,24 @@ pub(super) fn visit_members<'a>(
     Ok(())
 }
 
+/// What is wrong with `text`, and where.
 pub(super) fn complaint(error: &JiterError, text: &[u8]) -> String {
-    let cause = &error.error_type;
-    match LinePosition::find(text, error.index) {
-        LinePosition { line: 1, column } => {
-            format!("this is not JSON: {cause} (character {column})")
+    let cause = match &error.error_type {
+        JiterErrorType::JsonError(JsonErrorType::InvalidUnicodeCodePoint)
+            if str::from_utf8(text).is_err() =>
+        {
+            return "the JSON is not UTF-8: name its encoding with --encoding".to_owned();
         }
-        LinePosition { line, .. } => {
-            format!("this is not JSON: {cause} (line {line} of the record)")
-        }
+        // Python's `None` begins like `NaN`.
+        JiterErrorType::JsonError(JsonErrorType::ExpectedSomeIdent) => "expected value".to_owned(),
+        cause => cause.to_string(),
+    };
+    let so_far = String::from_utf8_lossy(text.get(..=error.index).unwrap_or(text));
+    match so_far.lines().count() {
+        0 | 1 => format!(
+            "this is not JSON: {cause} (character {})",
+            so_far.chars().count()
+        ),
+        line => format!("this is not JSON: {cause} (line {line} of the record)"),
     }
 }

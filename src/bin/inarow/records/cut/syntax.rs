@@ -92,10 +92,12 @@ impl Syntax {
                 memchr2(b'\n', b'\r', text).map(line)
             }
             Self::Delimited(delimiter) => csv::row_end(text, delimiter, is_last).map(line),
-            Self::JsonStream | Self::JsonArray => json::first_value(text).map(|value| Cut {
-                next: value.end,
-                record: value,
-            }),
+            Self::JsonStream | Self::JsonArray => {
+                json::first_value(text, is_last).map(|value| Cut {
+                    next: value.end,
+                    record: value,
+                })
+            }
             Self::Grids => first_grid(text, is_last),
             Self::Whole => None,
             Self::Sgf => game_tree_end(text).map(game),

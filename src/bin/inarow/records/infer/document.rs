@@ -33,7 +33,7 @@ struct List<'a> {
 /// however long it is.
 pub(super) fn may_be(stream: &Stream) -> bool {
     let text = without_comments(stream.text());
-    let has_more = json::first_value(text).is_some_and(|first| first.end < text.len());
+    let has_more = json::first_value(text, false).is_some_and(|first| first.end < text.len());
     text.starts_with(b"{") && !has_more
 }
 
@@ -86,7 +86,13 @@ pub(super) fn find_records(
     request: &Request<'_>,
 ) -> Result<Option<(Stream, Inferred)>> {
     let Some(root) = read(stream)? else {
-        return Ok(None);
+        // As one record it was too long for its fault to be looked for.
+        let text = without_comments(stream.text());
+        let is_too_long = as_one.is_err() && text.len() > MAX_BYTES;
+        return is_too_long
+            .then(|| json::flaw(text))
+            .flatten()
+            .map_or(Ok(None), refuse);
     };
     let mut lists = Vec::new();
     collect(List::root(&root), 0, &mut lists);

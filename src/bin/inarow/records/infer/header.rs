@@ -245,11 +245,21 @@ fn columns_of(rows: &[Record<'_>], parser: &Parser) -> Columns {
 
 /// What the row `at` that place is, where most rows have this `width`.
 fn look(rows: &[Record<'_>], at: usize, width: usize, request: &Request<'_>) -> Look {
-    if width == 1 {
+    if at == 0 && is_header_of_vector(&rows[0]) && holds_no_position(rows, request.parser) {
+        Look::Header {
+            names: width,
+            clearest: Role::Unknown,
+        }
+    } else if width == 1 {
         look_of_line(&rows[at..], at == 0, request)
     } else {
         look_of_row(&rows[at..], request.parser)
     }
+}
+
+/// R calls a column that has no name `x`, after an empty name for the rows' numbers if it writes those.
+fn is_header_of_vector(row: &Record<'_>) -> bool {
+    matches!(row.raw, br#""x""# | br#""","x""# | br#""";"x""#)
 }
 
 /// What the first of `rows` is, in a file of one column.
