@@ -1,10 +1,11 @@
 //! Questions about perfect play.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use inarow::{Checkpoint, CheckpointError, Level, Limits, PuzzleOptions, Solution, draw};
+use inarow::{Book, Checkpoint, CheckpointError, Level, Limits, PuzzleOptions, Solution, draw};
 use numpy::{PyReadonlyArray1, PyReadwriteArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -29,6 +30,19 @@ struct MoveValueArrays<'py> {
     value: PyReadwriteArray2<'py, i8>,
     plies: PyReadwriteArray2<'py, i16>,
     known: PyReadwriteArray2<'py, bool>,
+}
+
+/// Python's `book`.
+#[derive(FromPyObject)]
+enum Books {
+    BuiltIn(bool),
+    Own(PathBuf),
+}
+
+fn read_book(path: &Path) -> PyResult<Book> {
+    let book = File::open(path).and_then(Book::read);
+    book.map_err(|error| naming(path, &error))?
+        .map_err(|error| PyValueError::new_err(format!("{}: {error}", path.display())))
 }
 
 #[pyclass(frozen, module = "inarow._native")]
@@ -73,12 +87,14 @@ fn solve_with_checkpoint(
 #[pymethods]
 impl Solver {
     #[new]
-    fn new(limits: UserLimits, book: bool) -> Self {
-        let mut solver = inarow::Solver::new(limits.to_limits());
-        if !book {
-            solver = solver.without_book();
-        }
-        Self { solver, limits }
+    fn new(limits: UserLimits, books: Books) -> PyResult<Self> {
+        let solver = inarow::Solver::new(limits.to_limits());
+        let solver = match books {
+            Books::BuiltIn(true) => solver,
+            Books::BuiltIn(false) => solver.without_book(),
+            Books::Own(path) => solver.with_book(read_book(&path)?),
+        };
+        Ok(Self { solver, limits })
     }
 
     fn analyse(&self, py: Python<'_>, at: &Position) -> PyResult<DrawnAnalysis> {

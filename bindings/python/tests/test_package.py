@@ -236,6 +236,20 @@ def test_a_proof_is_gzipped_if_its_name_says_so(tmp_path):
         inarow.verify(path)
 
 
+def test_a_book_of_your_own_answers_with_no_search(monkeypatch, tmp_path):
+    position = Game(4, 5, 4, gravity=True).position()
+    assert Solver(time_limit=1e-9).analyse(position).value is None
+    monkeypatch.chdir(ROOT / "tests/data")
+    solver = Solver(time_limit=1e-9, book="book-v1.book")
+    monkeypatch.chdir(tmp_path)
+    for each in (solver, pickle.loads(pickle.dumps(solver))):
+        assert each.analyse(position).value == Outcome.DRAW
+    with pytest.raises(FileNotFoundError, match=r"book-v1\.book"):
+        Solver(book=Path("book-v1.book"))
+    with pytest.raises(ValueError, match=r"README\.md"):
+        Solver(book=ROOT / "README.md")
+
+
 def test_a_pickle_from_release_0_1_opens():
     stored = (
         b"cinarow._game\n_replay\n(cinarow._game\nGame\n(I3\nI3\nI3\ntR"

@@ -28,7 +28,8 @@ class Solver:
 
     `time_limit` is in seconds for each position, and `memory` is in bytes. By default there
     is no time limit, and every core is used. The openings of Connect Four and of gomoku
-    come from books, unless `book` is false.
+    come from books, unless `book` is false. It may also be the path of a file that
+    `inarow book` has made, which then serves its own game.
     """
 
     def __init__(
@@ -37,11 +38,12 @@ class Solver:
         time_limit: float | None = None,
         memory: float | None = None,
         threads: int | None = None,
-        book: bool = True,
+        book: bool | str | PathLike[str] = True,
     ) -> None:
         self._limits = checked_limits(time_limit, memory, threads)
-        self._book = book
-        self._native = _native.Solver(self._limits, book)
+        # A pickled solver may be opened in another folder.
+        self._book = os.path.abspath(book) if isinstance(book, str | PathLike) else book
+        self._native = _native.Solver(self._limits, self._book)
 
     def analyse(self, position: Position) -> Analysis:
         """The status, the value, and what each move leads to."""
