@@ -179,7 +179,9 @@ impl<'a> BatchLabeller<'a> {
     fn statuses_of_drops(&self, texts: &[&[u8]], threads: &Arc<Threads>) -> Option<Vec<Status>> {
         let mut statuses = Vec::with_capacity(texts.len());
         for text in texts {
-            let position = self.reader.read_bytes(text, &threads.limits)?;
+            let position = self.reader.read_bytes(text, &threads.limits);
+            // To move it out of the `Option` would take a twentieth of the time.
+            let position = position.as_ref()?;
             let mut status = position.status(&threads.no_search);
             if status.is_none() {
                 threads.search(Duration::ZERO, |limits| status = position.status(limits));
