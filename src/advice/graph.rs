@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::assess::{Assessment, Decided};
-use super::traps::{GLARING, OBVIOUS_SHARE};
+use super::traps::OBVIOUS_SHARE;
 
 /// A quiet position keeps only its likeliest moves, except at the root and for a fallible player.
 const MOST_MOVES: usize = 24;
@@ -82,9 +82,8 @@ pub(crate) struct Node {
     pub(crate) decided: Option<Decided>,
     /// The visits at which it was last searched for a win by threats.
     pub(super) vct_visits: u32,
-    /// If the player to move is [fallible](super::traps), the most obvious moves come first, and this has
-    /// a bit for each of the first 32, until it is seen to be a glaring blunder. Otherwise it has none.
-    tempting: u32,
+    /// Whether the player to move is [fallible](super::traps). If so, the most obvious moves come first.
+    is_fallible: bool,
 }
 
 /// Which of a quiet position's moves get an edge.
@@ -136,13 +135,13 @@ impl Node {
             visits: 1,
             decided: None,
             vct_visits: 0,
-            tempting: 0,
+            is_fallible: false,
         }
     }
 
     /// Takes the player to move to be fallible. `appeal` says how good a cell looks at a glance.
     pub(super) fn make_fallible(&mut self, appeal: &dyn Fn(usize) -> u32) {
-        self.tempting = u32::MAX;
+        self.is_fallible = true;
         self.edges.sort_unstable_by_key(|edge| {
             (
                 Reverse(appeal(edge.cell.into())),
@@ -153,16 +152,8 @@ impl Node {
 
     /// The place of the move that a fallible player would most likely make.
     pub(super) fn obvious_move(&self) -> Option<usize> {
-        if self.tempting == 0 {
-            return None;
-        }
-        let mut edges = self.edges.iter().zip(0..u32::BITS);
-        edges.position(|(edge, at)| self.tempting >> at & 1 == 1 && !edge.is_lost())
-    }
-
-    /// The value before any search, unless the move is forced.
-    pub(super) fn first_impression(&self) -> f32 {
-        self.own_value.unwrap_or(self.value)
+        let first = || self.edges.iter().position(|edge| !edge.is_lost());
+        self.is_fallible.then(first).flatten()
     }
 
     /// `None` only if the board is full.
@@ -257,13 +248,8 @@ impl Graph {
 
     /// Counts a visit to the move `at` of one node, and brings it up to date with the `child`.
     pub(super) fn back_up(&mut self, key: u64, at: usize, child: u64) {
-        let child = self.get(child);
-        let news = child.map(|child| (child.value, child.decided));
-        let is_glaring = child.is_some_and(|child| child.first_impression() > GLARING);
+        let news = self.get(child).map(|child| (child.value, child.decided));
         let node = self.node(key);
-        if is_glaring {
-            node.tempting &= !1_u32.unbounded_shl(at as u32);
-        }
         let edge = &mut node.edges[at];
         edge.searchers -= 1;
         edge.visits += 1;

@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::assess::Decided::Won;
 use super::assess::{Assessment, Assessor};
 use super::graph::{Edge, Graph, Keep, Node};
-use super::traps::{FALLIBLE_PLIES, OBVIOUS_SHARE, SCRUTINY, SUSPICIOUS};
+use super::traps::OBVIOUS_SHARE;
 use super::turn::Turn;
 use crate::game::Player;
 
@@ -98,7 +98,7 @@ impl<'a> Search<'a> {
         {
             if node.visits >= self.tuning.first_vct.max(node.vct_visits.saturating_mul(4)) {
                 node.vct_visits = node.visits;
-                let nodes = self.vct_nodes(node, turn.mover);
+                let nodes = (self.tuning.vct_nodes * u64::from(node.visits)).min(MOST_VCT_NODES);
                 drop(graph);
                 let win = assessor.win_by_threats(&turn, nodes);
                 graph = self.graph();
@@ -131,9 +131,8 @@ impl<'a> Search<'a> {
             drop(graph);
             let assessment = assessor.assess(&turn);
             let is_forced = matches!(assessment, Assessment::Forced(_));
-            let is_fallible = self.fallible == Some(turn.mover)
-                && path.len() < FALLIBLE_PLIES
-                && matches!(assessment, Assessment::Open(_));
+            let is_fallible =
+                self.fallible == Some(turn.mover) && matches!(assessment, Assessment::Open(_));
             // The obvious move need not be one that the network likes.
             let keep = if is_fallible {
                 Keep::All
@@ -161,14 +160,6 @@ impl<'a> Search<'a> {
             graph.back_up(parent, edge, child);
         }
         has_assessed
-    }
-
-    /// The nodes for a search for the `mover`'s win by threats.
-    fn vct_nodes(&self, node: &Node, mover: Player) -> u64 {
-        let is_suspicious =
-            self.fallible == Some(mover.opponent()) && node.first_impression() > SUSPICIOUS;
-        let for_each_visit = self.tuning.vct_nodes * if is_suspicious { SCRUTINY } else { 1 };
-        (for_each_visit * u64::from(node.visits)).min(MOST_VCT_NODES)
     }
 
     /// The move to look at next, in a node that is not decided.

@@ -1,9 +1,9 @@
 //! Plays for a win where the best play on both sides would draw.
 //!
 //! There the usual search finds every sensible move alike. This one supposes a *fallible* opponent, who
-//! avoids glaring blunders and each loss that it finds, but otherwise mostly plays the *obvious* move: the one
-//! whose open lines [weigh most](super::assess::Assessor::appeal). Its values are hopes and not chances, so
-//! they are never shown, and the caller checks that its move is safe.
+//! avoids each loss that it finds, but otherwise mostly plays the *obvious* move: the one whose open lines
+//! [weigh most](super::assess::Assessor::appeal). Its values are hopes and not chances, so they are never
+//! shown, and the caller checks that its move is safe.
 
 use std::sync::Mutex;
 
@@ -17,15 +17,7 @@ use crate::runtime::Budget;
 
 /// The obvious move gets this part of a fallible player's visits. If it is worse than the mean of their
 /// moves, the position's value also goes this part of the way down to it.
-pub(super) const OBVIOUS_SHARE: f32 = 0.9;
-/// The opponent is fallible only so far ahead. Given longer, every move leads to some trap, and none stands out.
-pub(super) const FALLIBLE_PLIES: usize = 8;
-/// A move is a glaring blunder if the other player's chance then seems to be above this at a first look.
-pub(super) const GLARING: f32 = 0.92;
-/// Above this, the search for that player's forced win has [`SCRUTINY`] times its usual nodes. A trap that
-/// rests on an easy win would catch nobody.
-pub(super) const SUSPICIOUS: f32 = 0.7;
-pub(super) const SCRUTINY: u64 = 10;
+pub(super) const OBVIOUS_SHARE: f32 = 0.7;
 /// A board is cramped if filling it at random would give neither player so many lines. With five in a row,
 /// the empty board of 10×10 would give 6, and that of 11×11 nearly 8.
 const FEW_LINES: f32 = 7.0;
