@@ -77,6 +77,8 @@ for (const [name, launch] of Object.entries({ Firefox: firefox, WebKit: webKit }
     await says("#perfect", /Perfect play draws/);
     await go("about:blank");
     await run(() => history.back());
+    // WebKit's driver may never answer a script that it sends to a page which is being left.
+    await pause(1000);
     await says("#perfect", /Perfect play draws/);
     await click("#return");
     await click("#to-puzzle");
