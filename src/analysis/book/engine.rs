@@ -138,7 +138,7 @@ impl Engine for Booked {
         {
             return known;
         }
-        if let Some(known) = self.evaluation_by_parents(position, budget) {
+        if let Some(known) = self.evaluation_by_parents(position, &budget.share(0.5)) {
             return known;
         }
         let value = self.known_value(position, budget);

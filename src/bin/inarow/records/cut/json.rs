@@ -2,65 +2,12 @@
 //! unchanged. The `NaN` and `Infinity` that Python writes are allowed.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use jiter::Jiter;
-use memchr::{memchr, memchr_iter, memchr2};
+use memchr::{memchr, memchr2};
 
 use super::json_places::{complaint, next_value, parse, parse_whole, visit_members};
 use super::{Cell, Record};
-
-/// Where the first value or closing bracket lies, if it ends within `text`. A malformed value is given
-/// an end too, so that what follows it can still be read. `is_last` says that no more text will come.
-pub(in crate::records) fn first_value(text: &[u8], is_last: bool) -> Option<Range<usize>> {
-    let start = (text.iter()).position(|byte| !byte.is_ascii_whitespace() && *byte != b',')?;
-    let rest = &text[start..];
-    if rest[0] == b']' {
-        return Some(start..start + 1);
-    }
-    let length = match parse(rest, next_value) {
-        // A number may go on in the text that is still to be read.
-        Ok(value) => Some(value.end).filter(|&end| end < rest.len())?,
-        // A value that is only cut short has its fault at the end, after which nothing is found.
-        Err(error) => match text[..start].iter().rposition(|&byte| byte == b'\n') {
-            Some(newline) if text[newline..start].trim_ascii().is_empty() => {
-                end_by_layout(rest, error.index, start - newline - 1)
-                    .or_else(|| end_by_punctuation(rest, error.index).filter(|_| is_last))?
-            }
-            _ => end_by_punctuation(rest, error.index)?,
-        },
-    };
-    Some(start..start + length)
-}
-
-/// For a malformed value that starts a line, after so much `indentation`. It ends before the first line
-/// from its `fault` on that starts like it, or that closes what holds it.
-fn end_by_layout(value: &[u8], fault: usize, indentation: usize) -> Option<usize> {
-    let is_beyond = |&newline: &usize| {
-        let line = &value[newline + 1..];
-        let depth = line.iter().take_while(|byte| b" \t".contains(byte)).count();
-        let is_outside = |&first: &u8| match first {
-            b'\r' | b'\n' => false,
-            _ if depth != indentation => depth < indentation,
-            b'}' => value[0] != b'{',
-            b']' => value[0] != b'[',
-            _ => first == value[0] || !b"{[".contains(&value[0]),
-        };
-        newline + 1 + depth >= fault && line.get(depth).is_some_and(is_outside)
-    };
-    let newline = memchr_iter(b'\n', value).find(is_beyond)?;
-    Some(value_in(&value[..newline]).len().max(1))
-}
-
-/// For any other. An object ends at the first `}` from its `fault` on, and the rest at a comma or a line end.
-fn end_by_punctuation(value: &[u8], fault: usize) -> Option<usize> {
-    let after = value.get(fault..)?;
-    let end = match value[0] {
-        b'{' => memchr(b'}', after)? + 1,
-        _ => memchr2(b'\n', b',', after)?,
-    };
-    Some((fault + end).max(1))
-}
 
 /// What is wrong with the first value of `text`, if anything.
 pub(in crate::records) fn flaw(text: &[u8]) -> Option<String> {
@@ -83,7 +30,7 @@ pub(super) fn split<'a>(text: &'a [u8], record: &mut Record<'a>) {
             record.cells.push(cell(&text[next_value(parser)?]));
             return Ok(());
         }
-        visit_members(parser, text, |Member { key, value }| {
+        visit_members(parser, text, |key, value| {
             if has_escapes {
                 record.keys.push(cell(key).text);
                 record.cells.push(cell(value));
@@ -130,7 +77,9 @@ pub(in crate::records) fn members(json: &[u8]) -> Option<Vec<Member<'_>>> {
     json.first().filter(|&&byte| byte == b'{')?;
     let read = |parser: &mut Jiter<'_>| {
         let mut members = Vec::new();
-        visit_members(parser, json, |member| members.push(member))?;
+        visit_members(parser, json, |key, value| {
+            members.push(Member { key, value })
+        })?;
         Ok(members)
     };
     parse_whole(json, read).ok()
@@ -194,10 +143,10 @@ pub(in crate::records) fn on_one_line(json: &[u8]) -> Cow<'_, [u8]> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
 
-    const VALUES: [&str; 6] = [
+    pub(in crate::records::cut) const VALUES: [&str; 6] = [
         r#"{"a" : -Infinity, "b\"":[NaN, {}, [], {"c": [1.5e3, null]}], "d": "},"}"#,
         r#"{"half": "\ud83d", "other half": "\uDE00 ", "whole": "\ud83d\ude00", "none": "\\ud"}"#,
         r#"[true, "é", [[]], {"a": {"b": false}}]"#,
@@ -205,22 +154,6 @@ mod tests {
         "-12.5e+3",
         "Infinity",
     ];
-
-    #[test]
-    fn a_value_is_found_once_it_is_whole_and_never_before() {
-        for value in VALUES {
-            let text = format!(", {value},");
-            let whole = 2..text.len() - 1;
-            assert_eq!(first_value(text.as_bytes(), false), Some(whole), "{value}");
-            for end in 0..text.len() {
-                assert_eq!(
-                    first_value(&text.as_bytes()[..end], false),
-                    None,
-                    "{value} {end}"
-                );
-            }
-        }
-    }
 
     #[test]
     fn members_and_items_are_given_as_they_are_written() {
@@ -252,23 +185,6 @@ mod tests {
     fn a_string_loses_its_quotes_even_if_it_cannot_be_decoded() {
         assert_eq!(*cell(br#""a\n""#).text, *b"a\n");
         assert_eq!(*cell(br#""a\ud83d""#).text, *br"a\ud83d");
-    }
-
-    #[test]
-    fn a_malformed_value_on_lines_of_its_own_spoils_no_other() {
-        let malformed = [
-            r#"{"m": {"a": 1,}, "b": 2}"#,
-            r#"{"b": "X..."#,
-            r#"{"b": 2"#,
-            "{\n    \"b\": \"X\"]}\",\n    \"m\": [\n      {}\n    ]\n  }",
-        ];
-        for value in malformed {
-            for next in ["  {\"b\": 3}\n]", "]"] {
-                let text = format!(",\n  {value},\r\n{next}");
-                let found = first_value(text.as_bytes(), false).map(|span| &text[span]);
-                assert_eq!(found, Some(value));
-            }
-        }
     }
 
     #[test]

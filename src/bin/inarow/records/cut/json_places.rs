@@ -6,8 +6,6 @@ use std::ops::Range;
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use memchr::memmem;
 
-use super::json::Member;
-
 /// Has `read` go through `text`. The parser refuses half of a surrogate pair, which text that was cut
 /// short often has. `read` then starts again on a copy without those, so it must take nothing from the
 /// parser but places.
@@ -104,12 +102,12 @@ fn skip_nested(parser: &mut Jiter<'_>) -> Result<(), JiterError> {
     }
 }
 
-/// Shows `visit` each member of the object `json`, at whose start the `parser` is.
+/// Shows `visit` each key and value of the object `json`, at whose start the `parser` is.
 #[inline]
 pub(super) fn visit_members<'a>(
     parser: &mut Jiter<'_>,
     json: &'a [u8],
-    mut visit: impl FnMut(Member<'a>),
+    mut visit: impl FnMut(&'a [u8], &'a [u8]),
 ) -> Result<(), JiterError> {
     let mut key_length = parser.next_object_bytes()?.map(<[u8]>::len);
     while let Some(length) = key_length {
@@ -117,7 +115,7 @@ pub(super) fn visit_members<'a>(
         let to_key = json[..parser.current_index() - 1].trim_ascii_end();
         let key = &to_key[to_key.len() - length - 2..];
         let value = &json[next_value(parser)?];
-        visit(Member { key, value });
+        visit(key, value);
         key_length = parser.next_key_bytes()?.map(<[u8]>::len);
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 mod csv;
 pub(super) mod json;
+pub(super) mod json_ends;
 mod json_places;
 mod record;
 mod rif;

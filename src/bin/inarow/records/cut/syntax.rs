@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memchr2;
 
-use super::{csv, json};
+use super::{csv, json_ends};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::records) enum Syntax {
@@ -93,7 +93,7 @@ impl Syntax {
             }
             Self::Delimited(delimiter) => csv::row_end(text, delimiter, is_last).map(line),
             Self::JsonStream | Self::JsonArray => {
-                json::first_value(text, is_last).map(|value| Cut {
+                json_ends::first_value(text, is_last).map(|value| Cut {
                     next: value.end,
                     record: value,
                 })

@@ -9,6 +9,7 @@ use inarow::StatedRules;
 use super::names::{Role, declares_position};
 use super::{Inferred, Request, infer_once};
 use crate::records::cut::json::{self, Member};
+use crate::records::cut::json_ends;
 use crate::records::cut::{Source, Stream, is_comment};
 use crate::records::{DataError, MAX_BYTES, Result, refuse};
 use crate::show::words::excerpt;
@@ -33,7 +34,7 @@ struct List<'a> {
 /// however long it is.
 pub(super) fn may_be(stream: &Stream) -> bool {
     let text = without_comments(stream.text());
-    let has_more = json::first_value(text, false).is_some_and(|first| first.end < text.len());
+    let has_more = json_ends::first_value(text, false).is_some_and(|first| first.end < text.len());
     text.starts_with(b"{") && !has_more
 }
 

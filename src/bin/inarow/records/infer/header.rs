@@ -139,8 +139,8 @@ pub(super) fn take(
     (top, columns)
 }
 
-/// Which row is the header, given the first `plain` one. Of two that look equally like one, the upper is taken. The lower then
-/// shows up as a bad record, and no record is silently dropped as a title.
+/// Which row is the header, given the first `plain` one. Of two that look equally like one, the upper is taken.
+/// The lower then shows up as a bad record, and no record is silently dropped as a title.
 fn find(rows: &[Record<'_>], plain: Option<usize>, request: &Request<'_>) -> Option<usize> {
     let width = commonest(rows, |row| row.cells.len());
     let filled_width = commonest(rows, Record::filled_width);
@@ -219,9 +219,10 @@ fn is_words(rows: &[Record<'_>], parser: &Parser) -> bool {
     first.starts_with("sep=") || (is_prose(&first) && holds_no_position(rows, parser))
 }
 
-/// Whether no cell of the first of `rows` is a position.
+/// Whether none of the first cells of the first of `rows` is a position.
 fn holds_no_position(rows: &[Record<'_>], parser: &Parser) -> bool {
-    !(0..rows[0].cells.len()).any(|column| holds_position(rows, column, parser))
+    let mut columns = 0..rows[0].cells.len().min(MOST_CELLS_READ);
+    !columns.any(|column| holds_position(rows, column, parser))
 }
 
 /// The names in the first of `rows`.
