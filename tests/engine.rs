@@ -42,6 +42,24 @@ fn too_little_memory_is_refused_until_the_manager_allows_more() {
     );
 }
 
+#[test]
+fn a_turn_under_an_unknown_rule_leaves_the_board_as_it_was() {
+    let script = "START 15;INFO rule 8;TURN 1,1;INFO rule 0;TURN 1,1";
+    let replies = talk(&["--time-limit", "0"], script);
+    assert!(
+        replies[1].starts_with("ERROR") && is_move(&replies[2]),
+        "{replies:?}"
+    );
+}
+
+#[test]
+fn white_is_told_of_a_loss_that_the_book_proves() {
+    let script = "START 15 15;YXBOARD;7,7,2;DONE;YXNBEST 1";
+    let replies = talk(&["--time-limit", "0.5"], script);
+    let advice = replies.iter().rfind(|line| line.starts_with("MESSAGE (1)"));
+    assert!(advice.unwrap().contains("proved loss"), "{replies:?}");
+}
+
 const QUICKLY: [&str; 2] = ["--time-limit", "0.1"];
 
 fn is_move(line: &str) -> bool {

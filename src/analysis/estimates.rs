@@ -7,7 +7,7 @@ use crate::game::{Cell, Outcome, Player, Position};
 use crate::runtime::Budget;
 use crate::search::{Engine, Search};
 
-/// A move is clearly better if it scores at least so much more.
+/// A move or a position is clearly better if it scores at least so much more.
 const CLEAR_GAIN: f64 = 0.1;
 
 pub(super) struct Estimates {
@@ -83,16 +83,39 @@ impl Solver {
     }
 }
 
-/// The number of the move by which the player who ends up worse lost most, if they lost anything.
+/// The number of the move by which the player who ends up worse lost most, if they once stood clearly better
+/// than they do at the end.
 pub(super) fn largest_loss(positions: &[Position], chances: &[Chance]) -> Option<usize> {
     let last = *chances.last()?;
     let loser = Player::BOTH
         .into_iter()
         .find(|&player| seen_by(player, last) < Chance::EVEN)?;
+    let best = chances.iter().map(|&it| seen_by(loser, it)).max()?;
+    if best.get() - seen_by(loser, last).get() < CLEAR_GAIN {
+        return None;
+    }
     let loss = |number: usize| {
         seen_by(loser, chances[number - 1]).get() - seen_by(loser, chances[number]).get()
     };
     let numbers = (1..chances.len()).filter(|&number| positions[number - 1].mover() == loser);
     let worst = numbers.max_by(|&one, &other| loss(one).total_cmp(&loss(other)))?;
     (loss(worst) > 0.0).then_some(worst)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+
+    #[test]
+    fn a_game_has_a_turning_point_only_if_it_turned() {
+        let positions = ["[]", "h8", "h8 a1", "h8 a1 i8", "h8 a1 i8 a3"]
+            .map(|moves| Position::parse(Game::GOMOKU, moves).unwrap());
+        let turning_point =
+            |scores: [f32; 5]| largest_loss(&positions, &scores.map(Chance::estimated));
+        assert_eq!(turning_point([0.5, 0.45, 0.45, 0.44, 0.45]), None);
+        assert_eq!(turning_point([1.0, 1.0, 1.0, 0.98, 1.0]), None);
+        assert_eq!(turning_point([0.5, 0.5, 0.56, 0.56, 0.64]), Some(4));
+        assert_eq!(turning_point([0.5, 0.2, 0.3, 0.1, 0.1]), Some(1));
+    }
 }

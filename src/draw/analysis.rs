@@ -206,6 +206,9 @@ impl Panel {
 /// How to read the cells.
 fn key(analysis: &Analysis, mover: Player) -> String {
     let mut key = analysis.board.game().player_name(mover) + " to move. ";
+    if analysis.moves.iter().all(|option| option.value.is_none()) {
+        return key + "No move's result is proved.";
+    }
     key += "Each cell shows how that move ends with perfect play, and after how many moves.";
     if analysis.best.is_some() {
         key += " The best are framed.";

@@ -211,6 +211,9 @@ impl View<'_> {
             )?;
         }
         match &analysis.forced_win {
+            Some(win) if analysis.plies.is_some_and(|plies| plies < win.at_most) => {
+                write_row(out, "Slower win:", &self.names(Some(&win.line)))?;
+            }
             Some(win) => write_row(out, "Win:", &self.names(Some(&win.line)))?,
             None if self.is_brief() && analysis.line.is_none() => {}
             None => write_row(out, "Best line:", &self.names(analysis.line.as_deref()))?,

@@ -95,8 +95,8 @@ impl Board {
         fouls.map(|(cell, _)| self.point(cell)).collect()
     }
 
-    /// Under renju the colours matter, and the protocol does not give them. The `mover` is White if they
-    /// have fewer stones, and otherwise Black.
+    /// The colours matter to renju and to the books, and the protocol does not give them. The `mover` is
+    /// White if they have fewer stones, and otherwise Black.
     fn position_for(&self, game: Game, mover: Player) -> Option<Position> {
         let count = |player| {
             self.cells
@@ -105,7 +105,7 @@ impl Board {
                 .filter(|&&it| it == player)
                 .count()
         };
-        let is_white = game.renju() && count(mover) < count(mover.opponent());
+        let is_white = count(mover) < count(mover.opponent());
         let colour = if is_white { Player::B } else { Player::A };
         let recolour = |owner| {
             if owner == mover {

@@ -100,6 +100,8 @@ impl Brain {
             }
             Request::Begin => self.make_move(None, asked)?,
             Request::Turn(point) => {
+                // A rule that we cannot play under must leave the board as it was.
+                self.game()?;
                 let is_ours = false;
                 self.board()?.place(Stone { point, is_ours })?;
                 self.make_move(None, asked)?
