@@ -79,11 +79,11 @@ impl Terrain {
     }
 }
 
-/// Whether filling the board at random would give one of the players about k lines or more, and four
-/// at most are needed. The complete search seldom ends then. With four in a row, this puts the border
-/// between boards of 4 × 10 and 4 × 11.
+/// Whether filling the board at random would give one of the players over k − 1 lines, or over four. The
+/// complete search seldom ends then. With four in a row, this puts the border between boards of 4 × 9
+/// and 4 × 10.
 fn is_wide_open(geometry: &Geometry<MAX_WORDS>, position: &Position) -> bool {
-    let many = (position.game().k() as f32 - 0.5).min(4.0);
+    let many = (position.game().k() - 1).min(4) as f32;
     let lines = |player| position.board().expected_lines(geometry, player);
     Player::BOTH.into_iter().any(|player| lines(player) > many)
 }

@@ -367,7 +367,7 @@ fn node_counts_on_one_thread_are_pinned() {
         (1207, Some(79)),
         (225_126, None),
         (257, Some(93)),
-        (190_120, None),
+        (197_096, None),
     ];
     assert_eq!(found, pinned);
 }

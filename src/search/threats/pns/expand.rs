@@ -12,7 +12,7 @@ use super::node::{Defence, Expansion, TreeEdge};
 use super::templates::{TOO_LARGE_TO_SIMULATE, Templates};
 use crate::evaluate::Side::{self, Attacker, Defender};
 use crate::evaluate::{Activations, Features, Networks, Stones, Threat};
-use crate::game::{Bits, Symmetry};
+use crate::game::{Bits, Game, Symmetry};
 use crate::search::pruning::Rule;
 use crate::search::threats::searcher::Searcher;
 use crate::search::threats::win::{Answer, Win};
@@ -36,10 +36,10 @@ const BELIEF: f32 = 0.5;
 const THREAT_COST_POWER: f32 = 0.7;
 /// What the template's move gains in the network's score.
 const TEMPLATE_BONUS: f32 = 1.5;
-/// What a move gains in score for each half cell nearer the middle. It only breaks ties, except on the
-/// empty board, whose cells the network cannot tell apart.
+/// What a move gains in score for each half cell nearer the middle, which only breaks ties.
 const CENTRE_BONUS: f32 = 0.002;
-const CENTRE_BONUS_ON_EMPTY_BOARD: f32 = 8.0;
+/// The same for the first move, along a side that is long enough: see [`centrality_of_first_move`].
+const FIRST_CENTRE_BONUS: f32 = 8.0;
 /// No reply is expected to cost less.
 const LEAST_REPLY_COST: f32 = 0.5;
 /// The logarithm of more work than could ever be done.
@@ -360,15 +360,17 @@ impl<const N: usize> Expander<N> {
         };
         self.features.extract(board, threat, moves);
         networks.0[leaf.to_move].evaluate(&self.features.input, &mut self.activations);
-        let centre_bonus = if leaf.stones == [Bits::EMPTY; 2] {
-            CENTRE_BONUS_ON_EMPTY_BOARD
-        } else {
-            CENTRE_BONUS
+        let map = board.map();
+        let centre_bonus = |cell: usize| {
+            if leaf.stones == [Bits::EMPTY; 2] {
+                FIRST_CENTRE_BONUS * centrality_of_first_move(map.game, cell)
+            } else {
+                CENTRE_BONUS * map.centrality[cell] as f32
+            }
         };
         let scored = |cell: usize| ScoredMove {
             cell,
-            score: self.activations.scores[self.features.row(cell)]
-                + centre_bonus * board.map().centrality[cell] as f32,
+            score: self.activations.scores[self.features.row(cell)] + centre_bonus(cell),
         };
         let power = match leaf.attacks {
             Attacks::Threats => THREAT_COST_POWER,
@@ -402,4 +404,20 @@ impl<const N: usize> Searcher<N> {
         }
         win.reused_for(self.board.stones(), self.board.map())
     }
+}
+
+/// Minus the half cells from `cell` to the middle, along each side that has room for a line on both sides
+/// of a stone. The network cannot tell the inner cells of such a side apart. Along a shorter one the middle
+/// need not be best: four in a row on 4 × 10 is won most easily from the edge.
+fn centrality_of_first_move(game: Game, cell: usize) -> f32 {
+    let along = |at: usize, side: usize| {
+        let is_long = side >= 2 * game.k() - 1;
+        if is_long {
+            (2 * at + 1).abs_diff(side)
+        } else {
+            0
+        }
+    };
+    let cell = game.cell(cell);
+    -((along(cell.row(), game.rows()) + along(cell.col(), game.cols())) as f32)
 }
