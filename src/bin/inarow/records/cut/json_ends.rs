@@ -1,14 +1,15 @@
-//! Finds where a record of a JSON array ends, even if it is malformed, so that it spoils no other.
+//! Finds where a record of a JSON array ends, even if it is malformed, so that the rest can still be read.
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr_iter, memchr2, memrchr};
+use memchr::{memchr, memchr_iter, memchr2, memchr2_iter, memrchr};
 
-use super::json::value_in;
+use super::json::{items, value_in};
 use super::json_places::{next_value, parse};
 
 /// Where the first value or closing bracket lies, if it ends within `text`. A malformed value is given
 /// an end too, so that what follows it can still be read. `is_last` says that no more text will come.
+/// `None` if the end is not in sight.
 pub(in crate::records) fn first_value(text: &[u8], is_last: bool) -> Option<Range<usize>> {
     let start = (text.iter()).position(|byte| !byte.is_ascii_whitespace() && *byte != b',')?;
     let rest = &text[start..];
@@ -19,20 +20,25 @@ pub(in crate::records) fn first_value(text: &[u8], is_last: bool) -> Option<Rang
         // A number may go on in the text that is still to be read.
         Ok(value) => Some(value.end).filter(|&end| end < rest.len())?,
         // A value that is only cut short has its fault at the end, after which nothing is found.
-        Err(error) => {
-            let by_punctuation = end_by_punctuation(rest, error.index);
-            let shares_its_line =
-                by_punctuation.is_some_and(|end| is_followed_on_its_line(rest, end));
-            match indentation(&text[..start]) {
-                Some(indentation) if !shares_its_line => {
-                    end_by_layout(rest, error.index, indentation)
-                        .or(by_punctuation.filter(|_| is_last))?
-                }
-                _ => by_punctuation?,
-            }
-        }
+        Err(error) => end_of_malformed(rest, error.index, indentation(&text[..start]), is_last)?,
     };
     Some(start..start + length)
+}
+
+/// The layout is the surer guide, so it decides if the value starts a line and no others follow it there.
+fn end_of_malformed(
+    value: &[u8],
+    fault: usize,
+    indentation: Option<usize>,
+    is_last: bool,
+) -> Option<usize> {
+    let by_punctuation = end_by_punctuation(value, fault);
+    let shares_its_line = by_punctuation.is_some_and(|end| others_fill_the_line(value, end));
+    let Some(indentation) = indentation.filter(|_| !shares_its_line) else {
+        return by_punctuation;
+    };
+    // After the last value, no further line need come.
+    end_by_layout(value, fault, indentation).or(by_punctuation.filter(|_| is_last))
 }
 
 /// The length of the last line of `before`, if that is blank and not the first.
@@ -41,13 +47,11 @@ fn indentation(before: &[u8]) -> Option<usize> {
     line.trim_ascii().is_empty().then_some(line.len())
 }
 
-/// Whether the value that has this `end` lies on one line, on which another like it then starts.
-fn is_followed_on_its_line(value: &[u8], end: usize) -> bool {
-    let line = &value[..memchr(b'\n', value).unwrap_or(value.len())];
-    let next = line
-        .get(end..)
-        .and_then(|rest| rest.trim_ascii().strip_prefix(b","));
-    next.is_some_and(|next| next.trim_ascii().starts_with(&value[..1]))
+/// Whether the value's first line goes on, from this `end`, with whole values and nothing else.
+fn others_fill_the_line(value: &[u8], end: usize) -> bool {
+    let rest = memchr(b'\n', value).and_then(|newline| value.get(end..newline));
+    let others = rest.and_then(|rest| value_in(rest).strip_prefix(b","));
+    others.is_some_and(|others| items(&[b"[", others, b"]"].concat()).is_some())
 }
 
 /// For a malformed value that starts a line, after so much `indentation`. It ends before the first line
@@ -59,6 +63,7 @@ fn end_by_layout(value: &[u8], fault: usize, indentation: usize) -> Option<usize
         let is_outside = |&first: &u8| match first {
             b'\r' | b'\n' => false,
             _ if depth != indentation => depth < indentation,
+            // A value's own closing bracket stands under its opening one.
             b'}' => value[0] != b'{',
             b']' => value[0] != b'[',
             _ => first == value[0] || !b"{[".contains(&value[0]),
@@ -69,24 +74,31 @@ fn end_by_layout(value: &[u8], fault: usize, indentation: usize) -> Option<usize
     Some(value_in(&value[..newline]).len().max(1))
 }
 
-/// For any other. From its `fault` on, it ends where its brackets are all closed, or where the next object
-/// starts in the place of a key. A value with no brackets ends at a comma or a line end.
+/// From its `fault` on, a value ends where the brackets of its own kind are all closed. Those of the other kind
+/// may be what is missing. A value with no brackets ends at a comma or a line end.
 fn end_by_punctuation(value: &[u8], fault: usize) -> Option<usize> {
-    if !b"{[".contains(&value[0]) {
-        return Some((fault + memchr2(b'\n', b',', value.get(fault..)?)?).max(1));
-    }
-    // Brackets in strings count too, since the fault may be a missing quote.
+    let (opening, closing) = match value[0] {
+        b'{' => (b'{', b'}'),
+        b'[' => (b'[', b']'),
+        _ => return Some((fault + memchr2(b'\n', b',', value.get(fault..)?)?).max(1)),
+    };
     let mut depth = 0_isize;
-    for (at, byte) in value.iter().enumerate() {
-        let is_key = || value[0] == b'{' && value[..at].trim_ascii_end().ends_with(b",");
-        match byte {
-            b'{' if at >= fault && depth <= 1 && is_key() => {
+    // Brackets in strings count too, since the fault may be a missing quote.
+    for at in memchr2_iter(opening, closing, value) {
+        let is_in_place_of_key =
+            at == fault && value[at] == b'{' && value[..at].trim_ascii_end().ends_with(b",");
+        if is_in_place_of_key {
+            // The object before it was never closed, so this one is at the same depth.
+            if depth <= 1 {
                 return Some(value_in(&value[..at]).len());
             }
-            b'}' | b']' if at >= fault && depth <= 1 => return Some(at + 1),
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' => depth -= 1,
-            _ => {}
+        } else if value[at] == opening {
+            depth += 1;
+        } else {
+            depth -= 1;
+            if depth <= 0 && at >= fault {
+                return Some(at + 1);
+            }
         }
     }
     None
@@ -119,6 +131,7 @@ mod tests {
             r#"{"m": {"a": 1,}, "b": 2}"#,
             r#"{"b": "X..."#,
             r#"{"b": 2"#,
+            r#"{"m": [{"r": 0}, "r": 1}, {"r": 2}], "b": 2}"#,
             "{\n    \"b\": \"X\"]}\",\n    \"m\": [\n      {}\n    ]\n  }",
         ];
         for value in malformed {
@@ -133,19 +146,18 @@ mod tests {
     #[test]
     fn a_malformed_value_spoils_no_other_on_its_line() {
         let malformed = [
+            r#"{"b": None}"#,
+            r#"{"b": 2"#,
             r#"{"m": {"a": 1,}, "b": 2}"#,
             r#"{"m": [{"a": None}, {"a": 1}], "b": 2}"#,
-            r#"{"b": 2"#,
+            r#"{"m": [{"a": 0, {"a": 1}], "b": 2}"#,
             "[[0, 0], [1, x], [2, 2]]",
+            r#"{"m": [[0, 0], [1, 1}"#,
+            r#"{"b": None, "n": "1] a [["}"#,
         ];
         for value in malformed {
             for before in ["", ",", ",\n  "] {
-                let next = if value.starts_with('{') {
-                    r#"{"b": 3}"#
-                } else {
-                    "[]"
-                };
-                let text = format!("{before}{value}, {next},\n  {next}\n]");
+                let text = format!("{before}{value}, {{}}, {{}},\n  {{}}\n]");
                 let found = first_value(text.as_bytes(), false).map(|span| &text[span]);
                 assert_eq!(found, Some(value));
             }
