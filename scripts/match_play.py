@@ -6,6 +6,7 @@ name the same result, or the match stops with an error.
 """
 
 import argparse
+import json
 import random
 import re
 import shlex
@@ -15,6 +16,9 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import mean
 
 OPENING_PLIES = 4
+#: An opening is even if the mover's chance is no further than this from a half.
+MOST_IMBALANCE = 0.2
+MOST_TRIES = 100
 EVENT = re.compile(r"I play (?P<move>\w+)\.|Result: (?P<result>\w+)\.")
 
 
@@ -33,6 +37,27 @@ def opening(rules: list[str], rng: random.Random) -> list[str]:
         ]
         cells = rng.sample(near, OPENING_PLIES)
     return [f"{chr(ord('a') + col)}{row + 1}" for col, row in cells]
+
+
+def is_even(inarow: str, rules: list[str], moves: str) -> bool:
+    command = [inarow, "analyse", moves, "--game", *rules, "--format", "json"]
+    command += ["--threads", "1", "--time-limit", "0.3"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if not done.stdout:
+        sys.exit(done.stderr)
+    analysis = json.loads(done.stdout)
+    if analysis["value"] is not None:
+        return bool(analysis["value"] == "Draw")
+    return bool(abs(analysis["advice"][0]["chance"] - 0.5) <= MOST_IMBALANCE)
+
+
+def choose_opening(args: argparse.Namespace, rules: list[str], pair: int) -> str:
+    rng = random.Random(f"{args.seed} {pair}")
+    for _ in range(MOST_TRIES):
+        moves = " ".join(opening(rules, rng))
+        if not args.even or is_even(args.inarow, rules, moves):
+            return moves
+    sys.exit(f"none of {MOST_TRIES} openings is even")
 
 
 class Player:
@@ -74,7 +99,7 @@ def play(first: str, second: str, options: list[str]) -> str:
 
 def play_pair(args: argparse.Namespace, pair: int) -> list[float]:
     rules = shlex.split(args.rules)
-    moves = " ".join(opening(rules, random.Random(f"{args.seed} {pair}")))
+    moves = choose_opening(args, rules, pair)
     options = ["--game", *rules, "--from", moves, "--time-limit", str(args.seconds)]
     scores = {"A": 1.0, "Draw": 0.5, "B": 0.0}
     return [
@@ -93,6 +118,9 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=10)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=1, help="games at once")
+    parser.add_argument(
+        "--even", action="store_true", help="pass over openings that favour one side"
+    )
     args = parser.parse_args()
 
     with ThreadPoolExecutor(args.jobs) as pool:

@@ -33,8 +33,8 @@ pub struct Review {
     /// The move after which nobody could win any more; 0 if nobody ever could.
     pub dead_draw_at: Option<usize>,
     /// The number of the move that most decided the game: the last proved mistake, or else the loser's
-    /// largest estimated loss. In an unfinished game, the loser is whoever stands worse. `None` if the loser
-    /// never stood clearly better.
+    /// largest estimated loss. In an unfinished game, the loser is whoever stands worse. It is `None` if no mistake
+    /// is proved and the loser never stood clearly better.
     pub turning_point: Option<usize>,
 }
 

@@ -147,7 +147,7 @@ export interface Review extends Report {
   /** The number of the first move before which its player had a proved win, and after which the value is unknown. */
   left_proved_path: number | null;
   dead_draw_at: number | null;
-  /** The number of the last proved mistake, or else of the loser's largest estimated loss. */
+  /** The number of the last proved mistake, or else of the loser's largest estimated loss, if the game turned. */
   turning_point: number | null;
 }
 

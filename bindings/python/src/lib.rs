@@ -4,6 +4,7 @@
 mod actions;
 mod arrays;
 mod convert;
+mod files;
 mod game;
 mod job;
 mod list;

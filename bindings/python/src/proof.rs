@@ -1,21 +1,19 @@
 //! Proof files, plain or gzipped.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
-use flate2::bufread::MultiGzDecoder;
 use flate2::write::GzEncoder;
 use inarow::{Claim, Limits, Solution, Solver, VerifyError};
 use pyo3::prelude::*;
 use tempfile::NamedTempFile;
 
 use crate::convert::json;
+use crate::files::{naming, unzipped};
 use crate::job::{self, UserLimits};
 use crate::{ProofError, limit_error};
-
-const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
 
 /// A proof that is still to be written. It goes into a file beside its path, so that only a whole
 /// proof takes the place of what was there.
@@ -82,12 +80,7 @@ pub fn verify(py: Python<'_>, path: PathBuf) -> PyResult<String> {
 
 fn verify_file(path: &Path, limits: &Limits) -> Result<Claim, VerifyError> {
     let file = File::open(path)?;
-    let mut input = BufReader::new(CancellableFile { file, limits });
-    if input.fill_buf()?.starts_with(GZIP_MAGIC) {
-        inarow::verify(BufReader::new(MultiGzDecoder::new(input)))
-    } else {
-        inarow::verify(input)
-    }
+    inarow::verify(unzipped(CancellableFile { file, limits })?)
 }
 
 /// The checker takes no limits, so Ctrl-C stops it by failing its next read.
@@ -103,8 +96,4 @@ impl Read for CancellableFile<'_> {
         }
         self.file.read(buffer)
     }
-}
-
-pub fn naming(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }

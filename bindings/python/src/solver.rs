@@ -11,12 +11,13 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::convert::{RowCol, json, row_col};
+use crate::files::{naming, unzipped};
 use crate::game::Game;
 use crate::illegal_error;
 use crate::job::{self, UserLimits};
 use crate::move_values::{Answers, Question};
 use crate::position::Position;
-use crate::proof::{ProofFile, naming};
+use crate::proof::ProofFile;
 
 #[derive(IntoPyObject)]
 struct DrawnAnalysis {
@@ -40,7 +41,7 @@ enum Books {
 }
 
 fn read_book(path: &Path) -> PyResult<Book> {
-    let book = File::open(path).and_then(Book::read);
+    let book = File::open(path).and_then(unzipped).and_then(Book::read);
     book.map_err(|error| naming(path, &error))?
         .map_err(|error| PyValueError::new_err(format!("{}: {error}", path.display())))
 }

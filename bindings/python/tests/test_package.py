@@ -242,7 +242,10 @@ def test_a_book_of_your_own_answers_with_no_search(monkeypatch, tmp_path):
     monkeypatch.chdir(ROOT / "tests/data")
     solver = Solver(time_limit=1e-9, book="book-v1.book")
     monkeypatch.chdir(tmp_path)
-    for each in (solver, pickle.loads(pickle.dumps(solver))):
+    book = (ROOT / "tests/data/book-v1.book").read_bytes()
+    Path("book.gz").write_bytes(gzip.compress(book))
+    zipped = Solver(time_limit=1e-9, book="book.gz")
+    for each in (solver, pickle.loads(pickle.dumps(solver)), zipped):
         assert each.analyse(position).value == Outcome.DRAW
     with pytest.raises(FileNotFoundError, match=r"book-v1\.book"):
         Solver(book=Path("book-v1.book"))

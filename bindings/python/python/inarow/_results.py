@@ -129,7 +129,8 @@ class ReviewedMove:
 class Review:
     """A game, move by move. Moves are numbered from 1.
 
-    `turning_point` is the last proved mistake, or else the loser's largest estimated loss.
+    `turning_point` is the last proved mistake, or else the loser's largest estimated loss
+    if they once stood clearly better.
     """
 
     status: Status
