@@ -526,3 +526,30 @@ fn one_run_at_a_time_adds_to_a_book_which_then_checks_as_undamaged() {
     assert!(book(&["--check"]).answer().contains("undamaged"));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_book_takes_several_wins_and_is_not_given_the_same_one_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("openings.book");
+    let name = path.to_str().unwrap();
+    let add =
+        |from| support::command::run(&["book", "--game", "gomoku", "--from", from, "-o", name]);
+    let openings = ["h8 a1 i9 c2", "h8 a1 h9 o1"];
+    for opening in openings {
+        add(opening).answer();
+    }
+    let bytes = std::fs::read(&path).unwrap();
+    let again = add(openings[0]);
+    assert!(
+        again.code == 0 && again.stderr.contains("already"),
+        "{again:?}"
+    );
+    assert_eq!(std::fs::read(&path).unwrap(), bytes);
+
+    let from_book = hurried(&Book::from_bytes(&bytes).unwrap());
+    for opening in openings {
+        let position = Position::parse(Game::GOMOKU, opening).unwrap();
+        assert_eq!(from_book.value(&position), Some(Outcome::A), "{opening}");
+    }
+}

@@ -74,7 +74,7 @@ macro_rules! vector {
 pub(super) use vector;
 
 /// The width of the threat search's network.
-pub(crate) const WIDTH: usize = 32;
+pub(crate) const WIDTH: usize = 48;
 
 vector!(Lanes, WIDTH);
 

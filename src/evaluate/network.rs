@@ -3,7 +3,7 @@
 //! It is a graph network over the [`Input`]'s cells, and knows no coordinates, board size or k:
 //!
 //! 1. Each cell starts as the sum of a vector for each of its shapes.
-//! 2. In each of four layers, it gets a message from the other gaps of its lines, and is updated
+//! 2. In each of five layers, it gets a message from the other gaps of its lines, and is updated
 //!    from that and from itself. So the network learns which threats lead to which.
 //! 3. The policy head scores each cell. The cost head reads the sum and the maximum of all cells.
 
@@ -16,7 +16,7 @@ use super::features::{Input, LINE_TYPES, SHAPES, THREATS};
 use super::lanes::{Lanes, Matrix};
 use crate::runtime::CpuPath;
 
-pub(crate) const LAYERS: usize = 4;
+pub(crate) const LAYERS: usize = 5;
 /// What the sum over the cells is multiplied by, to be about as large as their maximum.
 pub(crate) const SUM_SCALE: f32 = 1.0 / 32.0;
 /// A file holds each weight times this, as a little-endian `i16`, in the order of [`Networks`].
@@ -106,8 +106,7 @@ impl Network {
 
     #[inline(always)]
     fn embed(&self, input: &Input, activations: &mut Activations) {
-        // The layers take two rows at a time.
-        let rows = (input.cells.len() + 1).next_multiple_of(2);
+        let rows = input.cells.len() + 1;
         for cells in &mut activations.cells {
             cells.resize(rows, Lanes::ZERO);
         }
@@ -131,16 +130,10 @@ impl Network {
             messages.clear();
             messages.resize(before.len(), Lanes::ZERO);
             pass_messages(input, &layer.gates, before, messages);
-            for (pair, rows) in after.as_chunks_mut::<2>().0.iter_mut().enumerate() {
-                let first = [&before[2 * pair], &messages[2 * pair]];
-                let second = [&before[2 * pair + 1], &messages[2 * pair + 1]];
-                let updates = affine_pair(first, second, &layer.update, layer.bias);
-                *rows = [
-                    updates[0].relu().plus(first[0]),
-                    updates[1].relu().plus(second[0]),
-                ];
+            for row in 1..after.len() {
+                let update = affine([&before[row], &messages[row]], &layer.update, layer.bias);
+                after[row] = update.relu().plus(&before[row]);
             }
-            after[0] = Lanes::ZERO;
         }
     }
 
@@ -158,8 +151,7 @@ impl Network {
         }
         activations.pools = [sum.scaled(SUM_SCALE), maximum];
         let pools = activations.pools.each_ref();
-        let [hidden, _] = affine_pair(pools, pools, &self.hidden, self.hidden_bias[threat]);
-        activations.hidden = hidden.relu();
+        activations.hidden = affine(pools, &self.hidden, self.hidden_bias[threat]).relu();
         activations.log_cost = activations.hidden.dot(&self.cost);
     }
 }
@@ -185,22 +177,14 @@ pub(crate) fn pass_messages(
     }
 }
 
-/// For each of two rows, `bias` plus its two vectors times their matrices. Two rows at once keep the
-/// CPU's adders busy.
+/// `bias` plus each of two vectors times its matrix. The sums of two rows at once would not fit in
+/// AVX2's registers.
 #[inline(always)]
-fn affine_pair(
-    first: [&Lanes; 2],
-    second: [&Lanes; 2],
-    matrices: &[Matrix; 2],
-    bias: Lanes,
-) -> [Lanes; 2] {
-    let mut first_sum = bias;
-    let mut second_sum = bias;
+fn affine(vectors: [&Lanes; 2], matrices: &[Matrix; 2], bias: Lanes) -> Lanes {
+    let mut sum = bias;
     for (lane, (left, right)) in matrices[0].iter().zip(&matrices[1]).enumerate() {
-        let [a, b] = [first[0].0[lane], first[1].0[lane]];
-        let [c, d] = [second[0].0[lane], second[1].0[lane]];
-        first_sum = first_sum.plus(&left.zip(right, |left, right| a * left + b * right));
-        second_sum = second_sum.plus(&left.zip(right, |left, right| c * left + d * right));
+        let [a, b] = [vectors[0].0[lane], vectors[1].0[lane]];
+        sum = sum.plus(&left.zip(right, |left, right| a * left + b * right));
     }
-    [first_sum, second_sum]
+    sum
 }

@@ -171,13 +171,16 @@ impl Book {
         detail: Detail,
         budget: &Budget<'_>,
     ) -> Option<(Player, ForcedWin)> {
-        self.outlines.iter().find_map(|outline| {
-            let winner = outline.head.winner;
-            Some((
-                winner,
-                self.reader(winner)?
-                    .look_up(outline, position, detail, budget)?,
-            ))
+        Player::BOTH.into_iter().find_map(|winner| {
+            let outlines = self.outlines.iter();
+            let own: Vec<_> = outlines.filter(|it| it.head.winner == winner).collect();
+            if own.is_empty() {
+                return None;
+            }
+            let win = self
+                .reader(winner)?
+                .look_up(&own, position, detail, budget)?;
+            Some((winner, win))
         })
     }
 

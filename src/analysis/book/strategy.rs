@@ -15,8 +15,8 @@ use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
 use crate::search::threats::outline::{Condensing, Outline};
 use crate::search::{Engine, Proved, Search, Task};
 
-/// A leaf of an outline is found within so many nodes, which take about a tenth of a second.
-const LEAF_NODES: u64 = 300_000;
+/// A leaf of an outline is found within so many nodes, which take about a fifth of a second.
+const LEAF_NODES: u64 = 400_000;
 
 impl Solver {
     /// Adds to `book` what it takes to play perfectly from `position`, and gives the value. That is `None` if a

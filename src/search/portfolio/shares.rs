@@ -7,16 +7,20 @@ use crate::game::{Geometry, MAX_WORDS, Player, Position};
 
 /// The share of a method that is unlikely to be the one that answers.
 const OUTSIDER: f32 = 0.02;
-/// Rounds this large, which come after about half a second, are *late*. Until then the trees of the
-/// player to move get whole shares whatever the network thinks, since it misses some wins.
+/// Rounds this large, which come after about half a second, are *late*. Until then the mover's tree of
+/// likeliest moves gets a whole share whatever the network thinks, since it misses some wins.
 const LATE_ROUND: u64 = 1 << 20;
+/// The shares of the mover's tree of threats. It alone finds the wins that have only one way through, and
+/// in a quiet position it is soon exhausted.
+const EARLY_THREATS: f32 = 2.0;
+const LATE_THREATS: f32 = 0.5;
 /// A win that is expected to take more leaves than this may well not exist.
 const UNLIKELY_PROOF: f32 = 1e4;
 /// The early share of a tree for such a win, if it is the favourite and the other player is to move.
 const UNLIKELY_FAVOURITE: f32 = 0.2;
 /// On a narrow board, short wins get this part of what the search to the end gets.
 const SHORT_WINS: f32 = 1.0 / 32.0;
-/// Where the terrain is unclear, the search to the end gets as much as the mover's two trees together.
+/// Where the terrain is unclear, the search to the end gets as much as any tree.
 const UNCLEAR: f32 = 2.0;
 /// On a small open board, the complete search's four methods come to a whole share in late rounds.
 const SMALL_BOARD: f32 = 0.25;
@@ -127,6 +131,13 @@ impl Contender {
 
     fn tree_share(&self) -> f32 {
         let is_early = self.round < LATE_ROUND;
+        if self.is_for_mover && self.kind == MethodKind::ThreatTree {
+            return if is_early {
+                EARLY_THREATS
+            } else {
+                LATE_THREATS
+            };
+        }
         match self.favourite_with {
             _ if is_early && self.is_for_mover => 1.0,
             Some(proof_number) if is_early && proof_number > UNLIKELY_PROOF => UNLIKELY_FAVOURITE,

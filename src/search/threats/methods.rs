@@ -22,7 +22,7 @@ const MOST_VCF_NODES: u64 = 1 << 20;
 const SHORTEST_TEAM_STEP: u64 = 1 << 13;
 /// To choose a leaf and to run the network there take as long as this many nodes. They are taken from
 /// the quota, since in a quiet position they are nearly all the work.
-pub(super) const NODES_PER_LEAF: u64 = 40;
+pub(super) const NODES_PER_LEAF: u64 = 100;
 
 /// A search for a VCF of any kind, where the attacker is to move.
 pub(super) struct VcfSearch<const N: usize> {
@@ -135,7 +135,9 @@ impl<const N: usize> TreeSearch<N> {
             let nodes = expander.searcher.nodes - before;
             budget.limits.progress().advance(nodes);
             limits.spent.fetch_add(nodes + NODES_PER_LEAF, Relaxed);
-            lock(&self.tree).update(&path, expanded);
+            let mut tree = lock(&self.tree);
+            tree.store(&path, expanded);
+            tree.back_up(&mut path);
         }
         Ok(())
     }

@@ -240,7 +240,7 @@ fn grow(
     position: &Position,
     attacks: Attacks,
     most: u32,
-    mut between: impl FnMut(&mut Tree<4>),
+    mut between: impl FnMut(&mut Tree<4>, &mut Path<4>),
 ) -> (u64, Option<Arc<Win<4>>>) {
     let mut expander = Expander::new(searcher(position.game()));
     let to_move = Side::to_move(position, Player::A);
@@ -250,8 +250,9 @@ fn grow(
     while tree.root().visits < most
         && let Some(leaf) = tree.select(ROOT, &mut path)
     {
-        tree.update(&path, expander.expand(&leaf));
-        between(&mut tree);
+        tree.store(&path, expander.expand(&leaf));
+        tree.back_up(&mut path);
+        between(&mut tree, &mut path);
     }
     (expander.searcher.nodes, tree.root().win.clone())
 }
@@ -260,8 +261,9 @@ fn grow(
 fn a_tree_keeps_its_work_when_its_garbage_is_collected() {
     let position = Position::parse(Game::GOMOKU, "h8 h11 g7 a1").unwrap();
     let mut freed = 0;
-    let (_, win) = grow(&position, Attacks::Likeliest, u32::MAX, |tree| {
+    let (_, win) = grow(&position, Attacks::Likeliest, u32::MAX, |tree, path| {
         if tree.root().visits.is_multiple_of(40) {
+            tree.back_up_whole(path);
             let before = tree.nodes.len();
             tree.collect_garbage();
             freed += before - tree.nodes.len();
@@ -274,7 +276,7 @@ fn a_tree_keeps_its_work_when_its_garbage_is_collected() {
 #[test]
 fn a_node_whose_moves_were_all_given_up_elsewhere_is_given_up_too() {
     let position = Position::parse(Game::GOMOKU, "h8 h9").unwrap();
-    grow(&position, Attacks::Likeliest, 1, |tree| {
+    grow(&position, Attacks::Likeliest, 1, |tree, _| {
         for edge in tree.root().expansion.as_ref().unwrap().edges.clone() {
             let child = tree.follow(ROOT, edge);
             tree.nodes[child as usize].proof_number = f32::INFINITY;
@@ -313,7 +315,7 @@ fn the_tree_of_threats_sees_the_vcfs_that_the_quick_search_misses() {
         searcher.board.load(stones_of(&position, Player::A));
         searcher.allow(90);
         if searcher.vcf_within(20).is_some() && searcher.quick_vcf_win().is_none() {
-            let (_, win) = grow(&position, Attacks::Threats, 1, |_| {});
+            let (_, win) = grow(&position, Attacks::Threats, 1, |_, _| {});
             let win = win.expect("the first leaf is won");
             assert!(win.is_vcf(), "{position}");
             Referee::check(win, &position, Player::A, Some(rng.fork()));
@@ -351,7 +353,7 @@ fn a_counter_four_or_an_overline_spoils_a_win() {
 fn node_counts_on_one_thread_are_pinned() {
     let nodes_and_steps = |game: Game, moves: &str, attacks: Attacks| {
         let position = Position::parse(game, moves).unwrap();
-        let (nodes, win) = grow(&position, attacks, 1500, |_| {});
+        let (nodes, win) = grow(&position, attacks, 1500, |_, _| {});
         (nodes, win.map(|win| win.steps))
     };
     let middle_game = "h8 h9 i9 g7 i7 k11";
@@ -363,11 +365,11 @@ fn node_counts_on_one_thread_are_pinned() {
         nodes_and_steps("4,13,4".parse().unwrap(), "[]", Attacks::Likeliest),
     ];
     let pinned = [
-        (15_589, Some(2346)),
-        (1207, Some(79)),
-        (225_126, None),
-        (257, Some(93)),
-        (197_096, None),
+        (14_716, Some(2436)),
+        (1603, Some(86)),
+        (240_279, None),
+        (1297, Some(95)),
+        (247_751, None),
     ];
     assert_eq!(found, pinned);
 }

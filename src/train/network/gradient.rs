@@ -41,7 +41,7 @@ pub(super) fn weights_of(network: &mut Network) -> &mut [f32] {
 
 pub(super) fn random_network(rng: &mut Rng) -> Network {
     let mut network = Network::zeroed();
-    weights_of(&mut network).fill_with(|| 0.3 * (rng.f32() - 0.5));
+    weights_of(&mut network).fill_with(|| 0.2 * (rng.f32() - 0.5));
     // The cost head starts with every unit active, and with a guess well above zero.
     network.hidden_bias = [Lanes([1.0; WIDTH]); _];
     network.cost = network.cost.plus(&Lanes([0.1; WIDTH]));
@@ -55,7 +55,7 @@ pub(super) struct Learner {
     /// The sum over the examples since the last step.
     pub(super) gradient: Network,
     moments: Vec<Moments>,
-    steps: i32,
+    pub(super) steps: i32,
     activations: Activations,
     /// For each row, the slopes at the output of the layer in hand, at its update, and at its message.
     cell_slopes: Vec<Lanes>,
@@ -148,8 +148,9 @@ impl Learner {
         for (matrix, pool) in gradient.hidden.iter_mut().zip(activations.pools) {
             add_outer_products(matrix, &[pool], &[hidden_slope]);
         }
-        let [sum_slope, mut maximum_slope] = through(&hidden_slope, &self.transposed.hidden);
-        let sum_slope = sum_slope.scaled(SUM_SCALE);
+        let [from_sum, from_maximum] = &self.transposed.hidden;
+        let sum_slope = through(&hidden_slope, from_sum).scaled(SUM_SCALE);
+        let mut maximum_slope = through(&hidden_slope, from_maximum);
 
         gradient.unseen.0[threat] += activations.scores[0];
         for (row, slope) in self.cell_slopes.iter_mut().enumerate().skip(1) {
@@ -170,13 +171,13 @@ impl Learner {
         let gradient = &mut self.gradient.layers[depth];
         let before = &self.activations.cells[depth];
         let after = &self.activations.cells[depth + 1];
+        let [from_cell, from_message] = &self.transposed.layers[depth].update;
         for row in 1..self.cell_slopes.len() {
             let slope = through_relu(self.cell_slopes[row], &after[row].minus(&before[row]));
             gradient.bias = gradient.bias.plus(&slope);
-            let [own, message] = through(&slope, &self.transposed.layers[depth].update);
             self.update_slopes[row] = slope;
-            self.cell_slopes[row] = self.cell_slopes[row].plus(&own);
-            self.message_slopes[row] = message;
+            self.cell_slopes[row] = self.cell_slopes[row].plus(&through(&slope, from_cell));
+            self.message_slopes[row] = through(&slope, from_message);
         }
         let inputs = [before, &self.activations.messages[depth]];
         for (matrix, inputs) in gradient.update.iter_mut().zip(inputs) {
@@ -248,32 +249,25 @@ fn through_relu(slope: Lanes, output: &Lanes) -> Lanes {
     slope.zip(output, |slope, own| if own > 0.0 { slope } else { 0.0 })
 }
 
-/// `slope` times each of two matrices.
+/// `slope` times a matrix.
 #[inline(always)]
-fn through(slope: &Lanes, matrices: &[Matrix; 2]) -> [Lanes; 2] {
-    let mut first = Lanes::ZERO;
-    let mut second = Lanes::ZERO;
+fn through(slope: &Lanes, matrix: &Matrix) -> Lanes {
+    let mut sum = Lanes::ZERO;
     for lane in (0..WIDTH).step_by(2) {
         let mix = |even: f32, odd: f32| slope.0[lane] * even + slope.0[lane + 1] * odd;
-        first = first.plus(&matrices[0][lane].zip(&matrices[0][lane + 1], mix));
-        second = second.plus(&matrices[1][lane].zip(&matrices[1][lane + 1], mix));
+        sum = sum.plus(&matrix[lane].zip(&matrix[lane + 1], mix));
     }
-    [first, second]
+    sum
 }
 
-/// Adds the gradient of a matrix that took each of `inputs` to an output with that slope. Four rows
-/// at a time stay in registers.
+/// Adds the gradient of a matrix that took each of `inputs` to an output with that slope.
 #[inline(always)]
 fn add_outer_products(gradient: &mut Matrix, inputs: &[Lanes], slopes: &[Lanes]) {
-    for (group, rows) in gradient.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-        let [mut a, mut b, mut c, mut d] = *rows;
+    for (lane, row) in gradient.iter_mut().enumerate() {
+        let mut sum = *row;
         for (input, slope) in inputs.iter().zip(slopes) {
-            let factors = &input.0[4 * group..][..4];
-            a = a.plus(&slope.scaled(factors[0]));
-            b = b.plus(&slope.scaled(factors[1]));
-            c = c.plus(&slope.scaled(factors[2]));
-            d = d.plus(&slope.scaled(factors[3]));
+            sum = sum.plus(&slope.scaled(input.0[lane]));
         }
-        *rows = [a, b, c, d];
+        *row = sum;
     }
 }

@@ -18,13 +18,15 @@ use rayon::prelude::*;
 
 use super::{Log, Settings, Trained, geometric_mean};
 use crate::evaluate::features::Input;
-use crate::evaluate::network::FILE_SCALE;
+use crate::evaluate::network::{FILE_SCALE, Network};
 use crate::evaluate::{Networks, Side};
-use gradient::{Learner, Losses};
+use gradient::{Learner, Losses, weights_of};
 
-/// Adam's rate, until it falls in the second half of the run.
+/// Adam's rate, until it falls in the last third of the run.
 const LEARNING_RATE: f32 = 0.0015;
 const BATCH: usize = 64;
+/// How far each step pulls the running mean of the weights towards them, once the first steps are over.
+const AVERAGING: f32 = 0.002;
 /// How often each example is learnt from, on average.
 const REPEATS: usize = 4;
 /// One in so many of a round's examples is used to report the loss.
@@ -40,7 +42,7 @@ struct Sizes {
     test_leaves: u32,
 }
 
-/// A round takes about six core-seconds.
+/// A round takes about twelve core-seconds.
 const FULL_SIZE: Sizes = Sizes {
     games_in_a_round: 32,
     leaves_per_move: 80,
@@ -70,7 +72,7 @@ fn train(settings: Settings, sizes: &Sizes, log: Log<'_>) -> Trained {
     for round in 0..settings.rounds {
         let fresh = play_round(&networks_of(&trainees), sizes, &mut rng);
         let done = round as f32 / settings.rounds as f32;
-        let rate = LEARNING_RATE * (2.0 - 2.0 * done).clamp(0.05, 1.0);
+        let rate = LEARNING_RATE * (3.0 * (1.0 - done)).clamp(0.05, 1.0);
         // The buffer starts short, since the first examples are soon out of date.
         let capacity = 200_000.min(5_000 + 1_200 * round);
         let learn = |(trainee, fresh): (&mut Trainee, _)| trainee.learn(fresh, capacity, rate);
@@ -89,7 +91,7 @@ fn train(settings: Settings, sizes: &Sizes, log: Log<'_>) -> Trained {
 }
 
 fn networks_of(trainees: &[Trainee; 2]) -> Arc<Networks> {
-    let networks = trainees.each_ref().map(|trainee| trainee.learner.network);
+    let networks = trainees.each_ref().map(|trainee| *trainee.average);
     Arc::new(Networks(networks))
 }
 
@@ -127,14 +129,18 @@ fn to_file(networks: &Networks) -> Vec<u8> {
 /// The network for one side's turns, and the latest examples for it.
 struct Trainee {
     learner: Box<Learner>,
+    /// A running mean of the learner's weights, which cancels their noise. It is what plays and is kept.
+    average: Box<Network>,
     replay_buffer: VecDeque<Example>,
     rng: Rng,
 }
 
 impl Trainee {
     fn new(rng: &mut Rng) -> Self {
+        let network = gradient::random_network(rng);
         Self {
-            learner: Learner::new(gradient::random_network(rng)),
+            learner: Learner::new(network),
+            average: Box::new(network),
             replay_buffer: VecDeque::new(),
             rng: rng.fork(),
         }
@@ -157,11 +163,20 @@ impl Trainee {
         buffer.drain(..buffer.len().saturating_sub(capacity));
         for _ in 0..batches {
             for _ in 0..BATCH {
-                let example = &buffer[self.rng.usize(..buffer.len())];
+                let example = &self.replay_buffer[self.rng.usize(..self.replay_buffer.len())];
                 self.learner.add_gradient(example);
             }
             self.learner.descend(rate);
+            self.update_average();
         }
         mean
+    }
+
+    fn update_average(&mut self) {
+        let pull = AVERAGING.max(10.0 / (self.learner.steps as f32 + 9.0));
+        let weights = weights_of(&mut self.learner.network);
+        for (mean, weight) in weights_of(&mut self.average).iter_mut().zip(weights) {
+            *mean += pull * (*weight - *mean);
+        }
     }
 }

@@ -21,12 +21,14 @@ const MOST_MOVES: usize = 30;
 /// One game in six searches this many times as long, where the win is not too far off.
 const DEEP_FACTOR: usize = 6;
 const TOO_FAR_FOR_DEEP: f32 = 1e8;
-/// A game ends once the attack has looked nearly hopeless at this many moves.
+/// A game ends once the logarithm of its cost has been over `NEARLY_HOPELESS` at this many moves.
 const MOST_HOPELESS_MOVES: u32 = 4;
+const NEARLY_HOPELESS: f32 = 18.0;
 /// A node with this many visits always becomes an example, and one with fewer in proportion.
 const VISITS_FOR_AN_EXAMPLE: u32 = 16;
-/// The cost of an open node is the best of several guesses, and so is too hopeful by about this.
-const OPTIMISM: f32 = 1.1;
+/// The cost of an open node is multiplied by this. It is a sum of guesses, in which those that are too high
+/// outweigh the rest, and many replies will turn out to share an answer.
+const OPEN_DISCOUNT: f32 = 0.8;
 
 /// A tree with its one thread.
 struct SelfPlay {
@@ -44,14 +46,15 @@ impl SelfPlay {
         }
     }
 
-    /// Expands at most so many leaves below `start`.
+    /// Expands at most so many leaves below `start`. Costs are what is learnt, so none is left out of date.
     fn search(&mut self, start: NodeId, leaves: usize) {
         let mut path = Path::new();
         for _ in 0..leaves {
             let Some(leaf) = self.tree.select(start, &mut path) else {
                 break;
             };
-            self.tree.update(&path, self.expander.expand(&leaf));
+            self.tree.store(&path, self.expander.expand(&leaf));
+            self.tree.back_up_whole(&mut path);
         }
     }
 }
@@ -87,7 +90,7 @@ pub(super) fn play(
             tree.refresh(id);
         }
         let node = tree.node(id);
-        hopeless_moves += u32::from(node.cost.ln() > HOPELESS - 4.0);
+        hopeless_moves += u32::from(node.cost.ln() > NEARLY_HOPELESS);
         if node.is_settled() {
             // Going back a little shows the other replies, and second choices.
             line.truncate(line.len().saturating_sub(rng.usize(1..4)));
@@ -152,7 +155,11 @@ fn example(
     let share = |edge: &TreeEdge| (features.row(edge.cell.into()), weight(edge) / total);
     let shares = expansion.edges.iter().map(share);
     let moves = expansion.moves.into_iter();
-    let correction = if node.is_settled() { 1.0 } else { OPTIMISM };
+    let correction = if node.is_settled() {
+        1.0
+    } else {
+        OPEN_DISCOUNT
+    };
     Some(Example {
         input: features.input.clone(),
         unseen_moves: moves.filter(|&cell| features.row(cell) == 0).count() as f32,

@@ -2,7 +2,6 @@
 
 use super::gradient::{random_network, weights_of};
 use super::*;
-use crate::evaluate::network::Network;
 use crate::game::Game;
 use crate::train::on_threads;
 
@@ -33,7 +32,8 @@ fn the_gradient_is_that_of_the_loss() {
             }
             loss(moved)
         };
-        let measured = (loss_at(0.002) - loss_at(-0.002)) / 0.004;
+        // A longer step would often cross the kink of a ReLU or of the maximum.
+        let measured = (loss_at(0.0002) - loss_at(-0.0002)) / 0.0004;
         let is_close = (measured - length).abs() < 0.1 * length + 0.01;
         assert!(is_close, "part {part}: {measured}, {length}");
     }

@@ -193,6 +193,13 @@ fn add_strategy(
     from: &Position,
     file: OutputFile,
 ) -> Result<(), Failure> {
+    if book.wins().any(|start| start == *from) {
+        let line = format!(
+            "The book has the win from {} already. To find it afresh, write to a new file.",
+            name(from)
+        );
+        return Ok(output::print_aside(|out| writeln!(out, "{line}"))?);
+    }
     if !file.is_replaceable() {
         let value = solver.add_strategy(book, from);
         value.ok_or_else(|| Failure::limit(format_args!("{}: no book was written", cause())))?;

@@ -29,7 +29,7 @@ use crate::search::threats::prover::{Prover, Situation, ThreatProver};
 use crate::search::threats::win::{Answer, Win, WinKind};
 
 /// A part is tried with so many nodes for each of its steps, and some to spare. Few are found with more.
-const NODES_PER_STEP: u64 = 40;
+const NODES_PER_STEP: u64 = 50;
 const SPARE_NODES: u64 = 2000;
 /// A part is not tried at all unless a leaf's nodes would come to this many for each of its steps.
 const LEAST_NODES_PER_STEP: u64 = 10;

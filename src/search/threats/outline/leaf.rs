@@ -60,7 +60,8 @@ impl<const N: usize> Leaf<N> {
         {
             budget.check()?;
             let before = expander.searcher.nodes;
-            tree.update(&path, expander.expand(&tip));
+            tree.store(&path, expander.expand(&tip));
+            tree.back_up(&mut path);
             spent += expander.searcher.nodes - before + NODES_PER_LEAF;
         }
         Ok(tree.root().win.clone())

@@ -1,7 +1,7 @@
-//! Finds a position in an outline.
+//! Finds a position in some outlines.
 //!
-//! A position does not say in which order its stones came. So this tries each symmetry and each order of
-//! the defender's stones, for a game in which the attacker has always followed the outline. In any such
+//! A position does not say in which order its stones came. So this tries each outline, each symmetry and each
+//! order of the defender's stones, for a game in which the attacker has always followed the outline. In any such
 //! game the attacker is still winning, and the outline says how.
 //!
 //! As for a [`WinCursor`], the real stones drift from the outline's own. Where they come to a leaf, its win
@@ -23,7 +23,7 @@ use crate::search::threats::cursor::WinCursor;
 use crate::search::threats::prover::{Situation, ThreatProver, lock};
 use crate::search::threats::win::Win;
 
-/// The most moves that one look-up tries, in all its orders together.
+/// The most moves that one look-up tries, in all its outlines and orders together.
 const MOST_TRIES: u32 = 100_000;
 /// The tries between two looks at the clock.
 const TRIES_PER_CHECK: u32 = 500;
@@ -47,7 +47,8 @@ pub(crate) enum Detail {
 
 /// A game so far, and where it has come to in the outline.
 #[derive(Clone)]
-struct Place<const N: usize> {
+struct Place<'a, const N: usize> {
+    outline: &'a Outline,
     real: Situation<N>,
     guide: Guide<N>,
     /// The place among the board's symmetries of the one that takes the guide's board to the real one.
@@ -66,7 +67,7 @@ enum Guide<const N: usize> {
 
 pub(super) fn look_up<const N: usize>(
     reader: &Reader<N>,
-    outline: &Outline,
+    outlines: &[&Outline],
     position: &Position,
     detail: Detail,
     budget: &Budget<'_>,
@@ -77,20 +78,21 @@ pub(super) fn look_up<const N: usize>(
     let goal = reader.prover.situation(position);
     let walk = Walk {
         reader,
-        outline,
         budget,
         tries_left: Counter::new(MOST_TRIES),
         nodes_left: Counter::new(0),
         unopened: RefCell::default(),
     };
-    let allowance = MOST_SEARCHES * outline.head.leaf_nodes;
-    let place = walk.find(goal).or_else(|| {
+    let leaf_nodes = outlines.iter().map(|outline| outline.head.leaf_nodes);
+    let allowance = MOST_SEARCHES * leaf_nodes.max()?;
+    let stored = outlines.iter().find_map(|outline| walk.find(outline, goal));
+    let place = stored.or_else(|| {
         if detail == Detail::StoredValue {
             return None;
         }
         // Most wrong orders soon come to a leaf, so those that have matched the most stones go first.
         let mut places = walk.unopened.take();
-        let matched = |place: &Place<N>| place.real.stones[Attacker].len();
+        let matched = |place: &Place<'_, N>| place.real.stones[Attacker].len();
         places.retain(|place| goal.stones[Attacker].len() < matched(place) + FAR_PAST_A_LEAF);
         places.sort_by_key(|place| Reverse(matched(place)));
         walk.nodes_left.set(allowance);
@@ -111,25 +113,25 @@ pub(super) fn look_up<const N: usize>(
 
 struct Walk<'a, const N: usize> {
     reader: &'a Reader<N>,
-    outline: &'a Outline,
     budget: &'a Budget<'a>,
     tries_left: Counter<u32>,
     /// For the searches at leaves.
     nodes_left: Counter<u64>,
     /// The leaves that were met when there were no nodes for them.
-    unopened: RefCell<Vec<Place<N>>>,
+    unopened: RefCell<Vec<Place<'a, N>>>,
 }
 
-impl<const N: usize> Walk<'_, N> {
+impl<'a, const N: usize> Walk<'a, N> {
     /// Tries every order, as far as that takes no search.
-    fn find(&self, goal: Situation<N>) -> Option<Place<N>> {
-        let head = &self.outline.head;
+    fn find(&self, outline: &'a Outline, goal: Situation<N>) -> Option<Place<'a, N>> {
+        let head = &outline.head;
         let root = head.situation(self.reader.prover.geometry.game)?;
-        let first = self.reader_at(head.root).link()?;
+        let first = self.reader_at(outline, head.root).link()?;
         let mut symmetries = self.reader.symmetries.iter().enumerate();
         symmetries.find_map(|(turn, symmetry)| {
             let stones = root.stones.map(|own| symmetry.map(own));
             let start = Place {
+                outline,
                 real: Situation { stones, ..root },
                 guide: Guide::Stored(first, root.stones),
                 turn,
@@ -140,7 +142,7 @@ impl<const N: usize> Walk<'_, N> {
     }
 
     /// Plays the rest of the stones of `goal`, in an order that follows the outline.
-    fn reach(&self, place: Place<N>, goal: Situation<N>) -> Option<Place<N>> {
+    fn reach(&self, place: Place<'a, N>, goal: Situation<N>) -> Option<Place<'a, N>> {
         let left = self.tries_left.get().checked_sub(1)?;
         let is_late = left.is_multiple_of(TRIES_PER_CHECK) && self.budget.check().is_err();
         self.tries_left.set(if is_late { 0 } else { left });
@@ -170,7 +172,7 @@ impl<const N: usize> Walk<'_, N> {
     }
 
     /// The next move of the line, and unless that wins, the place after it.
-    fn play_on(&self, place: &Place<N>) -> Option<(usize, Option<Place<N>>)> {
+    fn play_on(&self, place: &Place<'a, N>) -> Option<(usize, Option<Place<'a, N>>)> {
         let prover = &self.reader.prover;
         let five = prover.line_making_move(place.real.stones);
         if let (Attacker, Some(cell)) = (place.real.to_move, five) {
@@ -192,14 +194,14 @@ impl<const N: usize> Walk<'_, N> {
     }
 
     /// The attacker's move, and the place after it.
-    fn attack(&self, place: &Place<N>) -> Option<(usize, Place<N>)> {
+    fn attack(&self, place: &Place<'a, N>) -> Option<(usize, Place<'a, N>)> {
         let (cell, guide, moves) = match &place.guide {
             Guide::Found(cursor) => {
                 let (cell, after) = cursor.attack()?;
                 (cell, Guide::Found(after), cursor.moves_left())
             }
             &Guide::Stored(next, stones) => {
-                let Step::Move { cell, moves, next } = self.step(next)? else {
+                let Step::Move { cell, moves, next } = self.step(place.outline, next)? else {
                     return None;
                 };
                 let guide = Guide::Stored(next, with_stone(stones, Attacker, cell));
@@ -208,6 +210,7 @@ impl<const N: usize> Walk<'_, N> {
         };
         let cell = self.to_real(place, cell);
         let after = Place {
+            outline: place.outline,
             real: place.real.after(cell),
             guide,
             turn: place.turn,
@@ -217,11 +220,12 @@ impl<const N: usize> Walk<'_, N> {
     }
 
     /// The place after the defender's move to `real_cell`. A move that ignores a four may have none.
-    fn defend(&self, place: &Place<N>, real_cell: usize) -> Option<Place<N>> {
+    fn defend(&self, place: &Place<'a, N>, real_cell: usize) -> Option<Place<'a, N>> {
         let symmetries = &self.reader.symmetries;
         let geometry = &self.reader.prover.geometry;
         let on_guide = |turn: usize| symmetries[turn].source_of(real_cell);
         let after = |guide, turn| Place {
+            outline: place.outline,
             real: place.real.after(real_cell),
             guide,
             turn,
@@ -237,7 +241,7 @@ impl<const N: usize> Walk<'_, N> {
         let Step::Replies {
             answers,
             is_symmetric,
-        } = self.step(next)?
+        } = self.step(place.outline, next)?
         else {
             return None;
         };
@@ -268,10 +272,10 @@ impl<const N: usize> Walk<'_, N> {
     }
 
     /// On the guide's board, the defender's moves that have an answer of their own, the most stubborn first.
-    fn defences(&self, place: &Place<N>) -> Option<Vec<usize>> {
+    fn defences(&self, place: &Place<'a, N>) -> Option<Vec<usize>> {
         match &place.guide {
             Guide::Found(cursor) => Some(cursor.defences(&self.reader.prover.geometry)),
-            &Guide::Stored(next, _) => match self.step(next)? {
+            &Guide::Stored(next, _) => match self.step(place.outline, next)? {
                 Step::Replies { answers, .. } => {
                     Some(answers.iter().flat_map(|answer| answer.stones).collect())
                 }
@@ -281,7 +285,7 @@ impl<const N: usize> Walk<'_, N> {
     }
 
     /// The same place, with a win in the place of a leaf or a stored VCF.
-    fn open(&self, mut place: Place<N>) -> Option<Place<N>> {
+    fn open(&self, mut place: Place<'a, N>) -> Option<Place<'a, N>> {
         let Guide::Stored(next, stones) = place.guide else {
             return Some(place);
         };
@@ -294,7 +298,7 @@ impl<const N: usize> Walk<'_, N> {
                         stones,
                         ..place.real
                     };
-                    self.win_at(Leaf { situation, finder })
+                    self.win_at(Leaf { situation, finder }, place.outline.head.leaf_nodes)
                 };
                 let Some(win) = win_at(stones) else {
                     self.unopened.borrow_mut().push(place);
@@ -307,7 +311,7 @@ impl<const N: usize> Walk<'_, N> {
                     None => WinCursor::new(win_at(real)?, real),
                 }
             }
-            Next::Step(_) => match self.step(next)? {
+            Next::Step(_) => match self.step(place.outline, next)? {
                 Step::Fours(fours) => WinCursor::new(
                     Win::by_fours(fours.into(), Bits::EMPTY, Bits::EMPTY),
                     stones,
@@ -320,7 +324,7 @@ impl<const N: usize> Walk<'_, N> {
         Some(place)
     }
 
-    fn win_at(&self, leaf: Leaf<N>) -> Option<Arc<Win<N>>> {
+    fn win_at(&self, leaf: Leaf<N>, nodes: u64) -> Option<Arc<Win<N>>> {
         let recent = &self.reader.recent;
         if let Some((_, win)) = lock(recent).iter().find(|(known, _)| *known == leaf) {
             return Some(win.clone());
@@ -329,7 +333,6 @@ impl<const N: usize> Walk<'_, N> {
         if !is_quick && self.nodes_left.get() == 0 {
             return None;
         }
-        let nodes = self.outline.head.leaf_nodes;
         let prover = &self.reader.prover;
         let (found, spent) = prover.with_expanders(1, |expanders| {
             let found = leaf.find(&mut expanders[0], nodes, self.budget);
@@ -347,18 +350,18 @@ impl<const N: usize> Walk<'_, N> {
         Some(win)
     }
 
-    fn step(&self, next: Next) -> Option<Step<N>> {
+    fn step(&self, outline: &Outline, next: Next) -> Option<Step<N>> {
         match next {
-            Next::Step(start) => self.reader_at(start).step(),
+            Next::Step(start) => self.reader_at(outline, start).step(),
             Next::Leaf(_) => None,
         }
     }
 
-    fn reader_at(&self, start: usize) -> StepReader<'_> {
-        StepReader::at(start, &self.outline.bytes, self.reader.prover.geometry.game)
+    fn reader_at<'b>(&self, outline: &'b Outline, start: usize) -> StepReader<'b> {
+        StepReader::at(start, &outline.bytes, self.reader.prover.geometry.game)
     }
 
-    fn to_real(&self, place: &Place<N>, cell: usize) -> usize {
+    fn to_real(&self, place: &Place<'a, N>, cell: usize) -> usize {
         self.reader.symmetries[place.turn].map_cell(cell)
     }
 }

@@ -9,7 +9,7 @@
 //! | [`step`] | The steps of an outline, and their bytes |
 //! | [`leaf`] | Finds the win at a leaf |
 //! | [`condense`] | Makes the outline of a win |
-//! | [`look_up`] | Finds a position in an outline |
+//! | [`look_up`] | Finds a position in some outlines |
 //! | [`expand`] | Makes a whole win from an outline again, which shows that nothing is missing |
 
 mod condense;
@@ -94,11 +94,11 @@ pub(crate) struct OutlineSize {
 
 /// Reads the outlines of one player's wins in one game.
 pub(crate) trait OutlineReader: Send + Sync {
-    /// The win at an unfinished `position`, if following the outline can lead there. Its line has as much
+    /// The win at an unfinished `position`, if following one of the outlines can lead there. Its line has as much
     /// `detail` as was asked for. It may give up when the budget ends.
     fn look_up(
         &self,
-        outline: &Outline,
+        outlines: &[&Outline],
         position: &Position,
         detail: Detail,
         budget: &Budget<'_>,
@@ -146,12 +146,12 @@ impl<const N: usize> Reader<N> {
 impl<const N: usize> OutlineReader for Reader<N> {
     fn look_up(
         &self,
-        outline: &Outline,
+        outlines: &[&Outline],
         position: &Position,
         detail: Detail,
         budget: &Budget<'_>,
     ) -> Option<ForcedWin> {
-        look_up::look_up(self, outline, position, detail, budget)
+        look_up::look_up(self, outlines, position, detail, budget)
     }
 
     fn check(

@@ -107,7 +107,8 @@ fn following_an_outline_wins_against_any_defence_and_in_any_frame() {
             let mut position = image(&start, rng.choice(&symmetries).unwrap());
             let mut last = Cell::new(4, 4);
             while position.outcome().is_none() {
-                let win = reader.look_up(&outline, &position, Detail::WholeLine, &limits.start());
+                let win =
+                    reader.look_up(&[&outline], &position, Detail::WholeLine, &limits.start());
                 let win = win.unwrap_or_else(|| panic!("{position}"));
                 let mut line = win.line.iter();
                 let end = line
@@ -134,7 +135,7 @@ fn a_position_off_the_outline_is_not_found() {
     for moves in ["h8", "h8 a1 i9 c2 o15", "h8 a1 i9 g7", "h8 a1 i9 c2 a15 g7"] {
         let position = Position::parse(Game::GOMOKU, moves).unwrap();
         assert_eq!(
-            reader.look_up(&outline, &position, Detail::Value, &limits().start()),
+            reader.look_up(&[&outline], &position, Detail::Value, &limits().start()),
             None
         );
     }
@@ -151,7 +152,7 @@ fn a_changed_outline_causes_no_panic_and_is_seldom_whole() {
     for _ in 0..100 {
         let mut changed = outline.clone();
         changed.bytes.to_mut()[rng.usize(..outline.bytes.len())] ^= 1 << rng.u8(..8);
-        reader.look_up(&changed, &start, Detail::WholeLine, &limits.start());
+        reader.look_up(&[&changed], &start, Detail::WholeLine, &limits.start());
         whole += usize::from(reader.check(&changed, None, &limits.start()).is_ok());
     }
     assert!(whole < 50, "{whole}");

@@ -19,10 +19,12 @@ use crate::search::threats::win::{Answer, Win};
 
 /// The nodes that the depth-first searches get: for a win at the attacker's turn, for what either
 /// side threatens, and for following a template.
-const NODES_FOR_A_WIN: u64 = 90;
+const NODES_FOR_A_WIN: u64 = 200;
 const NODES_FOR_A_THREAT: u64 = 400;
 const NODES_FOR_A_TEMPLATE: u64 = 2000;
-/// [`Attacks::Threats`] also gives so many to a search of every four, for a win and for a threat.
+/// [`Attacks::Threats`] gives fewer to the search for a win, since its own tree tries the same moves.
+const NODES_FOR_A_WIN_AMONG_THREATS: u64 = 90;
+/// It also gives so many to a search of every four, for a win and for a threat.
 const NODES_FOR_EVERY_FOUR: u64 = 100;
 /// The most fours that it plays.
 const LONG_VCF: usize = 20;
@@ -154,12 +156,13 @@ impl<const N: usize> Expander<N> {
                 return found;
             }
         }
-        if leaf.attacks == Attacks::Threats
-            && let found @ Some(_) = self.searcher.every_four_win()
-        {
-            return found;
+        match leaf.attacks {
+            Attacks::Threats => {
+                let vcf = self.searcher.every_four_win();
+                vcf.or_else(|| self.searcher.vct(NODES_FOR_A_WIN_AMONG_THREATS))
+            }
+            Attacks::Likeliest => self.searcher.vct(NODES_FOR_A_WIN),
         }
-        self.searcher.vct(NODES_FOR_A_WIN)
     }
 
     /// The moves that the attacker will try, best first. `None` if there are none.

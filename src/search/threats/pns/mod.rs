@@ -6,7 +6,7 @@
 //! 1. [`Tree::select`] walks down to the leaf that most needs work.
 //! 2. [`Expander::expand`] looks for a quick win there, or else lists the moves with a guess at what
 //!    each will cost.
-//! 3. [`Tree::update`] takes the result back up to the root.
+//! 3. [`Tree::store`] keeps the result, and [`Tree::back_up`] takes it up the tree.
 //!
 //! The numbers only steer. A node is won when it holds a [`Win`](super::win::Win), which is built
 //! from its children's, whatever the numbers say. There are no disproof numbers, since the attacker
@@ -14,6 +14,7 @@
 
 mod expand;
 mod node;
+mod path;
 mod save;
 mod select;
 mod templates;
@@ -24,7 +25,8 @@ pub(crate) use expand::Expander;
 pub(crate) use expand::HOPELESS;
 #[cfg(any(test, feature = "train"))]
 pub(crate) use node::{NodeId, TreeEdge, TreeNode};
-pub(crate) use tree::{Path, ROOT, Tree};
+pub(crate) use path::Path;
+pub(crate) use tree::{ROOT, Tree};
 
 /// Which moves the attacker tries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

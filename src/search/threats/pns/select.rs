@@ -11,8 +11,9 @@ use arrayvec::ArrayVec;
 use super::Attacks;
 use super::expand::Leaf;
 use super::node::{Defence, Expansion, NodeId, TreeEdge, TreeNode};
-use super::templates::{self, Template};
-use super::tree::{Path, PathNode, ROOT, Tree};
+use super::path::{Path, PathNode};
+use super::templates;
+use super::tree::{ROOT, Tree};
 use crate::evaluate::Side;
 
 /// A threat that makes no use of the one before it looks this many times dearer. Otherwise the tree
@@ -51,17 +52,22 @@ impl TreeEdge {
 }
 
 impl<const N: usize> Tree<N> {
-    /// Marks the best free leaf below `start` as busy, and leaves the way to it in `path`. `None` if
-    /// `start` is settled, or other threads have all the useful leaves.
-    pub(crate) fn select(&mut self, start: NodeId, path: &mut Path) -> Option<Leaf<N>> {
-        path.clear();
-        let first = PathNode { id: start, cell: 0 };
-        let template = self
-            .descend(first, None, Latitude::BestOnly, path)
-            .or_else(|| self.descend(first, None, Latitude::NextBestToo, path))?;
-        let mut templates = template.into_iter().collect();
+    /// Marks the best free leaf below `start` as busy, and leaves the way to it in `path`. If that holds
+    /// part of the way to the last leaf, it looks there first. `None` if `start` is settled, or other
+    /// threads have all the useful leaves.
+    pub(crate) fn select(&mut self, start: NodeId, path: &mut Path<N>) -> Option<Leaf<N>> {
+        let resumed = path.pop();
+        if !resumed.is_some_and(|here| self.descend(here, Latitude::BestOnly, path)) {
+            // The descent may have settled the node that it began at.
+            self.back_up_whole(path);
+            let mut descend = |latitude| self.descend(PathNode::start(start), latitude, path);
+            if !descend(Latitude::BestOnly) && !descend(Latitude::NextBestToo) {
+                return None;
+            }
+        }
+        let mut templates = path.last()?.template.iter().cloned().collect();
         let mut last_attack = None;
-        if let [.., attack, reply] = path[..]
+        if let [.., attack, reply] = &path[..]
             && let Some(defence) = self.node(attack.id).defence()
         {
             templates::add_siblings(&mut templates, defence, reply.cell.into());
@@ -83,53 +89,49 @@ impl<const N: usize> Tree<N> {
     /// For when a selection has found no leaf. A node whose moves have all been given up by way of other
     /// parents has not heard of that, and may draw every descent to itself. This tells it.
     pub(crate) fn mend(&mut self) {
-        let root = PathNode { id: ROOT, cell: 0 };
-        self.descend(root, None, Latitude::Mending, &mut Path::new());
+        self.descend(PathNode::start(ROOT), Latitude::Mending, &mut Path::new());
     }
 
-    /// Extends `path` through `here` to a free leaf, and returns what `template` has become there.
-    fn descend(
-        &mut self,
-        here: PathNode,
-        template: Template<N>,
-        choice: Latitude,
-        path: &mut Path,
-    ) -> Option<Template<N>> {
+    /// Extends `path` through `here` to a free leaf, and says whether there was one.
+    fn descend(&mut self, here: PathNode<N>, choice: Latitude, path: &mut Path<N>) -> bool {
+        let parent = here.id;
+        let depth = path.len();
         path.push(here);
         let mut tried = ArrayVec::<u16, MOST_TRIES>::new();
         loop {
-            let node = self.node(here.id);
+            let node = self.node(parent);
             let has_had_its_try =
                 choice == Latitude::BestOnly && node.to_move == Side::Attacker && !tried.is_empty();
             if node.is_busy || node.is_settled() || tried.is_full() || has_had_its_try {
                 break;
             }
             let Some(expansion) = &node.expansion else {
-                return Some(template);
+                return true;
             };
             let Some(&edge) = self.next_move(node, expansion, &tried) else {
                 if choice == Latitude::Mending {
-                    self.refresh(here.id);
+                    self.refresh(parent);
                 }
                 break;
             };
             let cell = edge.cell;
-            let later = match &expansion.defence {
+            let template = &path[depth].template;
+            let template = match &expansion.defence {
                 Some(defence) => templates::after_reply(template.as_deref(), defence, cell.into()),
                 None => templates::after_attack(template.as_ref(), cell),
             };
-            let id = self.follow(here.id, edge);
-            if let found @ Some(_) = self.descend(PathNode { id, cell }, later, choice, path) {
-                return found;
+            let id = self.follow(parent, edge);
+            if self.descend(PathNode { id, cell, template }, choice, path) {
+                return true;
             }
             // The child may have been settled by way of another parent.
-            self.refresh(here.id);
+            self.refresh(parent);
             if !self.node(id).is_settled() {
                 tried.push(cell);
             }
         }
         path.pop();
-        None
+        false
     }
 
     /// The move to work on next, other than those `tried`.

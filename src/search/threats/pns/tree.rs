@@ -13,6 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::Attacks;
 use super::expand::{Expanded, LeafResult};
 use super::node::{Defence, Expansion, NO_NODE, NodeId, TreeEdge, TreeNode};
+use super::path::Path;
 use crate::evaluate::{Side, Stones, Threat, with_stone};
 use crate::search::pruning::Pruning;
 use crate::search::threats::fouls::Fouls;
@@ -26,16 +27,6 @@ const FIRST_GUESS: f32 = 100.0;
 const WASTE: f32 = 1.25;
 /// A tree of more nodes takes so long to free that the answer should not wait for it.
 const SLOW_TO_FREE: usize = 100_000;
-
-/// The nodes from the start of a selection down to its leaf.
-pub(crate) type Path = Vec<PathNode>;
-
-#[derive(Clone, Copy)]
-pub(crate) struct PathNode {
-    pub(super) id: NodeId,
-    /// The move that led to it.
-    pub(super) cell: u16,
-}
 
 /// What a node's children say about it. The fields are those of [`TreeNode`].
 struct Summary<const N: usize> {
@@ -160,8 +151,8 @@ impl<const N: usize> Tree<N> {
         id
     }
 
-    /// Stores what was found at the leaf that ends `path`, and brings the path up to date.
-    pub(crate) fn update(&mut self, path: &Path, expanded: Expanded<N>) {
+    /// Stores what was found at the leaf that ends `path`, and counts the visit to each node above it.
+    pub(crate) fn store(&mut self, path: &Path<N>, expanded: Expanded<N>) {
         self.win_steps += expanded.win_steps;
         let leaf = &mut self.nodes[path[path.len() - 1].id as usize];
         leaf.is_busy = false;
@@ -180,10 +171,9 @@ impl<const N: usize> Tree<N> {
                 leaf.proof_number = f32::INFINITY;
             }
         }
-        for &PathNode { id, .. } in path.iter().rev() {
-            let node = self.node_mut(id);
+        for step in path {
+            let node = self.node_mut(step.id);
             node.visits = node.visits.saturating_add(1);
-            self.refresh(id);
         }
     }
 

@@ -1,0 +1,67 @@
+//! The way from the root to a leaf, and how much of it is reconsidered after each leaf.
+//!
+//! One more leaf hardly changes the numbers of a node that has had thousands. So such a node keeps to its
+//! move for a while, and is not brought up to date meanwhile. That saves most of the time for which a
+//! thread holds the tree. A win is never held back: it always goes up as far as it settles nodes.
+
+use super::node::{NodeId, TreeNode};
+use super::templates::Template;
+use super::tree::Tree;
+
+/// A node is reconsidered at least so many times while its visits double.
+const REVIEWS_PER_DOUBLING: u32 = 32;
+
+/// The nodes from the start of a selection down to its leaf.
+pub(crate) type Path<const N: usize> = Vec<PathNode<N>>;
+
+#[derive(Clone)]
+pub(crate) struct PathNode<const N: usize> {
+    pub(super) id: NodeId,
+    /// The move that led to it.
+    pub(super) cell: u16,
+    /// What has become of the template here.
+    pub(super) template: Template<N>,
+}
+
+impl<const N: usize> PathNode<N> {
+    pub(super) fn start(id: NodeId) -> Self {
+        Self {
+            id,
+            cell: 0,
+            template: None,
+        }
+    }
+}
+
+impl<const N: usize> TreeNode<N> {
+    /// Whether it is time to reconsider this node. One that was settled by way of another path is due at once,
+    /// so that its parent hears of it.
+    fn is_due(&self) -> bool {
+        // As a power of two, the period stays the same while the visits double.
+        let period = 1 << (self.visits / REVIEWS_PER_DOUBLING).max(1).ilog2();
+        self.is_settled() || self.visits.is_multiple_of(period)
+    }
+}
+
+impl<const N: usize> Tree<N> {
+    /// Brings `path` up to date as far as its highest node that is due, and cuts it off there. The next
+    /// [selection](Self::select) goes on from what is left.
+    pub(crate) fn back_up(&mut self, path: &mut Path<N>) {
+        let is_due = |step: &PathNode<N>| self.node(step.id).is_due();
+        let highest_due = path.iter().position(is_due).unwrap_or(0);
+        while let Some(&PathNode { id, .. }) = path.last() {
+            self.refresh(id);
+            if path.len() <= highest_due + 1 && !self.node(id).is_settled() {
+                break;
+            }
+            path.pop();
+        }
+    }
+
+    /// Brings all of `path` up to date, and leaves it empty.
+    pub(crate) fn back_up_whole(&mut self, path: &mut Path<N>) {
+        while let Some(step) = path.pop() {
+            self.refresh(step.id);
+        }
+    }
+}
