@@ -142,8 +142,12 @@ impl Book {
 
     /// Whether `position` is in its table, or is where one of its [wins](Self::wins) starts.
     pub fn holds(&self, position: &Position) -> bool {
-        self.serves(position.game()) && self.get(position).is_some()
-            || self.outline_from(position).is_some()
+        self.serves(position.game()) && self.get(position).is_some() || self.has_win_from(position)
+    }
+
+    /// Whether one of its [wins](Self::wins) starts at `position`, whichever mark moved first.
+    pub fn has_win_from(&self, position: &Position) -> bool {
+        self.outline_from(position).is_some()
     }
 
     /// The book that the program carries for `game`. No other game pays for opening it.

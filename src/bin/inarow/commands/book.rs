@@ -193,7 +193,7 @@ fn add_strategy(
     from: &Position,
     file: OutputFile,
 ) -> Result<(), Failure> {
-    if book.wins().any(|start| start == *from) {
+    if book.has_win_from(from) {
         let line = format!(
             "The book has the win from {} already. To find it afresh, write to a new file.",
             name(from)
