@@ -68,6 +68,7 @@ fn nothing_is_hidden_and_only_the_kernels_are_unsafe() {
         "census/lanes.rs",
         "detect/kernel/mod.rs",
         "evaluate/playing/sparse.rs",
+        "evaluate/quantised.rs",
         "runtime/cpu.rs",
         "runtime/pages.rs",
     ];

@@ -183,6 +183,17 @@ impl<const N: usize> LineCounts<N> {
         }
     }
 
+    /// Whether open lines of the side's that lack at most three run through `cell` in two directions or more.
+    #[inline(always)]
+    pub(crate) fn is_crossing(&self, side: Side, cell: usize) -> bool {
+        let mut directions = 0;
+        for slot in self.map.slots[cell] {
+            let lines = self.lacking(self.word(side, slot.into()), MOST_LISTED) & self.ones << 7;
+            directions += usize::from(lines != 0);
+        }
+        directions >= 2
+    }
+
     /// For each direction, a guess at what a stone of the side's on `cell` would be worth there.
     #[inline]
     pub(crate) fn shape_scores(&self, side: Side, cell: usize) -> [i32; 4] {

@@ -12,6 +12,7 @@ mod line_counts;
 mod line_map;
 pub(crate) mod network;
 pub(crate) mod playing;
+mod quantised;
 mod side;
 #[cfg(test)]
 mod tests;
@@ -21,5 +22,6 @@ pub(crate) use features::{Features, Threat};
 pub(crate) use line_counts::{Bookmark, CLOSED_THREE, Gaps, LineCounts};
 pub(crate) use line_map::{LINE_LENGTHS, LineMap};
 pub(crate) use network::{Activations, Networks};
+pub(crate) use quantised::QuantisedNetworks;
 pub(crate) use side::{Side, Stones, stones_of, with_stone};
 pub use weights::{Weights, WeightsError};

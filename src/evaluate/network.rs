@@ -7,14 +7,11 @@
 //!    from that and from itself. So the network learns which threats lead to which.
 //! 3. The policy head scores each cell. The cost head reads the sum and the maximum of all cells.
 
-use std::sync::LazyLock;
-
 use bytemuck::{Pod, Zeroable};
 
 use super::Weights;
 use super::features::{Input, LINE_TYPES, SHAPES, THREATS};
 use super::lanes::{Lanes, Matrix};
-use crate::runtime::CpuPath;
 
 pub(crate) const LAYERS: usize = 5;
 /// What the sum over the cells is multiplied by, to be about as large as their maximum.
@@ -29,12 +26,11 @@ pub(crate) struct Networks(pub(crate) [Network; 2]);
 
 impl Networks {
     /// The networks in `weights/threats.bin`. Without that file, they find every move as good as the next.
-    pub(crate) fn fitted() -> &'static Self {
-        static FITTED: LazyLock<Box<Networks>> = LazyLock::new(|| match Weights::Threats.bytes() {
-            Some(file) => Networks::from_bytes(file).expect("the file is whole"),
+    pub(crate) fn fitted() -> Box<Self> {
+        match Weights::Threats.bytes() {
+            Some(file) => Self::from_bytes(file).expect("the file is whole"),
             None => bytemuck::zeroed_box(),
-        });
-        &FITTED
+        }
     }
 
     /// `None` if there are too many weights or too few.
@@ -92,16 +88,43 @@ pub(crate) struct Activations {
     pub(crate) log_cost: f32,
 }
 
+/// A way to work out a cell's update, which is most of the network's work.
+pub(super) trait Update {
+    /// The bias of the `layer` at `depth`, plus the products of `cell` and `message` with its matrices.
+    fn of(&self, depth: usize, layer: &Layer, cell: &Lanes, message: &Lanes) -> Lanes;
+}
+
+#[cfg(any(test, feature = "train"))]
+struct FloatUpdate;
+
+#[cfg(any(test, feature = "train"))]
+impl Update for FloatUpdate {
+    #[inline(always)]
+    fn of(&self, _: usize, layer: &Layer, cell: &Lanes, message: &Lanes) -> Lanes {
+        affine([cell, message], &layer.update, layer.bias)
+    }
+}
+
 impl Network {
+    /// Runs it in floats throughout, as the trainer must. Searches run it [quantised](super::quantised).
+    #[cfg(any(test, feature = "train"))]
     pub(crate) fn evaluate(&self, input: &Input, activations: &mut Activations) {
-        CpuPath::best().run(
+        crate::runtime::CpuPath::best().run(
             #[inline(always)]
-            || {
-                self.embed(input, activations);
-                self.run_layers(input, activations);
-                self.run_heads(input, activations);
-            },
+            || self.forward(input, &FloatUpdate, activations),
         );
+    }
+
+    #[inline(always)]
+    pub(super) fn forward(
+        &self,
+        input: &Input,
+        update: &impl Update,
+        activations: &mut Activations,
+    ) {
+        self.embed(input, activations);
+        self.run_layers(input, update, activations);
+        self.run_heads(input, activations);
     }
 
     #[inline(always)]
@@ -121,7 +144,7 @@ impl Network {
     }
 
     #[inline(always)]
-    fn run_layers(&self, input: &Input, activations: &mut Activations) {
+    fn run_layers(&self, input: &Input, update: &impl Update, activations: &mut Activations) {
         for (depth, layer) in self.layers.iter().enumerate() {
             let (earlier, later) = activations.cells.split_at_mut(depth + 1);
             let before = &earlier[depth];
@@ -131,7 +154,7 @@ impl Network {
             messages.resize(before.len(), Lanes::ZERO);
             pass_messages(input, &layer.gates, before, messages);
             for row in 1..after.len() {
-                let update = affine([&before[row], &messages[row]], &layer.update, layer.bias);
+                let update = update.of(depth, layer, &before[row], &messages[row]);
                 after[row] = update.relu().plus(&before[row]);
             }
         }

@@ -1,11 +1,13 @@
-//! The counts and the features against a plain look at every line.
+//! The counts and the features against a plain look at every line, and the network against itself in floats.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::*;
 use crate::game::{Bits, Game, Geometry};
+use crate::runtime::CpuPath;
 
 const SHAPES: [(usize, usize, usize); 5] =
     [(15, 15, 5), (4, 12, 4), (9, 7, 6), (5, 5, 3), (10, 12, 8)];
@@ -29,8 +31,26 @@ fn plain_gaps(game: Game, stones: Stones<4>, side: Side) -> Vec<Bits<4>> {
         .collect()
 }
 
+/// For each direction, the gaps of the side's open lines that lack at most three.
+fn plain_near_gaps(game: Game, stones: Stones<4>, side: Side) -> Vec<Bits<4>> {
+    let mut by_step = BTreeMap::new();
+    for line in Geometry::<4>::new(game).lines_for(stones[side], !stones[side.other()]) {
+        let cells = Vec::from_iter(line);
+        let gaps = line & !stones[side];
+        if gaps.len() <= 3 {
+            *by_step.entry(cells[1] - cells[0]).or_insert(Bits::EMPTY) |= gaps;
+        }
+    }
+    by_step.into_values().collect()
+}
+
 fn check_gaps(board: &LineCounts<4>) {
     for side in Side::BOTH {
+        let near_gaps = plain_near_gaps(board.map().game, board.stones(), side);
+        for cell in board.empty() {
+            let directions = near_gaps.iter().filter(|gaps| gaps.contains(cell));
+            assert_eq!(board.is_crossing(side, cell), directions.count() >= 2);
+        }
         let lines = plain_gaps(board.map().game, board.stones(), side);
         for lack in 1..=3 {
             let mut counts = [0; 256];
@@ -128,6 +148,39 @@ fn the_network_sees_the_lines_that_a_plain_count_finds() {
             }
             features.extract(&board, Threat::Nothing, board.empty());
             check_features(&board, &features);
+        }
+    }
+}
+
+#[test]
+fn the_quantised_network_is_the_same_on_every_path_and_close_to_the_one_in_floats() {
+    let networks = Networks::fitted();
+    let mut rng = Rng::with_seed(5);
+    let mut features = Features::default();
+    let mut floats = Activations::default();
+    for (rows, cols, k) in SHAPES {
+        let map = LineMap::new(Game::new(rows, cols, k).unwrap()).unwrap();
+        let mut board = LineCounts::new(Arc::new(map), [false; 2]);
+        for side in Side::BOTH.into_iter().cycle().take(24) {
+            features.extract(&board, Threat::Nothing, board.empty());
+            let outputs_on = |path| {
+                let mut found = Activations::default();
+                QuantisedNetworks::fitted().0[side].evaluate(path, &features.input, &mut found);
+                (found.log_cost, found.scores)
+            };
+            let (log_cost, scores) = outputs_on(CpuPath::Portable);
+            for path in CpuPath::available() {
+                assert_eq!(outputs_on(path), (log_cost, scores.clone()), "{path}");
+            }
+            networks.0[side].evaluate(&features.input, &mut floats);
+            let is_close = |one: f32, other: f32| (one - other).abs() < 0.1;
+            assert!(is_close(log_cost, floats.log_cost));
+            for (&score, &float) in scores.iter().zip(&floats.scores) {
+                assert!(is_close(score, float), "{score} and {float}");
+            }
+            if let Some(cell) = harmless_cell(&board, side, &mut rng) {
+                board.play(side, cell);
+            }
         }
     }
 }

@@ -24,8 +24,10 @@ const SHORT_WINS: f32 = 1.0 / 32.0;
 const UNCLEAR: f32 = 2.0;
 /// On a small open board, the complete search's four methods come to a whole share in late rounds.
 const SMALL_BOARD: f32 = 0.25;
-/// On a large open board, they come to one outsider's in every round.
-const LARGE_BOARD: f32 = OUTSIDER / 4.0;
+/// On a large open board, where their nodes are slowest, they take about a tenth of the time in early rounds
+/// and a fiftieth in late ones.
+const LARGE_BOARD_EARLY: f32 = 0.005;
+const LARGE_BOARD_LATE: f32 = 0.001;
 /// A node of the complete search takes as long as a node of a tree for every so many cells.
 const CELLS_PER_NODE: f32 = 32.0;
 /// With more empty cells than this, a search to the end of the game seldom finishes.
@@ -124,7 +126,8 @@ impl Contender {
             Terrain::Unclear => UNCLEAR * narrow,
             Terrain::SmallAndOpen if self.round < LATE_ROUND => OUTSIDER,
             Terrain::SmallAndOpen => SMALL_BOARD,
-            Terrain::LargeAndOpen => LARGE_BOARD,
+            Terrain::LargeAndOpen if self.round < LATE_ROUND => LARGE_BOARD_EARLY,
+            Terrain::LargeAndOpen => LARGE_BOARD_LATE,
         };
         share_of_time / (self.cells as f32 / CELLS_PER_NODE).max(1.0)
     }

@@ -365,11 +365,11 @@ fn node_counts_on_one_thread_are_pinned() {
         nodes_and_steps("4,13,4".parse().unwrap(), "[]", Attacks::Likeliest),
     ];
     let pinned = [
-        (14_716, Some(2436)),
-        (1603, Some(86)),
-        (240_279, None),
-        (1297, Some(95)),
-        (247_751, None),
+        (11_239, Some(2676)),
+        (1223, Some(86)),
+        (201_886, None),
+        (1085, Some(131)),
+        (173_915, None),
     ];
     assert_eq!(found, pinned);
 }

@@ -147,7 +147,13 @@ impl<const N: usize> Searcher<N> {
         if depth <= 1 || self.is_out_of_nodes() {
             return false;
         }
+        let must_build =
+            !FOULS && must_block.is_empty() && matches!(candidates, Candidates::Since(_));
         for cell in cells {
+            // The block spoils this line, so the next four needs one that crosses it.
+            if must_build && !self.board.is_crossing(side, cell) {
+                continue;
+            }
             if FOULS && self.fouls.forbid(self.board.stones(), side, cell) {
                 continue;
             }

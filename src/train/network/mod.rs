@@ -19,7 +19,7 @@ use rayon::prelude::*;
 use super::{Log, Settings, Trained, geometric_mean};
 use crate::evaluate::features::Input;
 use crate::evaluate::network::{FILE_SCALE, Network};
-use crate::evaluate::{Networks, Side};
+use crate::evaluate::{Networks, QuantisedNetworks, Side};
 use gradient::{Learner, Losses, weights_of};
 
 /// Adam's rate, until it falls in the last third of the run.
@@ -84,19 +84,20 @@ fn train(settings: Settings, sizes: &Sizes, log: Log<'_>) -> Trained {
     let seed = rng.u64(..);
     Trained {
         nodes_at_start: mean_leaves(&start, sizes, seed),
-        nodes_as_built: mean_leaves(&Arc::new(*Networks::fitted()), sizes, seed),
-        nodes_as_trained: mean_leaves(&rounded.into(), sizes, seed),
+        nodes_as_built: mean_leaves(&Networks::fitted(), sizes, seed),
+        nodes_as_trained: mean_leaves(&rounded, sizes, seed),
         file,
     }
 }
 
-fn networks_of(trainees: &[Trainee; 2]) -> Arc<Networks> {
+fn networks_of(trainees: &[Trainee; 2]) -> Box<Networks> {
     let networks = trainees.each_ref().map(|trainee| *trainee.average);
-    Arc::new(Networks(networks))
+    Box::new(Networks(networks))
 }
 
 /// Each side's examples, in the order of the games however the threads share them.
-fn play_round(networks: &Arc<Networks>, sizes: &Sizes, rng: &mut Rng) -> [Vec<Example>; 2] {
+fn play_round(networks: &Networks, sizes: &Sizes, rng: &mut Rng) -> [Vec<Example>; 2] {
+    let networks = &Arc::new(QuantisedNetworks::new(networks));
     let rngs: Vec<_> = (0..sizes.games_in_a_round).map(|_| rng.fork()).collect();
     let play = |mut rng: Rng| {
         let game = openings::random_game(&mut rng);
@@ -112,7 +113,8 @@ fn play_round(networks: &Arc<Networks>, sizes: &Sizes, rng: &mut Rng) -> [Vec<Ex
     examples
 }
 
-fn mean_leaves(networks: &Arc<Networks>, sizes: &Sizes, seed: u64) -> f64 {
+fn mean_leaves(networks: &Networks, sizes: &Sizes, seed: u64) -> f64 {
+    let networks = &Arc::new(QuantisedNetworks::new(networks));
     let mut rng = Rng::with_seed(seed);
     let rngs: Vec<_> = (0..sizes.test_openings).map(|_| rng.fork()).collect();
     let leaves = |mut rng: Rng| self_play::leaves_to_win(networks, sizes.test_leaves, &mut rng);

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use super::Example;
 use super::openings::{Opening, random_opening, weighted_choice};
 use crate::evaluate::Side::{Attacker, Defender};
-use crate::evaluate::{Features, LineCounts, LineMap, Networks, Threat};
+use crate::evaluate::{Features, LineCounts, LineMap, QuantisedNetworks, Threat};
 use crate::game::{Bits, Game, MonotoneDefence, Player};
 use crate::search::pruning::Pruning;
 use crate::search::threats::pns::{
@@ -37,7 +37,11 @@ struct SelfPlay {
 }
 
 impl SelfPlay {
-    fn new(mut expander: Expander<4>, networks: &Arc<Networks>, opening: &Opening) -> Self {
+    fn new(
+        mut expander: Expander<4>,
+        networks: &Arc<QuantisedNetworks>,
+        opening: &Opening,
+    ) -> Self {
         expander.networks = Some(networks.clone());
         let Opening { stones, to_move } = *opening;
         Self {
@@ -68,7 +72,7 @@ fn expander(game: Game) -> Expander<4> {
 /// Searches, makes a likely move, and searches again, to the end. Returns each side's examples.
 pub(super) fn play(
     game: Game,
-    networks: &Arc<Networks>,
+    networks: &Arc<QuantisedNetworks>,
     leaves_per_move: usize,
     rng: &mut Rng,
 ) -> [Vec<Example>; 2] {
@@ -170,7 +174,7 @@ fn example(
 
 /// The leaves that a win at gomoku takes after h8 and i9, against two random stones near them, or
 /// `most` if it takes more.
-pub(super) fn leaves_to_win(networks: &Arc<Networks>, most: u32, rng: &mut Rng) -> u32 {
+pub(super) fn leaves_to_win(networks: &Arc<QuantisedNetworks>, most: u32, rng: &mut Rng) -> u32 {
     const H8: usize = 7 * 15 + 7;
     const I9: usize = 6 * 15 + 8;
     let expander = expander(Game::GOMOKU);

@@ -8,7 +8,7 @@ use crate::train::on_threads;
 #[test]
 fn the_gradient_is_that_of_the_loss() {
     let mut rng = Rng::with_seed(3);
-    let networks = Arc::new(*Networks::fitted());
+    let networks = Arc::new(QuantisedNetworks::new(&Networks::fitted()));
     let example = loop {
         let [mut attacks, _] = self_play::play(Game::GOMOKU, &networks, 20, &mut rng);
         if !attacks.is_empty() {
@@ -59,5 +59,5 @@ fn a_run_depends_only_on_its_seed() {
 #[test]
 fn weights_are_written_as_they_are_read() {
     let file = include_bytes!("../../evaluate/weights/threats.bin");
-    assert_eq!(to_file(Networks::fitted()), file);
+    assert_eq!(to_file(&Networks::fitted()), file);
 }

@@ -11,33 +11,42 @@ use super::Attacks;
 use super::node::{Defence, Expansion, TreeEdge};
 use super::templates::{TOO_LARGE_TO_SIMULATE, Templates};
 use crate::evaluate::Side::{self, Attacker, Defender};
-use crate::evaluate::{Activations, Features, Networks, Stones, Threat};
+use crate::evaluate::{Activations, Features, QuantisedNetworks, Stones, Threat};
 use crate::game::{Bits, Game, Symmetry};
+use crate::runtime::CpuPath;
 use crate::search::pruning::Rule;
 use crate::search::threats::searcher::Searcher;
 use crate::search::threats::win::{Answer, Win};
 
-/// The nodes that the depth-first searches get: for a win at the attacker's turn, for what either
-/// side threatens, and for following a template.
-const NODES_FOR_A_WIN: u64 = 200;
+/// The nodes for a quick VCF of either side's, and for following a template.
 const NODES_FOR_A_THREAT: u64 = 400;
 const NODES_FOR_A_TEMPLATE: u64 = 2000;
-/// [`Attacks::Threats`] gives fewer to the search for a win, since its own tree tries the same moves.
-const NODES_FOR_A_WIN_AMONG_THREATS: u64 = 90;
-/// It also gives so many to a search of every four, for a win and for a threat.
+/// The nodes for a VCT, at a leaf that is expected to cost less than [`FAR_COST`] and at any other.
+const NODES_FOR_A_NEAR_VCT: u64 = 300;
+const NODES_FOR_A_FAR_VCT: u64 = 120;
+const FAR_COST: f32 = 500.0;
+/// [`Attacks::Threats`] gives it fewer, since its own tree tries the same moves.
+const NODES_FOR_A_VCT_AMONG_THREATS: u64 = 90;
+/// The nodes for a search of every four, and the most fours that it plays.
 const NODES_FOR_EVERY_FOUR: u64 = 100;
-/// The most fours that it plays.
 const LONG_VCF: usize = 20;
 /// The moves that [`Attacks::Likeliest`] tries.
-const LIKELIEST_MOVES: usize = 20;
+const LIKELIEST_MOVES: usize = 13;
 /// [`Attacks::Threats`] tries so many of the likeliest moves, besides all that make a three or a four.
 const QUIET_THREATS: usize = 60;
 /// How far a move's cost rises with what its score falls short of the best by.
-const BELIEF: f32 = 0.5;
+const BELIEF: f32 = 0.55;
+/// A reply's share of the cost is its weight to this power.
+const REPLY_POWER: f32 = 1.1;
+/// [`Attacks::Likeliest`] takes a weighted geometric mean of a leaf's own guess at its cost and its
+/// parent's, since their errors partly cancel. This is the parent's weight.
+const PARENTS_WEIGHT: f32 = 0.3;
 /// [`Attacks::Threats`] takes the network's costs to this power, since they are those of any kind of win.
 const THREAT_COST_POWER: f32 = 0.7;
 /// What the template's move gains in the network's score.
 const TEMPLATE_BONUS: f32 = 1.5;
+/// What an open three gains under [`Attacks::Likeliest`]. It has few replies, and so is soon tried out.
+const OPEN_THREE_BONUS: f32 = 0.8;
 /// What a move gains in score for each half cell nearer the middle, which only breaks ties.
 const CENTRE_BONUS: f32 = 0.002;
 /// The same for the first move, along a side that is long enough: see [`centrality_of_first_move`].
@@ -62,6 +71,24 @@ impl<const N: usize> Leaf<N> {
     /// At a turn of the defender's, how the templates answered theirs.
     fn template_answers(&self) -> impl Iterator<Item = &Answer<N>> {
         self.templates.iter().flat_map(|win| win.answers())
+    }
+
+    fn nodes_for_a_vct(&self) -> u64 {
+        match self.attacks {
+            Attacks::Threats => NODES_FOR_A_VCT_AMONG_THREATS,
+            Attacks::Likeliest if self.expected_cost < FAR_COST => NODES_FOR_A_NEAR_VCT,
+            Attacks::Likeliest => NODES_FOR_A_FAR_VCT,
+        }
+    }
+
+    /// Its cost, given the logarithm of the network's guess.
+    fn cost(&self, guess: f32) -> f32 {
+        let guess = guess.clamp(0.0, HOPELESS);
+        let log_cost = match self.attacks {
+            Attacks::Threats => THREAT_COST_POWER * guess,
+            Attacks::Likeliest => guess + PARENTS_WEIGHT * (self.expected_cost.ln() - guess),
+        };
+        log_cost.clamp(0.0, HOPELESS).exp()
     }
 }
 
@@ -94,7 +121,7 @@ struct Estimate {
 pub(crate) struct Expander<const N: usize> {
     pub(crate) searcher: Searcher<N>,
     /// The networks that a trainer is trying, in place of the built-in ones.
-    pub(crate) networks: Option<Arc<Networks>>,
+    pub(crate) networks: Option<Arc<QuantisedNetworks>>,
     /// The board's symmetries, without the identity.
     symmetries: Vec<Symmetry>,
     features: Features,
@@ -156,13 +183,8 @@ impl<const N: usize> Expander<N> {
                 return found;
             }
         }
-        match leaf.attacks {
-            Attacks::Threats => {
-                let vcf = self.searcher.every_four_win();
-                vcf.or_else(|| self.searcher.vct(NODES_FOR_A_WIN_AMONG_THREATS))
-            }
-            Attacks::Likeliest => self.searcher.vct(NODES_FOR_A_WIN),
-        }
+        let vcf = self.searcher.every_four_win();
+        vcf.or_else(|| self.searcher.vct(leaf.nodes_for_a_vct()))
     }
 
     /// The moves that the attacker will try, best first. `None` if there are none.
@@ -210,11 +232,18 @@ impl<const N: usize> Expander<N> {
                     related = board.map().lines_through(last, leaf.stones[Defender]);
                 }
             }
-            Attacks::Likeliest if scored.len() > LIKELIEST_MOVES => {
-                scored.select_nth_unstable_by(LIKELIEST_MOVES, best_first);
-                scored.truncate(LIKELIEST_MOVES);
+            Attacks::Likeliest => {
+                let open_threes = board.shared_gaps(Attacker, 3).shared & !board.gaps(Attacker, 2);
+                for own in &mut scored {
+                    if open_threes.contains(own.cell) {
+                        own.score += OPEN_THREE_BONUS;
+                    }
+                }
+                if scored.len() > LIKELIEST_MOVES {
+                    scored.select_nth_unstable_by(LIKELIEST_MOVES, best_first);
+                    scored.truncate(LIKELIEST_MOVES);
+                }
             }
-            Attacks::Likeliest => {}
         }
         scored.sort_unstable_by(best_first);
 
@@ -251,7 +280,8 @@ impl<const N: usize> Expander<N> {
         let estimate = self.estimate(leaf, defence.threat, moves);
         let scores = || estimate.moves.iter().map(|own| own.score);
         let best = scores().fold(f32::MIN, f32::max);
-        let weights: Vec<f32> = scores().map(|score| (score - best).exp()).collect();
+        let weight = |score: f32| (REPLY_POWER * (score - best)).exp();
+        let weights: Vec<f32> = scores().map(weight).collect();
         let total: f32 = weights.iter().sum();
         let edge = |(cell, weight): (usize, f32)| {
             TreeEdge::new(cell, (estimate.cost * weight / total).max(LEAST_REPLY_COST))
@@ -284,7 +314,7 @@ impl<const N: usize> Expander<N> {
                     .template_answers()
                     .find(|answer| answer.is_to_pass())
                     .and_then(|answer| searcher.simulate(&answer.win, NODES_FOR_A_TEMPLATE))
-                    .or_else(|| searcher.vct(NODES_FOR_A_THREAT)),
+                    .or_else(|| searcher.vct(leaf.nodes_for_a_vct())),
             };
             threat = match &after_pass {
                 Some(win) if win.is_vcf() => Threat::Vcf,
@@ -359,10 +389,11 @@ impl<const N: usize> Expander<N> {
         let board = &self.searcher.board;
         let networks = match &self.networks {
             Some(trial) => trial,
-            None => Networks::fitted(),
+            None => QuantisedNetworks::fitted(),
         };
         self.features.extract(board, threat, moves);
-        networks.0[leaf.to_move].evaluate(&self.features.input, &mut self.activations);
+        let network = &networks.0[leaf.to_move];
+        network.evaluate(CpuPath::best(), &self.features.input, &mut self.activations);
         let map = board.map();
         let centre_bonus = |cell: usize| {
             if leaf.stones == [Bits::EMPTY; 2] {
@@ -375,12 +406,8 @@ impl<const N: usize> Expander<N> {
             cell,
             score: self.activations.scores[self.features.row(cell)] + centre_bonus(cell),
         };
-        let power = match leaf.attacks {
-            Attacks::Threats => THREAT_COST_POWER,
-            Attacks::Likeliest => 1.0,
-        };
         Estimate {
-            cost: (power * self.activations.log_cost.clamp(0.0, HOPELESS)).exp(),
+            cost: leaf.cost(self.activations.log_cost),
             moves: moves.into_iter().map(scored).collect(),
         }
     }

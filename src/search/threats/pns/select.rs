@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 
 use super::Attacks;
 use super::expand::Leaf;
-use super::node::{Defence, Expansion, NodeId, TreeEdge, TreeNode};
+use super::node::{Expansion, NodeId, TreeEdge, TreeNode};
 use super::path::{Path, PathNode};
 use super::templates;
 use super::tree::{ROOT, Tree};
@@ -21,18 +21,14 @@ use crate::evaluate::Side;
 const UNRELATED: f32 = 4.0;
 /// An attack's visits count against it, so that others get a turn, up to this part of its proof number.
 const COMPARING_SHARE: f32 = 0.03;
-/// The attack looks dearer by the number of those visits, raised to this power.
-const COMPARING_POWER: f32 = 0.56;
 /// The part of each reply's cost that is spent on probing it, before any reply is finished.
-const PROBING_SHARE: f32 = 0.2;
+const PROBING_SHARE: f32 = 0.11;
 /// A reply that costs less is not probed.
-const LEAST_PROBED: f32 = 100.0;
+const LEAST_PROBED: f32 = 12.0;
 /// At a turn with a larger proof number, every reply gets at least one look.
-const LARGE_TURN: f32 = 5000.0;
+const LARGE_TURN: f32 = 50_000.0;
 /// Puts the replies that are being probed before all others.
 const PROBING_PRIORITY: f32 = 1e6;
-/// A counter-four mostly delays the end, and is quickest to answer once the other replies have been.
-const COUNTER_FOUR_PRIORITY: f32 = 0.3;
 /// A descent turns back from a node once this many of its moves have led only to busy leaves.
 const MOST_TRIES: usize = 4;
 
@@ -144,7 +140,7 @@ impl<const N: usize> Tree<N> {
         let is_wanted = |edge: &&TreeEdge| expansion.is_open(edge) && !tried.contains(&edge.cell);
         let edges = expansion.edges.iter().filter(is_wanted);
         least(edges, |edge| match &expansion.defence {
-            Some(defence) => -self.priority(defence, edge, node.proof_number),
+            Some(_) => -self.priority(edge, node.proof_number),
             None => self.attack_cost(expansion, edge) * self.exploration(edge),
         })
     }
@@ -175,32 +171,27 @@ impl<const N: usize> Tree<N> {
             return 1.0;
         };
         let visits = child.visits as f32;
-        match self.attacks {
-            Attacks::Threats => visits.max(1.0).sqrt(),
-            Attacks::Likeliest => {
-                let comparing = visits.min(COMPARING_SHARE * child.proof_number);
-                comparing.max(1.0).powf(COMPARING_POWER)
-            }
-        }
+        let counted = match self.attacks {
+            Attacks::Threats => visits,
+            Attacks::Likeliest => visits.min(COMPARING_SHARE * child.proof_number),
+        };
+        counted.max(1.0).sqrt()
     }
 
     /// A refutation is best found early, so each costly reply is probed first. After that the replies
     /// are finished one by one, so that each win can be a template for the next.
     #[inline]
-    fn priority(&self, defence: &Defence<N>, edge: &TreeEdge, turn_proof_number: f32) -> f32 {
+    fn priority(&self, edge: &TreeEdge, turn_proof_number: f32) -> f32 {
         let child = self.child(edge);
         let cost = child.map_or(edge.prior_cost, |child| child.cost);
         let visits = child.map_or(0.0, |child| child.visits as f32);
-        let mut priority = cost;
-        if visits < PROBING_SHARE * (cost - LEAST_PROBED)
-            || (visits == 0.0 && turn_proof_number > LARGE_TURN)
-        {
-            priority *= PROBING_PRIORITY / (visits + 1.0);
+        let needs_probing = visits < PROBING_SHARE * (cost - LEAST_PROBED)
+            || (visits == 0.0 && turn_proof_number > LARGE_TURN);
+        if needs_probing {
+            cost * PROBING_PRIORITY / (visits + 1.0)
+        } else {
+            cost
         }
-        if defence.counter_fours.contains(edge.cell.into()) {
-            priority *= COUNTER_FOUR_PRIORITY;
-        }
-        priority
     }
 }
 

@@ -24,7 +24,7 @@ pub(crate) const ROOT: NodeId = 0;
 /// The root's cost until the network has seen it.
 const FIRST_GUESS: f32 = 100.0;
 /// Each move of the attacker's multiplies a cost by this, to allow for the work spent on other moves.
-const WASTE: f32 = 1.25;
+const WASTE: f32 = 1.2;
 /// A tree of more nodes takes so long to free that the answer should not wait for it.
 const SLOW_TO_FREE: usize = 100_000;
 
