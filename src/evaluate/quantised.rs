@@ -1,8 +1,11 @@
-//! The threat search's network with its matrix products in 16-bit integers, which is how it is run.
+//! The threat search's network with its layers' matrix products in 16-bit integers, which is how it is run.
 //!
-//! One instruction multiplies two pairs of such numbers and adds the products. So each lane of a cell
-//! is paired with the same lane of its message, and their weights are paired likewise. Whole numbers
-//! give the same bits on every CPU.
+//! One instruction multiplies two pairs of such numbers and adds the products. So each of a cell's numbers,
+//! or *lanes*, is paired with the same lane of the [message](super::network) that the cell has had, and their
+//! weights are paired likewise. Whole numbers give the same bits on every CPU.
+//!
+//! A number that is too large is cut down, and a sum would wrap. Either could only spoil a guess, and the
+//! tests hold the outputs close to those of the network in floats.
 
 #![allow(unsafe_code)]
 
@@ -15,7 +18,8 @@ use super::lanes::{Lanes, WIDTH};
 use super::network::{Activations, FILE_SCALE, LAYERS, Layer, Network, Networks, Update};
 use crate::runtime::{Cpu, CpuPath, Kernel};
 
-/// A cell's and a message's numbers are rounded to multiples of one over this.
+/// A cell's and a message's numbers are rounded to multiples of one over this, which leaves room for ±128.
+/// The weights lose nothing, since they keep the scale of their file.
 const INPUT_SCALE: f32 = 256.0;
 
 /// For each lane, a number of the cell's and one of the message's, or their weights.

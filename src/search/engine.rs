@@ -162,9 +162,11 @@ impl Search {
         let bytes = table_bytes(game, limits);
         let tree_bytes = match game.cells() {
             ..=SMALL_BOARD => return Some(Self::complete(game, bytes, pruning)),
-            // A board of one word is mostly the complete search's, and a larger one the trees'.
+            // A board of one word is mostly the complete search's, and a larger one the trees'. Beyond
+            // 10×10, it is the size of a tree's wins that decides what can be solved.
             21..=64 => bytes / 8,
-            _ => bytes / 4 * 3,
+            65..=100 => bytes / 4 * 3,
+            _ => bytes / 16 * 15,
         };
         let helpers = Helpers::new(game, tree_bytes, pruning);
         Some(Self::portfolio(game, bytes - tree_bytes, helpers, pruning))

@@ -24,8 +24,8 @@ const SHORT_WINS: f32 = 1.0 / 32.0;
 const UNCLEAR: f32 = 2.0;
 /// On a small open board, the complete search's four methods come to a whole share in late rounds.
 const SMALL_BOARD: f32 = 0.25;
-/// On a large open board, where their nodes are slowest, they take about a tenth of the time in early rounds
-/// and a fiftieth in late ones.
+/// The shares of each on a large open board. Their nodes are slower there than [`CELLS_PER_NODE`] allows for:
+/// in a profile of gomoku, the early share comes to a tenth of the time.
 const LARGE_BOARD_EARLY: f32 = 0.005;
 const LARGE_BOARD_LATE: f32 = 0.001;
 /// A node of the complete search takes as long as a node of a tree for every so many cells.

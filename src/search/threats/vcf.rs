@@ -53,7 +53,7 @@ struct VcfZones<const N: usize> {
 }
 
 impl<const N: usize> Searcher<N> {
-    /// A VCF for `side`, who is to move, in which each four builds on the one before.
+    /// A VCF for `side`, who is to move, in which each four builds on the one before. It misses some.
     #[inline]
     pub(super) fn quick_vcf(&mut self, side: Side) -> Option<Vcf> {
         let mut vcf = Vcf::new();
@@ -150,7 +150,8 @@ impl<const N: usize> Searcher<N> {
         let must_build =
             !FOULS && must_block.is_empty() && matches!(candidates, Candidates::Since(_));
         for cell in cells {
-            // The block spoils this line, so the next four needs one that crosses it.
+            // The next four nearly always lies in a line that crosses this one. The few wins that go on
+            // in the same direction are left to the search of all fours.
             if must_build && !self.board.is_crossing(side, cell) {
                 continue;
             }

@@ -21,7 +21,7 @@ use crate::search::threats::win::Win;
 
 pub(crate) const ROOT: NodeId = 0;
 
-/// The root's cost until the network has seen it.
+/// The root has no parent to guess its cost, so this stands in.
 const FIRST_GUESS: f32 = 100.0;
 /// Each move of the attacker's multiplies a cost by this, to allow for the work spent on other moves.
 const WASTE: f32 = 1.2;
