@@ -1,7 +1,9 @@
 //! Cells of one byte each, packed into two bits each.
 
 use super::array_of;
-use crate::runtime::{Cpu, CpuPath};
+use crate::runtime::Cpu;
+#[cfg(target_arch = "x86_64")]
+use crate::runtime::CpuPath;
 
 /// A cell in two bits: none for 0, which is empty; the low one for A's 1; the high one for B's 2 or −1;
 /// and both for any other number.
