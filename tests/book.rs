@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use inarow::{Book, BookError, Game, Limits, List, Mark, Outcome, Position, Progress, Solver};
+use inarow::{Book, BookError, Game, Limits, List, Outcome, Position, Progress, Solver};
 
 use crate::support;
 
@@ -550,7 +550,8 @@ fn a_book_takes_several_wins_and_is_not_given_the_same_one_twice() {
     let book = Book::from_bytes(&bytes).unwrap();
     let from_book = hurried(&book);
     for opening in openings {
-        let with_o_first = Position::parse(Game::GOMOKU.with_first(Mark::O), opening).unwrap();
+        let with_o_first =
+            Position::parse(Game::GOMOKU.with_first(inarow::Mark::O), opening).unwrap();
         assert!(book.has_win_from(&with_o_first), "{opening}");
         let position = Position::parse(Game::GOMOKU, opening).unwrap();
         assert_eq!(from_book.value(&position), Some(Outcome::A), "{opening}");
