@@ -33,7 +33,7 @@ impl<C: Cpu> BlockSlices<'_, C> {
     /// Whether a player has fewer than k moves left in some position.
     #[inline(always)]
     pub(super) fn has_late_position(&self, k: usize) -> bool {
-        !self.empty_at_most(2 * k - 1).is_none()
+        !self.empty_at_least(2 * k).is_all()
     }
 }
 
@@ -67,36 +67,52 @@ impl LineKernel {
     }
 
     /// For any block.
-    #[inline(never)]
-    pub(super) fn count_stones<C: Cpu>(&self, block: &BlockSlices<'_, C>, cpu: C) -> Counted<C> {
-        cpu.run(
-            #[inline(always)]
-            || match self.game.k() {
-                3 => self.count_short_lines::<C, 3>(block),
-                4 => self.count_short_lines::<C, 4>(block),
-                5 => self.count_short_lines::<C, 5>(block),
-                // A line that is longer still fits on no board, so none will be counted.
-                k => self.count_long_lines(block, k.min(Game::MAX_SIDE)),
-            },
-        )
+    #[inline(always)]
+    pub(super) fn count_stones<C: Cpu>(
+        &self,
+        block: &BlockSlices<'_, C>,
+        k: usize,
+        cpu: C,
+    ) -> Counted<C> {
+        match k {
+            3 => self.count_short_lines::<C, 3>(block, cpu),
+            4 => self.count_short_lines::<C, 4>(block, cpu),
+            5 => self.count_short_lines::<C, 5>(block, cpu),
+            // A line that is longer still fits on no board, so none will be counted.
+            k => self.count_other_lines(block, k.min(Game::MAX_SIDE), cpu),
+        }
     }
 
     /// Only AVX-512 has registers enough for whole slices. The other paths take half of the block at a time,
     /// and the compiler drops the work on the other half.
-    #[inline(always)]
-    fn count_short_lines<C: Cpu, const K: usize>(&self, block: &BlockSlices<'_, C>) -> Counted<C> {
-        if C::PATH == CpuPath::Avx512 {
-            return self.count_part::<C, K>(block, Slice::ALL);
-        }
-        let first = self.count_part::<C, K>(block, Slice::FIRST_HALF);
-        let second = self.count_part::<C, K>(block, !Slice::FIRST_HALF);
-        Counted {
-            runs: first.runs | second.runs,
-            fillable: first.fillable | second.fillable,
-        }
+    #[inline(never)]
+    fn count_short_lines<C: Cpu, const K: usize>(
+        &self,
+        block: &BlockSlices<'_, C>,
+        cpu: C,
+    ) -> Counted<C> {
+        cpu.run(
+            #[inline(always)]
+            || {
+                if C::PATH == CpuPath::Avx512 {
+                    return self.count_part::<C, K>(block, Slice::ALL);
+                }
+                let first = self.count_part::<C, K>(block, Slice::FIRST_HALF);
+                let second = self.count_part::<C, K>(block, !Slice::FIRST_HALF);
+                Counted {
+                    runs: first.runs | second.runs,
+                    fillable: first.fillable | second.fillable,
+                }
+            },
+        )
     }
 
-    /// On a small board every pair has to be counted, and that finds the runs too.
+    /// On a small board every pair has to be counted, and that finds the runs too. The inner loop is nearly all
+    /// of the time, so two tests are kept out of it:
+    ///
+    /// - Whether the last mover has any move left. The other player has one in every pending game.
+    /// - Whether a player can fill an empty line. Such a line is open to both, so only the other player is asked,
+    ///   who has at least as many moves.
     #[inline(always)]
     fn count_part<C: Cpu, const K: usize>(
         &self,
@@ -106,19 +122,33 @@ impl LineKernel {
         let [last, other] = Filler::<C, K>::both(block, K);
         let mut runs = Slice::NONE;
         let mut fillable = Slice::NONE;
-        let mut more_than = [Slice::NONE; K];
-        for pairs in self.scattered_pairs.chunks(COUNTS_AT_A_TIME) {
-            if (fillable | block.empty_at_most(0) | !part).is_all() {
+        for pairs in self.short_pairs.chunks(COUNTS_AT_A_TIME) {
+            if (block.empty_at_least(1) & part & !fillable).is_none() {
                 runs = self.runs(block.last, K);
                 break;
             }
+            let mut last_reaches_one = Slice::NONE;
+            let mut all_closed_to_other = Slice::ALL;
             for pair in pairs {
-                count(&mut more_than, pair, last.own);
-                runs |= more_than[K - 1];
-                fillable |= last.has_moves_for(&more_than) & last.has_open(pair, K);
-                count(&mut more_than, pair, other.own);
-                fillable |= other.has_moves_for(&more_than) & other.has_open(pair, K);
+                let lasts = pair.count::<C, K>(last.own);
+                let mut last_reaches = last.reaches(&lasts.more_than);
+                runs |= lasts.more_than[K - 1];
+                let others = pair.count::<C, K>(other.own);
+                let other_reaches = other.reaches(&others.more_than);
+                let mut closed_to_last = others.blocking;
+                let mut closed_to_other = lasts.blocking;
+                if pair.line.has_flanks() {
+                    closed_to_last |= pair.line.spoilt_by(last.own);
+                    closed_to_other |= pair.line.spoilt_by(other.own);
+                    // So here an empty line may be open to the last mover alone.
+                    last_reaches |= last.can_fill_from[0];
+                }
+                last_reaches_one |= last_reaches & !closed_to_last;
+                fillable |= other_reaches & !closed_to_other;
+                all_closed_to_other &= closed_to_other;
             }
+            fillable |= last_reaches_one & last.can_fill_from[K - 1];
+            fillable |= !all_closed_to_other & other.can_fill_from[0];
         }
         Counted {
             runs: runs & part,
@@ -127,36 +157,31 @@ impl LineKernel {
     }
 
     /// A count takes about k² steps, so a pair is counted only if that could settle a position.
-    #[inline(always)]
-    fn count_long_lines<C: Cpu>(&self, block: &BlockSlices<'_, C>, k: usize) -> Counted<C> {
-        let mut fillable = Slice::NONE;
-        let more_than = &mut [Slice::NONE; Game::MAX_SIDE][..k];
-        for player in &Filler::<C, { Game::MAX_SIDE }>::both(block, k) {
-            for pair in &self.scattered_pairs {
-                let is_open = player.has_open(pair, k);
-                if !(is_open & !fillable).is_none() {
-                    count(more_than, pair, player.own);
-                    fillable |= player.has_moves_for(more_than) & is_open;
+    #[inline(never)]
+    fn count_other_lines<C: Cpu>(
+        &self,
+        block: &BlockSlices<'_, C>,
+        k: usize,
+        cpu: C,
+    ) -> Counted<C> {
+        cpu.run(
+            #[inline(always)]
+            || {
+                let mut fillable = Slice::NONE;
+                let more_than = &mut [Slice::NONE; Game::MAX_SIDE][..k];
+                for player in &Filler::<C, { Game::MAX_SIDE }>::both(block, k) {
+                    for pair in &self.scattered_pairs {
+                        let is_open = !pair.closed_to(player.own, player.opponents, k);
+                        if !(is_open & !fillable).is_none() {
+                            pair.count(player.own, more_than);
+                            fillable |= player.has_moves_for(more_than) & is_open;
+                        }
+                    }
                 }
-            }
-        }
-        let runs = self.runs(block.last, k);
-        Counted { runs, fillable }
-    }
-}
-
-/// Counts in unary. Afterwards `more_than[n]` says where the fuller line of `pair` has more than n of `stones`.
-#[inline(always)]
-fn count<C: Cpu>(more_than: &mut [Slice<C>], pair: &LinePair, stones: &[Slice<C>]) {
-    let [start, end] = pair.ends();
-    more_than[0] = stones[start] | stones[end];
-    for along in 1..more_than.len() {
-        let stone = stones[pair.line.cell(along)];
-        more_than[along] = more_than[along - 1] & stone;
-        for n in (1..along).rev() {
-            more_than[n] |= more_than[n - 1] & stone;
-        }
-        more_than[0] |= stone;
+                let runs = self.runs(block.last, k);
+                Counted { runs, fillable }
+            },
+        )
     }
 }
 
@@ -179,31 +204,52 @@ impl<'a, C: Cpu, const MOST: usize> Filler<'a, C, MOST> {
         for stones in 0..k {
             // The other player moves next, and so needs one empty cell less for as many moves.
             let gaps = k - stones;
-            last.can_fill_from[stones] = !block.empty_at_most(2 * gaps - 1);
-            other.can_fill_from[stones] = !block.empty_at_most(2 * gaps - 2);
+            last.can_fill_from[stones] = block.empty_at_least(2 * gaps);
+            other.can_fill_from[stones] = block.empty_at_least(2 * gaps - 1);
         }
         [last, other]
     }
 
-    /// Where the player has moves enough for a line with this [`count`] of their stones.
+    /// Where the player has moves enough for a line. `more_than[n]` says where it has more than n of their stones.
     #[inline(always)]
     fn has_moves_for(&self, more_than: &[Slice<C>]) -> Slice<C> {
-        let most = more_than.len() - 1;
-        let mut has_moves = self.can_fill_from[most];
-        for (&has_more, &can_fill) in more_than[..most].iter().zip(&self.can_fill_from) {
-            has_moves &= has_more | can_fill;
-        }
-        has_moves
+        let has_a_move = self.can_fill_from[more_than.len() - 1];
+        self.can_fill_from[0] | has_a_move & self.reaches(more_than)
     }
 
-    /// Where a line of `pair` is open to the player. If one is, then so is the one with the most stones.
+    /// The same, if the player has a move and the line is not empty.
     #[inline(always)]
-    fn has_open(&self, pair: &LinePair, k: usize) -> Slice<C> {
-        !pair.closed_to(self.own, self.opponents, k)
+    fn reaches(&self, more_than: &[Slice<C>]) -> Slice<C> {
+        let k = more_than.len();
+        let mut reaches = Slice::NONE;
+        for stones in 1..k {
+            let has_so_many = more_than[stones - 1];
+            reaches |= if stones == k - 1 {
+                has_so_many
+            } else {
+                has_so_many & self.can_fill_from[stones]
+            };
+        }
+        reaches
     }
 }
 
 impl LinePair {
+    /// Makes `more_than[n]` say where its fuller line has more than n of `stones`.
+    #[inline(always)]
+    fn count<C: Cpu>(&self, stones: &[Slice<C>], more_than: &mut [Slice<C>]) {
+        let [start, end] = self.ends();
+        more_than[0] = stones[start] | stones[end];
+        for along in 1..more_than.len() {
+            let stone = stones[self.line.cell(along)];
+            more_than[along] = more_than[along - 1] & stone;
+            for n in (1..along).rev() {
+                more_than[n] |= more_than[n - 1] & stone;
+            }
+            more_than[0] |= stone;
+        }
+    }
+
     /// Where neither line is open to the player who has the `own` stones.
     #[inline(always)]
     fn closed_to<C: Cpu>(&self, own: &[Slice<C>], opponents: &[Slice<C>], k: usize) -> Slice<C> {

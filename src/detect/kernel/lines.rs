@@ -2,6 +2,7 @@
 
 use super::fillable::Counted;
 use super::labels::{ByteLabel, Detail, LabelBytes, as_bytes};
+use super::short_pair::ShortPair;
 use super::slice::{Slice, Words};
 use super::sliced_boards::{BLOCK, BlockSlices, SlicedBoards};
 use crate::game::{Game, Geometry, MAX_WORDS};
@@ -39,6 +40,8 @@ pub(in crate::detect) struct LineKernel {
     /// The same, in an order in which the first few cover the board. Under exact k no line has a
     /// partner here, since each has flanks of its own.
     pub(super) scattered_pairs: Vec<LinePair>,
+    /// The same again, if their lines are short.
+    pub(super) short_pairs: Vec<ShortPair>,
 }
 
 /// What has been found of a block's positions.
@@ -89,10 +92,12 @@ impl LineKernel {
             pairs.clone()
         };
         fastrand::Rng::with_seed(0).shuffle(&mut scattered_pairs);
+        let short = |pair| ShortPair::new(pair, k);
         Self {
             game,
             lines,
             pairs,
+            short_pairs: scattered_pairs.iter().filter_map(short).collect(),
             scattered_pairs,
         }
     }
@@ -127,20 +132,22 @@ impl LineKernel {
         });
     }
 
-    /// Finds all that takes no search for an order of moves.
+    /// Labels the positions of one block.
     #[inline(always)]
-    fn examine<C: Cpu>(
+    fn label_block<C: Cpu>(
         &self,
         block: &BlockSlices<'_, C>,
-        detail: Detail,
+        labels: LabelBytes,
+        out: &mut [u8],
         k: usize,
         cpu: C,
-    ) -> BlockFindings<C> {
+    ) {
+        let detail = labels.detail;
         let wants_fillable = detail != Detail::Outcome && !self.game.gravity();
         let needs_counting = wants_fillable && block.has_late_position(k);
         // Lending `block` itself would keep it in memory, and slow the loops.
         let Counted { runs, fillable } = if needs_counting {
-            self.count_stones(&{ *block }, cpu)
+            self.count_stones(&{ *block }, k, cpu)
         } else {
             Counted {
                 runs: self.runs(block.last, k),
@@ -149,7 +156,7 @@ impl LineKernel {
         };
         let mut findings = BlockFindings {
             a_moved_last: block.a_moved_last(),
-            full: block.empty_at_most(0),
+            full: !block.empty_at_least(1),
             won: runs,
             winnable: fillable,
             unexplained: runs,
@@ -167,7 +174,10 @@ impl LineKernel {
         if detail == Detail::Unchecked {
             findings.other_has_run = self.runs(block.other, k);
         }
-        findings
+        if detail != Detail::Outcome {
+            self.try_orders(&{ *block }, detail, &mut findings, cpu);
+        }
+        findings.write(labels, out, cpu);
     }
 
     /// Where `stones` have a run of k.
@@ -199,16 +209,12 @@ impl Kernel for Labelling<'_> {
         let blocks = self.boards.blocks::<C>(self.last_block);
         for (block, out) in blocks.zip(self.out.chunks_mut(BLOCK)) {
             // The usual lengths get their own code, with the loops along a line unrolled.
-            let mut findings = match kernel.game.k() {
-                3 => kernel.examine(&block, labels.detail, 3, cpu),
-                4 => kernel.examine(&block, labels.detail, 4, cpu),
-                5 => kernel.examine(&block, labels.detail, 5, cpu),
-                k => kernel.examine(&block, labels.detail, k, cpu),
-            };
-            if labels.detail != Detail::Outcome {
-                kernel.try_orders(&{ block }, labels.detail, &mut findings, cpu);
+            match kernel.game.k() {
+                3 => kernel.label_block(&block, labels, out, 3, cpu),
+                4 => kernel.label_block(&block, labels, out, 4, cpu),
+                5 => kernel.label_block(&block, labels, out, 5, cpu),
+                k => kernel.label_block(&block, labels, out, k, cpu),
             }
-            findings.write(labels, out, cpu);
         }
     }
 }
@@ -254,6 +260,11 @@ impl SlicedLine {
             all &= stones[self.cell(along)];
         }
         all
+    }
+
+    #[inline(always)]
+    pub(super) fn has_flanks(&self) -> bool {
+        self.flanks.is_some()
     }
 
     /// Where one of `own` stones would make the line too long.

@@ -22,6 +22,7 @@ mod lines;
 mod lists;
 mod nibbles;
 mod orders;
+mod short_pair;
 mod slice;
 mod sliced_boards;
 mod small_boards;

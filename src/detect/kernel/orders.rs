@@ -65,7 +65,7 @@ impl<C: Cpu> Columns<'_, C> {
 
 impl LineKernel {
     /// Adds to `findings` what an order of moves shows.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn try_orders<C: Cpu>(
         &self,
         block: &BlockSlices<'_, C>,

@@ -9,6 +9,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, N
 use bytemuck::{Pod, Zeroable};
 
 use super::array_of;
+use super::transpose::transpose_bits;
 use crate::runtime::Cpu;
 #[cfg(any(target_arch = "x86_64", doc))]
 use crate::runtime::CpuPath;
@@ -72,15 +73,13 @@ impl<C: Cpu> Slice<C> {
     /// Gives each position a byte, made of its bit in each of `slices`.
     #[inline(always)]
     pub(super) fn spread<const BITS: usize>(slices: &[Self; BITS], bytes: &mut [u8; 512]) {
-        let lowest_bits = Self::splat(u64::MAX / 0xff);
-        for (group, bytes) in bytes.as_chunks_mut::<64>().0.iter_mut().enumerate() {
-            let mut joined = Self::NONE;
-            for (place, &slice) in slices.iter().enumerate() {
-                joined |= (slice >> group & lowest_bits) << place;
-            }
+        let mut groups = [Self::NONE; 8];
+        groups[..BITS].copy_from_slice(slices);
+        transpose_bits(&mut groups);
+        for (bytes, group) in bytes.as_chunks_mut::<64>().0.iter_mut().zip(&groups) {
             *bytes = bytemuck::cast(array_of::<u64, 8>(
                 #[inline(always)]
-                |word| joined.0.0[word].to_le(),
+                |word| group.0.0[word].to_le(),
             ));
         }
     }

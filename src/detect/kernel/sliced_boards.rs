@@ -62,19 +62,25 @@ impl<C: Cpu> BlockSlices<'_, C> {
         }
     }
 
-    /// Where at most `most` cells are empty. It compares from the lowest bit up.
+    /// Where at least `least` cells are empty, which is not 0.
     #[inline(always)]
-    pub(super) fn empty_at_most(&self, most: usize) -> Slice<C> {
-        let most = most.min(MOST_EMPTY - 1);
-        let mut holds = Slice::ALL;
-        for (bit, &set) in self.tag[1..].iter().enumerate() {
-            if most >> bit & 1 == 1 {
-                holds |= !set;
+    pub(super) fn empty_at_least(&self, least: usize) -> Slice<C> {
+        let least = least.min(MOST_EMPTY);
+        let (low_bits, high_bits) = self.tag[1..].split_at(least.ilog2() as usize + 1);
+        let mut by_low_bits = Slice::ALL;
+        for (bit, &set) in low_bits.iter().enumerate() {
+            if least >> bit & 1 == 1 {
+                by_low_bits &= set;
             } else {
-                holds &= !set;
+                by_low_bits |= set;
             }
         }
-        holds
+        // Taken from the top, these are shared with the tests for other numbers.
+        let mut by_high_bits = Slice::NONE;
+        for &set in high_bits.iter().rev() {
+            by_high_bits |= set;
+        }
+        by_low_bits | by_high_bits
     }
 }
 

@@ -35,6 +35,12 @@ pub(super) fn transpose_bytes<C: Cpu>(rows: &mut [Slice<C>; 8]) {
     swap_thrice::<C, 8>(rows);
 }
 
+/// Transposes each 8 × 8 bits of eight rows, in all 64 bytes at once.
+#[inline(always)]
+pub(super) fn transpose_bits<C: Cpu>(rows: &mut [Slice<C>; 8]) {
+    swap_thrice::<C, 1>(rows);
+}
+
 /// The three rounds among eight rows that lie `STEP` apart.
 #[inline(always)]
 fn swap_among<C: Cpu, const STEP: usize>(rows: &mut [Slice<C>; 64], first: usize) {
@@ -48,11 +54,12 @@ fn swap_among<C: Cpu, const STEP: usize>(rows: &mut [Slice<C>; 64], first: usize
     }
 }
 
+/// The rounds may come in any order. In this one, rows of zeros at the end cost the least.
 #[inline(always)]
 fn swap_thrice<C: Cpu, const STEP: usize>(rows: &mut [Slice<C>; 8]) {
-    swap_pairs::<C, 4, STEP>(rows);
-    swap_pairs::<C, 2, STEP>(rows);
     swap_pairs::<C, 1, STEP>(rows);
+    swap_pairs::<C, 2, STEP>(rows);
+    swap_pairs::<C, 4, STEP>(rows);
 }
 
 /// One round: rows that lie `APART` among the eight swap blocks of `APART × STEP` bits.
