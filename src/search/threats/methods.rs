@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use super::pns::{Attacks, Expander, Path, ROOT, Tree};
+use super::pool::WinPool;
 use super::prover::{Prover, lock};
 use crate::game::Position;
 use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
@@ -23,6 +24,11 @@ const SHORTEST_TEAM_STEP: u64 = 1 << 13;
 /// To choose a leaf and to run the network there take as long as this many nodes. They are taken from
 /// the quota, since in a quiet position they are nearly all the work.
 pub(super) const NODES_PER_LEAF: u64 = 100;
+/// A tree pools its wins once it has taken one part in so many of its room.
+const POOLED_FROM_PART: u64 = 4;
+/// A tree that has had to forget so many times is given up. It may be going round in circles, and the complete
+/// search gets longer rounds only once the trees have stopped.
+const MOST_FORGETTINGS: u32 = 32;
 
 /// A search for a VCF of any kind, where the attacker is to move.
 pub(super) struct VcfSearch<const N: usize> {
@@ -80,7 +86,9 @@ pub(super) struct TreeSearch<const N: usize> {
     tree: Mutex<Tree<N>>,
     /// The tree's size, as it was last reported to the memory that the trees share.
     bytes: u64,
-    /// Whether the tree needs nearly all its room even after a collection of garbage.
+    /// The times that it has forgotten work to make room.
+    forgettings: u32,
+    /// Whether it can make no more room.
     is_full: bool,
 }
 
@@ -102,6 +110,7 @@ impl<const N: usize> TreeSearch<N> {
             position: *position,
             tree: Mutex::new(tree),
             bytes: 0,
+            forgettings: 0,
             is_full: false,
         }
     }
@@ -114,6 +123,8 @@ impl<const N: usize> TreeSearch<N> {
         budget: &Budget<'_>,
     ) -> Result<(), Stopped> {
         let mut path = Path::new();
+        // A pool takes time, so it is used only once memory may run short.
+        let mut pool = (self.bytes > limits.bytes / POOLED_FROM_PART).then(WinPool::new);
         while limits.spent.load(Relaxed) < limits.nodes {
             budget.check()?;
             let mut tree = lock(&self.tree);
@@ -131,7 +142,10 @@ impl<const N: usize> TreeSearch<N> {
                 continue;
             };
             let before = expander.searcher.nodes;
-            let expanded = expander.expand(&leaf);
+            let mut expanded = expander.expand(&leaf);
+            if let Some(pool) = &mut pool {
+                expanded.share_wins(pool);
+            }
             let nodes = expander.searcher.nodes - before;
             budget.limits.progress().advance(nodes);
             limits.spent.fetch_add(nodes + NODES_PER_LEAF, Relaxed);
@@ -170,9 +184,15 @@ impl<const N: usize> Method for TreeSearch<N> {
         }
         if result.is_ok() && self.bytes > limits.bytes && !tree.root().is_settled() {
             tree.collect_garbage();
+            let roomy = limits.bytes / 4 * 3;
+            if tree.bytes() > roomy {
+                tree.forget_down_to(roomy);
+                self.forgettings += 1;
+            }
             self.prover.memory.resize(self.bytes, tree.bytes());
             self.bytes = tree.bytes();
-            self.is_full = self.bytes > limits.bytes / 10 * 9;
+            self.is_full =
+                self.bytes > limits.bytes / 10 * 9 || self.forgettings >= MOST_FORGETTINGS;
         }
         result.map(|()| Finding::Pending)
     }

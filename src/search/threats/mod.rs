@@ -10,7 +10,7 @@
 //! | [`vcf`], [`vct`] | Quick depth-first searches, on one thread's [`Searcher`](searcher::Searcher) |
 //! | [`tactics`] | The questions that the playing engine puts to those |
 //! | [`pns`] | Proof-number search for any win, with those at its leaves and the network as its guide |
-//! | [`win`] | A proved win, with its relevance zone |
+//! | [`win`], [`pool`] | A proved win, with its relevance zone; one copy of small wins that are equal |
 //! | [`fouls`] | What renju's fouls add to all of those |
 //! | [`cursor`], [`mod@write`] | Follow a win through the moves of a real game; write it out as a proof |
 //! | [`save`], [`outline`] | Keep a win in a checkpoint; keep its top in a book |
@@ -41,6 +41,7 @@ mod memory;
 mod methods;
 pub(crate) mod outline;
 pub(crate) mod pns;
+mod pool;
 mod prover;
 mod replies;
 mod save;

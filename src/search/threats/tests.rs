@@ -1,5 +1,6 @@
 //! Every win is played out against every defence, with nothing but the rules.
 
+mod memory;
 mod renju;
 
 use std::sync::Arc;
@@ -255,22 +256,6 @@ fn grow(
         between(&mut tree, &mut path);
     }
     (expander.searcher.nodes, tree.root().win.clone())
-}
-
-#[test]
-fn a_tree_keeps_its_work_when_its_garbage_is_collected() {
-    let position = Position::parse(Game::GOMOKU, "h8 h11 g7 a1").unwrap();
-    let mut freed = 0;
-    let (_, win) = grow(&position, Attacks::Likeliest, u32::MAX, |tree, path| {
-        if tree.root().visits.is_multiple_of(40) {
-            tree.back_up_whole(path);
-            let before = tree.nodes.len();
-            tree.collect_garbage();
-            freed += before - tree.nodes.len();
-        }
-    });
-    assert!(freed > 0);
-    Referee::check(win.unwrap(), &position, Player::A, Some(Rng::with_seed(1)));
 }
 
 #[test]

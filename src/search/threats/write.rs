@@ -11,7 +11,7 @@ use crate::evaluate::{Stones, with_stone};
 use crate::runtime::Stopped;
 use crate::search::certify::{Item, Link, ProofOutput};
 
-/// Writes `win`, which is for `stones`, and each of its parts once.
+/// Writes `win`, which is for `stones`, and each of its large parts once.
 pub(super) fn write<const N: usize>(
     win: &Arc<Win<N>>,
     stones: Stones<N>,
@@ -27,27 +27,36 @@ pub(super) fn write<const N: usize>(
 
 struct WinWriter<'a, 'b, 'c, const N: usize> {
     out: &'a mut ProofOutput<'b, 'c>,
-    /// The parts that may be met again, by address.
-    written: FxHashMap<*const Win<N>, Link>,
+    /// The wins and the originals that may be met again, by address. Each is for one position.
+    written: FxHashMap<usize, Link>,
     ticks: u64,
 }
 
 impl<const N: usize> WinWriter<'_, '_, '_, N> {
     fn write(&mut self, win: &Arc<Win<N>>, stones: Stones<N>) -> Result<Link, Stopped> {
-        if Arc::strong_count(win) > 1 {
-            self.write_once(win, stones)
-        } else {
+        if win.may_be_pooled() {
             self.write_anew(win, stones)
+        } else {
+            self.write_once(win, win, stones)
         }
     }
 
-    fn write_once(&mut self, win: &Arc<Win<N>>, stones: Stones<N>) -> Result<Link, Stopped> {
-        if let Some(&link) = self.written.get(&Arc::as_ptr(win)) {
+    /// Writes `win`, unless its `holder` has been met before.
+    fn write_once<T>(
+        &mut self,
+        holder: &Arc<T>,
+        win: &Win<N>,
+        stones: Stones<N>,
+    ) -> Result<Link, Stopped> {
+        if Arc::strong_count(holder) == 1 {
+            return self.write_anew(win, stones);
+        }
+        let address = Arc::as_ptr(holder).addr();
+        if let Some(&link) = self.written.get(&address) {
             return Ok(link);
         }
         let link = self.write_anew(win, stones)?;
-        self.out
-            .remember(&mut self.written, Arc::as_ptr(win), link)?;
+        self.out.remember(&mut self.written, address, link)?;
         Ok(link)
     }
 
@@ -83,7 +92,7 @@ impl<const N: usize> WinWriter<'_, '_, '_, N> {
         stones: Stones<N>,
     ) -> Result<Link, Stopped> {
         let link = if Arc::strong_count(original) > 1 {
-            self.write_once(&original.win, original.stones)?
+            self.write_once(original, &original.win, original.stones)?
         } else {
             self.write(&original.win, original.stones)?
         };

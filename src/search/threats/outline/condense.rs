@@ -97,15 +97,15 @@ struct Part<'a, const N: usize> {
 #[derive(Default)]
 struct Parts<'a, const N: usize> {
     list: Vec<Part<'a, N>>,
-    /// Their places in the list, by their addresses.
-    places: FxHashMap<usize, usize>,
+    /// Their places in the list, by their addresses and positions. A pooled win may stand for several.
+    places: FxHashMap<(usize, Situation<N>), usize>,
 }
 
 impl<'a, const N: usize> Parts<'a, N> {
     /// Notes one more way to `win`, and gives its place.
     fn meet(&mut self, win: &'a Win<N>, situation: Situation<N>, forbidden: Bits<N>) -> usize {
-        let address = std::ptr::from_ref(win).addr();
-        let place = *self.places.entry(address).or_insert(self.list.len());
+        let key = (std::ptr::from_ref(win).addr(), situation);
+        let place = *self.places.entry(key).or_insert(self.list.len());
         match self.list.get_mut(place) {
             Some(part) => part.forbidden |= forbidden,
             None => self.list.push(Part {

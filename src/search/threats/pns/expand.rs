@@ -15,6 +15,7 @@ use crate::evaluate::{Activations, Features, QuantisedNetworks, Stones, Threat};
 use crate::game::{Bits, Game, Symmetry};
 use crate::runtime::CpuPath;
 use crate::search::pruning::Rule;
+use crate::search::threats::pool::WinPool;
 use crate::search::threats::searcher::Searcher;
 use crate::search::threats::win::{Answer, Win};
 
@@ -103,6 +104,20 @@ pub(crate) struct Expanded<const N: usize> {
     pub(super) result: LeafResult<N>,
     /// The new steps of wins that the result holds, for the tree's count of its memory.
     pub(super) win_steps: u64,
+}
+
+impl<const N: usize> Expanded<N> {
+    /// Lets its new wins give way to equal ones in `pool`.
+    pub(in crate::search::threats) fn share_wins(&mut self, pool: &mut WinPool<N>) {
+        self.win_steps = match &mut self.result {
+            LeafResult::Won(win) => pool.share(win),
+            LeafResult::Open(expansion) => match &mut expansion.defence {
+                Some(defence) => pool.share_answers(&mut defence.replies.answers),
+                None => 0,
+            },
+            LeafResult::GivenUp => 0,
+        };
+    }
 }
 
 struct ScoredMove {

@@ -13,6 +13,7 @@
 //! tries too few moves for a failure to prove anything.
 
 mod expand;
+mod forget;
 mod node;
 mod path;
 mod save;

@@ -155,7 +155,7 @@ impl<const N: usize> Tree<N> {
     /// How dear an attack looks. The network's doubts count against it even once it has been expanded,
     /// and one that has stood up to many visits is trusted a little more.
     #[inline]
-    fn attack_cost(&self, expansion: &Expansion<N>, edge: &TreeEdge) -> f32 {
+    pub(super) fn attack_cost(&self, expansion: &Expansion<N>, edge: &TreeEdge) -> f32 {
         let Some(child) = self.child(edge) else {
             return edge.penalty() * edge.prior_cost;
         };
