@@ -330,3 +330,12 @@ fn moves_from_a_start_name_the_players_whose_turns_they_are() {
         assert!(refused.stderr.contains("out of turn") && !refused.stderr.contains("--first"));
     }
 }
+
+#[test]
+fn an_analysis_with_advice_fits_on_a_screen_where_a_board_alone_has_a_frame() {
+    for game in [["7,7,5", "--exact"], ["8,7,5", "--gravity"]] {
+        let text = run(&[&["analyse", "[]", "--time-limit=0.2", "--game"], &game[..]].concat());
+        assert!(text.stdout.contains("estimated chance"), "{text:?}");
+        assert!(text.stdout.lines().count() <= 32, "{text:?}");
+    }
+}

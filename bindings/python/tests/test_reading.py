@@ -279,3 +279,14 @@ def test_a_proof_does_not_replace_its_checkpoint(tmp_path):
         with pytest.raises(ValueError, match="a file each"):
             Solver().solve(position, checkpoint=work, proof=str(work))
         Solver().solve(position, checkpoint=work)
+
+
+def test_none_is_an_empty_cell_in_a_batch_as_in_one_position():
+    game = Game()
+    won = [[1, 1, 1], [2, 2, None], [None, None, None]]
+    begun = [None, None, None, None, 1, None, None, None, None]
+    boards = [won, begun, [None] * 9]
+    statuses = [game.position(board).status() for board in boards]
+    assert statuses == [Status.A, Status.WINNABLE, Status.WINNABLE]
+    assert game.statuses(boards).tolist() == statuses
+    assert game.statuses(np.array([won, won])).tolist() == [Status.A] * 2

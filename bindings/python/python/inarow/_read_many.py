@@ -113,7 +113,8 @@ def _is_for_parser(board: object, request: Request) -> bool:
         return False
     array = _arrays.as_array(board)
     if not _arrays.is_numeric(array):
-        return any(isinstance(item, str) for item in array.flat)
+        # `None` is the mark of an empty cell, as it is for `Game.position`.
+        return any(item is None or isinstance(item, str) for item in array.flat)
     game = request.game
     if array.shape[1:] != (2,) or array.shape == (game.rows, game.cols):
         return False

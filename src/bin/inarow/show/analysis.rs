@@ -10,6 +10,8 @@ use crate::show::words::{self, or_unknown};
 
 /// An advised line is cut to fit in so many columns.
 const SCREEN_WIDTH: usize = 80;
+/// A board of more rows loses its frame where there is advice, so that both fit on a screen.
+const ROWS_WITH_ADVICE: usize = 5;
 /// Marks a cell where Black would foul.
 const FOUL: &str = "#";
 
@@ -21,15 +23,18 @@ pub(crate) fn write(
     analysis: &Analysis,
     palette: Palette,
 ) -> io::Result<()> {
+    let is_too_tall =
+        !analysis.advice.is_empty() && analysis.board.game().rows() > ROWS_WITH_ADVICE;
+    let is_roomy = grid::is_roomy(&analysis.board) && !is_too_tall;
     let view = View {
         reading,
         analysis,
         explanation: analysis.explain(reading),
         palette,
-        is_roomy: grid::is_roomy(&analysis.board),
+        is_roomy,
     };
     writeln!(out, "{}", words::heading(reading))?;
-    grid::write(out, &analysis.board, reading, palette, |cell| {
+    grid::write_as(out, &analysis.board, reading, palette, is_roomy, |cell| {
         view.entry(cell)
     })?;
     view.write_key(out)?;

@@ -34,12 +34,24 @@ pub(crate) fn is_roomy(position: &Position) -> bool {
     position.game().cols() <= 7 && position.game().rows() <= 8
 }
 
-/// Draws the board with the names of `reading` in the margins.
+/// Draws the board with the names of `reading` in the margins, and with a frame if it is roomy.
 pub(crate) fn write(
     out: &mut impl Write,
     position: &Position,
     reading: &Reading,
     palette: Palette,
+    entry: impl Fn(Cell) -> Entry,
+) -> io::Result<()> {
+    write_as(out, position, reading, palette, is_roomy(position), entry)
+}
+
+/// The same, for a caller who chooses whether it has a frame.
+pub(crate) fn write_as(
+    out: &mut impl Write,
+    position: &Position,
+    reading: &Reading,
+    palette: Palette,
+    is_framed: bool,
     entry: impl Fn(Cell) -> Entry,
 ) -> io::Result<()> {
     let game = position.game();
@@ -54,7 +66,7 @@ pub(crate) fn write(
     let column_names: Vec<_> = (0..game.cols() as u8)
         .map(|col| reading.margins(Cell::new(0, col))[0].clone())
         .collect();
-    let layout = Layout::fitting(&rows, &column_names, is_roomy(position), palette);
+    let layout = Layout::fitting(&rows, &column_names, is_framed, palette);
 
     let heads = column_names
         .iter()
