@@ -123,9 +123,9 @@ fn a_proved_win_comes_first_and_an_open_three_is_met() {
         ["g8", "k8"].contains(&win.as_str()) && chance == 1.0,
         "{win} {chance}"
     );
-    let (block, chance) = advise("h8 h9 i8 i9 j8");
+    let (block, chance) = advise("f5 f6 g5 g6 h5");
     assert!(
-        ["f8", "g8", "k8", "l8"].contains(&block.as_str()) && chance < 1.0,
+        ["d5", "e5", "i5", "j5"].contains(&block.as_str()) && chance < 1.0,
         "{block} {chance}"
     );
 }

@@ -36,7 +36,7 @@ impl Solver {
     /// ```
     /// use inarow::{Game, Position, Solver};
     ///
-    /// let position = Position::parse(Game::GOMOKU, "h8 h9 i10 i9")?;
+    /// let position = Position::parse(Game::GOMOKU, "h8 h9 j10 i9")?;
     /// for advice in Solver::default().advise(&position, 3) {
     ///     println!("{}: about {}", Game::GOMOKU.cell_name(advice.cell), advice.chance);
     /// }

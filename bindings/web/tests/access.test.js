@@ -10,7 +10,7 @@ const SCREENS = {
   "moves=b2-b3": "#candidates button",
   "game=connect4&moves=d1&mode=play&you=O": "#hint",
   "game=connect4&moves=a1-d1-a2-d2-b1-d3-a3-d4&mode=review": "#highlights .try",
-  "game=gomoku&moves=h8-h9-h7-h6&numbers=on": "#candidates button",
+  "game=gomoku&moves=h8-h9-j10-i9&numbers=on": "#candidates button",
   // A win from the book has its longest sentence once its line is known.
   "game=gomoku&moves=h8-h9-h10-g9": "#candidates button:nth-of-type(2)",
   "moves=b2-b3&mode=puzzle&from=2": "#answer",

@@ -167,7 +167,7 @@ test("the sentence about the best move names the first move of the first line", 
     "connect4&moves=d1-d2-c1",
     "connect4&moves=a1-d1-a2-d2",
     "gomoku&moves=h8-a1-i8-a15-j9-o15-j10-o1",
-    "gomoku&moves=h8-h9-h7-h6",
+    "gomoku&moves=h8-h9-j10-i9",
   ];
   for (const link of [...openings.map((moves) => `3,3,3&moves=${moves}`), ...others]) {
     await jump(page, `v=1&game=${link}`);

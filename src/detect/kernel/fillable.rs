@@ -78,8 +78,8 @@ impl LineKernel {
             3 => self.count_short_lines::<C, 3>(block, cpu),
             4 => self.count_short_lines::<C, 4>(block, cpu),
             5 => self.count_short_lines::<C, 5>(block, cpu),
-            // A line that is longer still fits on no board, so none will be counted.
-            k => self.count_other_lines(block, k.min(Game::MAX_SIDE), cpu),
+            // A line that is longer than the longest side fits on no board, so none will be counted.
+            k => self.count_any_lines(block, k.min(Game::MAX_SIDE), cpu),
         }
     }
 
@@ -111,7 +111,7 @@ impl LineKernel {
     /// of the time, so two tests are kept out of it:
     ///
     /// - Whether the last mover has any move left. The other player has one in every pending game.
-    /// - Whether a player can fill an empty line. Such a line is open to both, so only the other player is asked,
+    /// - Whether a player can fill an empty line. Such a line is nearly always open to both, so only the other player is asked,
     ///   who has at least as many moves.
     #[inline(always)]
     fn count_part<C: Cpu, const K: usize>(
@@ -127,7 +127,7 @@ impl LineKernel {
                 runs = self.runs(block.last, K);
                 break;
             }
-            let mut last_reaches_one = Slice::NONE;
+            let mut last_reaches_some_line = Slice::NONE;
             let mut all_closed_to_other = Slice::ALL;
             for pair in pairs {
                 let lasts = pair.count::<C, K>(last.own);
@@ -140,14 +140,14 @@ impl LineKernel {
                 if pair.line.has_flanks() {
                     closed_to_last |= pair.line.spoilt_by(last.own);
                     closed_to_other |= pair.line.spoilt_by(other.own);
-                    // So here an empty line may be open to the last mover alone.
+                    // Under exact k, a stone just beyond an empty line may leave it open to the last mover alone.
                     last_reaches |= last.can_fill_from[0];
                 }
-                last_reaches_one |= last_reaches & !closed_to_last;
+                last_reaches_some_line |= last_reaches & !closed_to_last;
                 fillable |= other_reaches & !closed_to_other;
                 all_closed_to_other &= closed_to_other;
             }
-            fillable |= last_reaches_one & last.can_fill_from[K - 1];
+            fillable |= last_reaches_some_line & last.can_fill_from[K - 1];
             fillable |= !all_closed_to_other & other.can_fill_from[0];
         }
         Counted {
@@ -158,12 +158,7 @@ impl LineKernel {
 
     /// A count takes about k² steps, so a pair is counted only if that could settle a position.
     #[inline(never)]
-    fn count_other_lines<C: Cpu>(
-        &self,
-        block: &BlockSlices<'_, C>,
-        k: usize,
-        cpu: C,
-    ) -> Counted<C> {
+    fn count_any_lines<C: Cpu>(&self, block: &BlockSlices<'_, C>, k: usize, cpu: C) -> Counted<C> {
         cpu.run(
             #[inline(always)]
             || {
@@ -217,7 +212,8 @@ impl<'a, C: Cpu, const MOST: usize> Filler<'a, C, MOST> {
         self.can_fill_from[0] | has_a_move & self.reaches(more_than)
     }
 
-    /// The same, if the player has a move and the line is not empty.
+    /// Where a line is within the player's reach: they have moves enough for it, if they have any. It is never so of
+    /// an empty line.
     #[inline(always)]
     fn reaches(&self, more_than: &[Slice<C>]) -> Slice<C> {
         let k = more_than.len();

@@ -1,4 +1,9 @@
-//! Counts a player's stones in a pair of short lines, of 3 to 5 cells, with no loop and no index to work out.
+//! Counts a player's stones in a pair of short lines, of 3 to 5 cells. Every loop is unrolled.
+//!
+//! ```text
+//! s m m m e     The fuller line has the stones on m, and one more if s or e has one.
+//!               Both lines are closed to the opponent by a stone on any m, or by stones on both s and e.
+//! ```
 
 use super::lines::{LinePair, SlicedLine};
 use super::slice::{Slice, Words};

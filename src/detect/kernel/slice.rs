@@ -19,8 +19,8 @@ use crate::runtime::CpuPath;
 #[repr(C, align(64))]
 pub(super) struct Words(pub(super) [u64; 8]);
 
-/// Position `64 × b + j` of a block is bit `b` of byte `j`, so that a byte-wise shift spreads a slice
-/// over 64 labels.
+/// Position `64 × b + j` of a block is bit `b` of byte `j`, so that to transpose the bits within each byte
+/// spreads some slices over the labels.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(super) struct Slice<C>(Words, PhantomData<C>);

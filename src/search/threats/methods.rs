@@ -26,9 +26,6 @@ const SHORTEST_TEAM_STEP: u64 = 1 << 13;
 pub(super) const NODES_PER_LEAF: u64 = 100;
 /// A tree pools its wins once it has taken one part in so many of its room.
 const POOLED_FROM_PART: u64 = 4;
-/// A tree that has had to forget so many times is given up. It may be going round in circles, and the complete
-/// search gets longer rounds only once the trees have stopped.
-const MOST_FORGETTINGS: u32 = 32;
 
 /// A search for a VCF of any kind, where the attacker is to move.
 pub(super) struct VcfSearch<const N: usize> {
@@ -86,8 +83,6 @@ pub(super) struct TreeSearch<const N: usize> {
     tree: Mutex<Tree<N>>,
     /// The tree's size, as it was last reported to the memory that the trees share.
     bytes: u64,
-    /// The times that it has forgotten work to make room.
-    forgettings: u32,
     /// Whether it can make no more room.
     is_full: bool,
 }
@@ -110,7 +105,6 @@ impl<const N: usize> TreeSearch<N> {
             position: *position,
             tree: Mutex::new(tree),
             bytes: 0,
-            forgettings: 0,
             is_full: false,
         }
     }
@@ -184,15 +178,12 @@ impl<const N: usize> Method for TreeSearch<N> {
         }
         if result.is_ok() && self.bytes > limits.bytes && !tree.root().is_settled() {
             tree.collect_garbage();
-            let roomy = limits.bytes / 4 * 3;
-            if tree.bytes() > roomy {
-                tree.forget_down_to(roomy);
-                self.forgettings += 1;
+            if tree.is_worth_making_room_for(limits.bytes) {
+                tree.forget_down_to(limits.bytes / 4 * 3);
             }
             self.prover.memory.resize(self.bytes, tree.bytes());
             self.bytes = tree.bytes();
-            self.is_full =
-                self.bytes > limits.bytes / 10 * 9 || self.forgettings >= MOST_FORGETTINGS;
+            self.is_full = self.bytes > limits.bytes / 10 * 9;
         }
         result.map(|()| Finding::Pending)
     }

@@ -1,8 +1,10 @@
 //! Keeps one copy of small wins that are equal.
 //!
-//! Wins are most of a tree's memory. A win says nothing of its position, and the same few fours win in
-//! position after position, with the same zone. So each new small win is looked up among the latest ones, and
-//! gives way to its equal. That is hash consing, with a table that forgets.
+//! Wins are most of a tree's memory. A win is its moves and its zone, and the same few fours win in position
+//! after position, with the same zone. So each new small win is looked up among the latest ones, and gives way
+//! to its equal. That is hash consing, with a table in which a new entry replaces an old one.
+//!
+//! Only an [`Original`](super::win::Original) holds a position, and none is ever replaced.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -41,7 +43,7 @@ impl<const N: usize> WinPool<N> {
         Self { slots }
     }
 
-    /// Puts equal wins in the place of the new parts of `win`, and gives the number of new steps that are left.
+    /// Puts equal wins in the place of the new parts of `win`, and gives the number of new `Win`s that are left.
     /// A part is new if nothing else holds it.
     pub(super) fn share(&mut self, win: &mut Arc<Win<N>>) -> u64 {
         let Some(new) = Arc::get_mut(win) else {
@@ -52,6 +54,7 @@ impl<const N: usize> WinPool<N> {
             WinKind::Move(_, then) => self.share(then),
             WinKind::Replies(answers) => self.share_answers(answers),
             WinKind::Reused(original) => match Arc::get_mut(original) {
+                // A new original has no equal, so neither has the win that holds it. Both are counted.
                 Some(original) => return 2 + self.share(&mut original.win),
                 None => 0,
             },
@@ -80,23 +83,24 @@ impl<const N: usize> WinPool<N> {
     }
 }
 
-/// Equal parts have been pooled already, so parts are told apart by their addresses.
+/// It takes in no address, so that a run on one thread repeats.
 fn hash<const N: usize>(win: &Win<N>) -> u64 {
     let mut hasher = FxHasher::default();
-    win.zone.0.hash(&mut hasher);
+    (win.zone.0, win.steps, win.first_move()).hash(&mut hasher);
     match &win.kind {
         WinKind::Vcf { fours, wider } => (fours, wider.0).hash(&mut hasher),
-        WinKind::Move(cell, then) => (cell, Arc::as_ptr(then)).hash(&mut hasher),
+        WinKind::Move(..) => {}
         WinKind::Replies(answers) => {
             for answer in answers {
-                (answer.stones.first(), Arc::as_ptr(&answer.win)).hash(&mut hasher);
+                (answer.stones.first(), answer.win.zone.0).hash(&mut hasher);
             }
         }
-        WinKind::Reused(original) => Arc::as_ptr(original).hash(&mut hasher),
+        WinKind::Reused(original) => original.stones.map(|own| own.0).hash(&mut hasher),
     }
     hasher.finish()
 }
 
+/// Equal parts have been pooled already, so parts are compared by address. `moves` and `steps` follow from them.
 fn are_equal<const N: usize>(one: &Win<N>, other: &Win<N>) -> bool {
     let are_equal_answers = |(one, other): (&Answer<N>, &Answer<N>)| {
         one.stones == other.stones

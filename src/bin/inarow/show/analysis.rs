@@ -10,7 +10,7 @@ use crate::show::words::{self, or_unknown};
 
 /// An advised line is cut to fit in so many columns.
 const SCREEN_WIDTH: usize = 80;
-/// A board of more rows loses its frame where there is advice, so that both fit on a screen.
+/// With advice, a board of more rows is shown as briefly as a large one, so that both fit on a screen.
 const ROWS_WITH_ADVICE: usize = 5;
 /// Marks a cell where Black would foul.
 const FOUL: &str = "#";

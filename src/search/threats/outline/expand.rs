@@ -64,7 +64,7 @@ pub(super) fn check<const N: usize>(
         steps: expansion.steps.len(),
         leaves: leaves.len(),
     };
-    // The writer remembers every part that has a second holder.
+    // The writer remembers every large part that has a second holder.
     drop(expansion);
     let write_to = |steps| {
         let mut out = ProofOutput::new(steps, budget, budget.limits.table_memory());
