@@ -273,6 +273,33 @@ fn a_node_whose_moves_were_all_given_up_elsewhere_is_given_up_too() {
 }
 
 #[test]
+fn an_attack_that_has_long_overrun_its_cost_gives_way_to_another() {
+    let position = Position::parse(Game::GOMOKU, "h8 h9 j10 i9").unwrap();
+    grow(&position, Attacks::Likeliest, 2, |tree, path| {
+        if tree.root().visits == 2 {
+            tree.back_up_whole(path);
+            let edges = &tree.root().expansion.as_ref().unwrap().edges;
+            let attack = edges[0];
+            let best = |tree: &Tree<4>| {
+                let expansion = tree.root().expansion.as_ref().unwrap();
+                tree.best_attack(expansion).unwrap().cell
+            };
+            let id = tree.follow(ROOT, attack);
+            // Its replies look as cheap as can be.
+            let node = &mut tree.nodes[id as usize];
+            for reply in &mut node.expansion.as_mut().unwrap().edges {
+                reply.prior_cost = 1.0;
+            }
+            tree.refresh(id);
+            assert_eq!(best(tree), attack.cell);
+            tree.nodes[id as usize].visits = u32::MAX;
+            tree.refresh(id);
+            assert_ne!(best(tree), attack.cell);
+        }
+    });
+}
+
+#[test]
 fn wins_at_gomoku_beat_sampled_defences() {
     let mut rng = Rng::with_seed(2);
     let mut wins = 0;

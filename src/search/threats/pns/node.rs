@@ -15,6 +15,8 @@ pub(super) const NO_NODE: NodeId = NodeId::MAX;
 
 /// A win with no more steps than this is not kept as a template, since the VCT search finds it unaided.
 const SMALL_WIN: u32 = 60;
+/// A small proof may take so many visits more than its cost, and still be on its way.
+const SPARE_VISITS: f32 = 4000.0;
 
 pub(crate) struct TreeNode<const N: usize> {
     pub(crate) stones: Stones<N>,
@@ -50,6 +52,14 @@ impl<const N: usize> TreeNode<N> {
     /// Whether it is won, or has been given up.
     pub(crate) fn is_settled(&self) -> bool {
         self.win.is_some() || self.proof_number.is_infinite()
+    }
+
+    /// The visits that it has had beyond its cost. At least as many more are to be expected.
+    ///
+    /// An attack that has petered out may offer thousands of tries which each look nearly won. The best of them
+    /// stays cheap however many fail, so without this the search would never leave it.
+    pub(super) fn overrun(&self) -> f32 {
+        (self.visits as f32 - self.cost - SPARE_VISITS).max(0.0)
     }
 
     pub(super) fn defence(&self) -> Option<&Defence<N>> {

@@ -192,8 +192,9 @@ impl<const N: usize> Tree<N> {
         let node = &mut self.nodes[id as usize];
         node.expansion = Some(expansion);
         node.cost = summary.cost;
-        node.proof_number = summary.proof_number;
+        node.proof_number = summary.proof_number.max(node.overrun());
         if let Some(win) = summary.win {
+            node.proof_number = 0.0;
             node.win = Some(Win::reusable(win, node.stones));
             self.win_steps += 2;
         }
