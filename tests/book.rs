@@ -408,6 +408,23 @@ fn black_follows_the_built_in_books_to_a_win() {
 }
 
 #[test]
+fn the_built_in_books_have_the_standard_openings_that_the_docs_count() {
+    let direct = "h10 i10 j10 i9 j9 i8 j8 h7 i7 j7 h6 i6 j6".split(' ');
+    let indirect = "j10 j9 j8 j7 j6 i8 i7 i6 h7 h6 g7 g6 f6".split(' ');
+    let openings: Vec<_> = direct
+        .map(|third| format!("h8 h9 {third}"))
+        .chain(indirect.map(|third| format!("h8 i9 {third}")))
+        .collect();
+    for (game, count) in [(Game::GOMOKU, 19), (Game::GOMOKU_STANDARD, 12)] {
+        let from_book = hurried(&Book::built_in(game).unwrap());
+        let is_won = |moves: &&String| {
+            from_book.value(&Position::parse(game, moves).unwrap()) == Some(Outcome::A)
+        };
+        assert_eq!(openings.iter().filter(is_won).count(), count);
+    }
+}
+
+#[test]
 fn a_review_says_where_black_left_the_book_and_calls_it_no_mistake() {
     let start = Position::new(Game::GOMOKU);
     let moves = [(7, 7), (6, 7), (0, 0)].map(|(row, col)| inarow::Cell::new(row, col));
