@@ -112,10 +112,11 @@ def _is_for_parser(board: object, request: Request) -> bool:
     if request.layout is not None:
         return False
     array = _arrays.as_array(board)
-    if not _arrays.is_numeric(array):
-        # `None` is the mark of an empty cell, as it is for `Game.position`.
-        return any(item is None or isinstance(item, str) for item in array.flat)
     game = request.game
+    if not _arrays.is_numeric(array):
+        # In whole boards `None` is the mark of an empty cell, as for `Game.position`.
+        marks = (str, type(None)) if array.size % game.cells == 0 else (str,)
+        return any(isinstance(item, marks) for item in array.flat)
     if array.shape[1:] != (2,) or array.shape == (game.rows, game.cols):
         return False
     # Two planes of 0 and 1 for each cell are an observation that lacks its layout.
