@@ -194,6 +194,26 @@ impl<const N: usize> LineCounts<N> {
         directions >= 2
     }
 
+    /// False if a stone of the side's on `cell` cannot be a foul under renju: it fills no line, spoilt or not,
+    /// lies in at most one that lacks two, and makes an open three in at most one direction. An open three is
+    /// two neighbouring lines that lack three.
+    #[inline(always)]
+    pub(crate) fn may_be_foul(&self, side: Side, cell: usize) -> bool {
+        debug_assert_eq!(self.k, 5);
+        let mut with_four_stones = 0;
+        let mut fours_by_byte = 0;
+        let mut threes = 0;
+        for slot in self.map.slots[cell] {
+            let word = self.word(side, slot.into());
+            with_four_stones |= word & self.ones << 2;
+            fours_by_byte += self.lacking(word, 2) >> 7 & self.ones;
+            let lines = self.lacking(word, 3) >> 7 & self.ones;
+            threes += usize::from(lines & lines >> 8 != 0);
+        }
+        let fours = fours_by_byte.wrapping_mul(EACH_BYTE) >> 56;
+        with_four_stones != 0 || fours > 1 || threes > 1
+    }
+
     /// For each direction, a guess at what a stone of the side's on `cell` would be worth there.
     #[inline]
     pub(crate) fn shape_scores(&self, side: Side, cell: usize) -> [i32; 4] {

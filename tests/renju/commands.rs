@@ -81,7 +81,7 @@ fn what_cannot_be_done_is_refused_by_name() {
         &["list", "games", "--sample", "1"],
         &["explore"],
         &["bench"],
-        &["book", "--output", "-"],
+        &["book", "--depth", "2", "--output", "-"],
         &["solve", "--shard", "1/2"],
         &["solve", "--maker-breaker"],
         &["winner", "h8", "--exact"],

@@ -30,10 +30,10 @@ pub(super) fn max_ply(game: Game) -> usize {
     if game.gravity() { MAX_PLY } else { MAX_PLACED }
 }
 
-/// `None` if no book can hold `position`.
+/// `None` if no table can hold `position`. Under renju none can, since a board does not show a foul.
 pub(super) fn of(position: &Position) -> Option<Key> {
     let game = position.game();
-    if position.ply() > max_ply(game) || position.is_set_up() {
+    if position.ply() > max_ply(game) || position.is_set_up() || game.renju() {
         return None;
     }
     if !game.gravity() {

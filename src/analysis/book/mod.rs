@@ -79,7 +79,8 @@ pub enum BookError {
 }
 
 impl Book {
-    /// No table holds a position with more moves. Without gravity, none holds one with over 18.
+    /// No table holds a position with more moves. Without gravity, none holds one with over 18. Under renju
+    /// a book has no table, and holds only wins by threats.
     pub const MAX_DEPTH: usize = key::MAX_PLY;
 
     /// An empty book.
@@ -126,10 +127,9 @@ impl Book {
         self.game
     }
 
-    /// Whether this is a book of `game`, whichever mark starts. No book serves renju: it files positions by
-    /// their boards, which do not show a foul.
+    /// Whether this is a book of `game`, whichever mark starts.
     pub fn serves(&self, game: Game) -> bool {
-        !game.renju() && game.with_first(Mark::X) == self.game
+        game.with_first(Mark::X) == self.game
     }
 
     /// Every position in the book's table, one of each set of images, with its result.

@@ -20,7 +20,7 @@ use super::replies::Replies;
 use super::searcher::Searcher;
 use super::win::Win;
 use crate::evaluate::Side::{self, Attacker, Defender};
-use crate::evaluate::{Stones, Threat};
+use crate::evaluate::Stones;
 use crate::game::{Bits, LocalDefence, RenjuBoard, Ruling};
 
 /// Which side is Black, if the game has fouls. The default is a game without them.
@@ -64,19 +64,6 @@ impl Fouls {
     pub(super) fn forbid<const N: usize>(self, stones: Stones<N>, side: Side, cell: usize) -> bool {
         let board = self.board(stones, side);
         board.is_some_and(|board| board.is_foul(cell))
-    }
-
-    /// Those of `cells` where `side` may move without a foul.
-    pub(super) fn allowed<const N: usize>(
-        self,
-        stones: Stones<N>,
-        side: Side,
-        cells: Bits<N>,
-    ) -> Bits<N> {
-        match self.board(stones, side) {
-            Some(board) => cells & !board.fouls_among(cells),
-            None => cells,
-        }
     }
 
     /// The cells on which it rests that a move is no foul, or `None` if it is one.
@@ -128,12 +115,29 @@ impl Fouls {
 }
 
 impl<const N: usize> Searcher<N> {
+    /// As [`Fouls::forbid`], but the counts of lines spare most cells a ruling.
+    #[inline(always)]
+    pub(super) fn is_foul(&self, side: Side, cell: usize) -> bool {
+        self.fouls.are_of(side)
+            && self.board.may_be_foul(side, cell)
+            && self.fouls.forbid(self.board.stones(), side, cell)
+    }
+
+    /// Those of the empty `cells` that are fouls of `side`'s.
+    pub(super) fn fouls_among(&self, side: Side, cells: Bits<N>) -> Bits<N> {
+        if !self.fouls.are_of(side) {
+            return Bits::EMPTY;
+        }
+        let is_foul = |&cell: &usize| self.is_foul(side, cell);
+        cells.into_iter().filter(is_foul).collect()
+    }
+
     /// The cells where `side` would make a line. The board counts a defender's longer runs as lines, but
     /// Black's are fouls.
     #[inline(always)]
     pub(super) fn fives(&self, side: Side) -> Bits<N> {
         let cells = self.board.gaps(side, 1);
-        if self.fouls.are_of(side) && !cells.is_empty() {
+        if side == Defender && self.fouls.are_of(side) && !cells.is_empty() {
             self.without_overlines(side, cells)
         } else {
             cells
@@ -150,23 +154,23 @@ impl<const N: usize> Searcher<N> {
 
     /// The defender's fouls among `cells`. A foul fills a line, or lies in two that lack three at most.
     pub(crate) fn defenders_fouls(&self, cells: Bits<N>) -> Bits<N> {
-        let Some(board) = self.fouls.board(self.board.stones(), Defender) else {
+        if !self.fouls.are_of(Defender) {
             return Bits::EMPTY;
-        };
+        }
         let [fours, threes] = [2, 3].map(|lack| self.board.shared_gaps(Defender, lack));
         let crossings = fours.shared | threes.shared | fours.all & threes.all;
-        board.fouls_among(cells & (crossings | self.board.gaps(Defender, 1)))
+        self.fouls_among(Defender, cells & (crossings | self.board.gaps(Defender, 1)))
     }
 
-    /// Takes the fouls out of the open `replies`, and adds to their zone what fouls make it need. The
-    /// attacker's `threat` has been found, and any answer to a pass has narrowed the replies.
+    /// Takes the fouls out of the open `replies`, and adds to their zone what fouls make it need. If the
+    /// turn `meets_pass`, the answer to that has narrowed the replies already.
     ///
     /// In a position where the defender has lost a stone, they can play on its cell. Without fouls any
     /// answer meets that, since it can do without its own stone. Here only a four or the answer to a pass
     /// is sure to, so a turn with neither stands for no other position.
-    pub(super) fn allow_for_fouls(&self, replies: &mut Replies<N>, threat: Threat) {
+    pub(super) fn allow_for_fouls(&self, replies: &mut Replies<N>, meets_pass: bool) {
         let has_four = !self.board.gaps(Attacker, 1).is_empty();
-        if !has_four && matches!(threat, Threat::Line | Threat::Nothing) {
+        if !has_four && !meets_pass {
             replies.zone = Win::EVERYWHERE;
         }
         let fouls = self.defenders_fouls(replies.open | self.board.gaps(Defender, 1));

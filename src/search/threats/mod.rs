@@ -11,7 +11,7 @@
 //! | [`tactics`] | The questions that the playing engine puts to those |
 //! | [`pns`] | Proof-number search for any win, with those at its leaves and the network as its guide |
 //! | [`win`], [`pool`] | A proved win, with its relevance zone; one copy of small wins that are equal |
-//! | [`fouls`] | What renju's fouls add to all of those |
+//! | [`fouls`], [`passes`] | What renju's fouls add to all of those; what its passes add to a proof |
 //! | [`cursor`], [`mod@write`] | Follow a win through the moves of a real game; write it out as a proof |
 //! | [`save`], [`outline`] | Keep a win in a checkpoint; keep its top in a book |
 //! | [`prover`], [`methods`] | What the searches for one player's wins share; those searches as steps of the portfolio |
@@ -40,6 +40,7 @@ mod fouls;
 mod memory;
 mod methods;
 pub(crate) mod outline;
+mod passes;
 pub(crate) mod pns;
 mod pool;
 mod prover;

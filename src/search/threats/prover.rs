@@ -18,7 +18,6 @@ use super::pns::{Attacks, Expander};
 use super::save::{WinLoader, WinSaver};
 use super::searcher::Searcher;
 use super::win::Win;
-use super::write::write;
 use crate::evaluate::Side::{self, Attacker, Defender};
 use crate::evaluate::{LineMap, Stones, stones_of, with_stone};
 use crate::game::{Bits, Geometry, LocalDefence, MAX_WORDS, Player, Position, WideBits};
@@ -358,7 +357,7 @@ impl<const N: usize> ThreatProver for Prover<N> {
     ) -> Result<Option<Link>, Stopped> {
         let stones = self.situation(position).stones;
         let win = self.win(position);
-        win.map(|win| write(&win, stones, out)).transpose()
+        win.map(|win| self.write(&win, stones, out)).transpose()
     }
 
     fn write_quick_win(
@@ -381,9 +380,7 @@ impl<const N: usize> ThreatProver for Prover<N> {
         if !is_wanted(zone) {
             return Ok(None);
         }
-        // The writer's map of this small win is gone again at once, so it is not charged for.
-        let mut scratch = ProofOutput::new(out.steps, out.budget, u64::MAX);
-        Ok(Some((write(&win, stones, &mut scratch)?, zone)))
+        Ok(Some((self.write_small(&win, stones, out)?, zone)))
     }
 
     fn save_win(&self, position: &Position, out: &mut Encoder<'_>) {

@@ -20,6 +20,7 @@ use crate::evaluate::{LineMap, stones_of};
 use crate::game::{
     Bits, Cell, Game, Geometry, LocalDefence, MonotoneDefence, Player, Position, off_centre,
 };
+use crate::search::certify::{Link, Steps};
 use crate::search::portfolio::Finding;
 use crate::search::pruning::{Pruning, Rule};
 use crate::search::tests::{check_by, one_thread, size};
@@ -56,6 +57,31 @@ fn prove(
         .map(|method| method.step(nodes, &limits.start()));
     let is_won = findings.any(|finding| finding != Ok(Finding::Pending));
     is_won.then_some(prover)
+}
+
+/// Has the checker of proofs accept the win whose steps `write` gives.
+pub(super) fn verify(
+    position: &Position,
+    winner: Player,
+    write: impl FnOnce(&mut Steps<'_>) -> Link,
+) -> crate::Claim {
+    let game = position.game();
+    let mut steps = Vec::new();
+    let link = write(&mut Steps::new(game, &mut steps));
+    let rule = match (game.renju(), game.exact()) {
+        (true, _) => " renju",
+        (_, true) => " exact",
+        _ => "",
+    };
+    let text = format!(
+        "inarow-proof 1\ngame {},{},{}{rule}\nboard {position} {}\nvalue {winner}\n{}end {link}\n",
+        game.rows(),
+        game.cols(),
+        game.k(),
+        position.mover(),
+        String::from_utf8(steps).unwrap(),
+    );
+    crate::verify(text.as_bytes()).unwrap_or_else(|error| panic!("{position:?}: {error}"))
 }
 
 /// Plays the attacker's moves from a win, and checks that they do win.

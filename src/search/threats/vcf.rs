@@ -25,8 +25,8 @@ use arrayvec::ArrayVec;
 use super::failures::Failed;
 use super::searcher::Searcher;
 use super::win::Win;
-use crate::evaluate::Bookmark;
 use crate::evaluate::Side::{self, Attacker, Defender};
+use crate::evaluate::{Bookmark, Gaps};
 use crate::game::Bits;
 
 /// The winner's moves, short of the one that makes the line. It is empty if that can be made at once.
@@ -134,8 +134,8 @@ impl<const N: usize> Searcher<N> {
             } else {
                 cells
             };
-            let mut cells = cells.into_iter();
-            cells.find(|&cell| self.is_last_four(side, cell, &fours.shared))
+            let mut cells = (cells & self.may_be_last(side, &fours)).into_iter();
+            cells.find(|&cell| self.is_last_four(side, cell))
         } else {
             let mut cells = (cells & fours.shared).into_iter();
             cells.find(|&cell| self.makes_two_fours(side, cell))
@@ -147,15 +147,17 @@ impl<const N: usize> Searcher<N> {
         if depth <= 1 || self.is_out_of_nodes() {
             return false;
         }
-        let must_build =
-            !FOULS && must_block.is_empty() && matches!(candidates, Candidates::Since(_));
+        // White may also win by a four that crosses nothing, but whose block sets up a foul.
+        let must_build = must_block.is_empty()
+            && matches!(candidates, Candidates::Since(_))
+            && !(FOULS && self.fouls.are_of(side.other()));
         for cell in cells {
             // The next four nearly always lies in a line that crosses this one. The few wins that go on
             // in the same direction are left to the search of all fours.
             if must_build && !self.board.is_crossing(side, cell) {
                 continue;
             }
-            if FOULS && self.fouls.forbid(self.board.stones(), side, cell) {
+            if FOULS && self.is_foul(side, cell) {
                 continue;
             }
             let before_four = self.board.play(side, cell);
@@ -199,20 +201,20 @@ impl<const N: usize> Searcher<N> {
         fives.len() > 1
     }
 
-    /// Whether `fours` are a VCF for the attacker, who is to move. It leaves the board as it was, and knows
-    /// no fouls.
+    /// Whether `fours` are a VCF for the attacker, who is to move. It leaves the board as it was.
     pub(super) fn is_vcf(&mut self, fours: &[u16]) -> bool {
         let Some((&cell, rest)) = fours.split_first() else {
             return !self.board.gaps(Attacker, 1).is_empty();
         };
         let cell = usize::from(cell);
-        if !self.board.empty().contains(cell) {
+        if !self.board.empty().contains(cell) || self.is_foul(Attacker, cell) {
             return false;
         }
         let before = self.board.play(Attacker, cell);
         let fives = self.board.gaps(Attacker, 1);
-        let is_won = self.board.gaps(Defender, 1).is_empty()
+        let is_won = self.fives(Defender).is_empty()
             && match fives.first() {
+                Some(block) if self.is_foul(Defender, block) => rest.is_empty(),
                 Some(_) if rest.is_empty() => fives.len() > 1,
                 Some(block) => self.after_reply(block, |searcher| searcher.is_vcf(rest)),
                 None => false,
@@ -221,18 +223,28 @@ impl<const N: usize> Searcher<N> {
         is_won
     }
 
-    /// Under fouls, whether the four on `cell` is itself no foul, and cannot be stopped: it threatens two
-    /// cells, or one where the block is a foul. Only the `shared` cells can threaten two.
-    fn is_last_four(&mut self, side: Side, cell: usize, shared: &Bits<N>) -> bool {
-        if self.fouls.are_of(side) && !shared.contains(cell) {
-            return false;
+    /// Under fouls, those of the `fours` that may be unstoppable. Only the shared ones can threaten two cells.
+    /// A block lies among the fours too, and White's stone can make it a foul only if it already may be one.
+    #[inline(always)]
+    fn may_be_last(&self, side: Side, fours: &Gaps<N>) -> Bits<N> {
+        let blocker = side.other();
+        let may_be_foul = |cell| self.board.may_be_foul(blocker, cell);
+        if self.fouls.are_of(blocker) && fours.all.into_iter().any(may_be_foul) {
+            fours.all
+        } else {
+            fours.shared
         }
+    }
+
+    /// Under fouls, whether the four on `cell` is itself no foul, and cannot be stopped: it threatens two
+    /// cells, or one where the block is a foul.
+    fn is_last_four(&mut self, side: Side, cell: usize) -> bool {
         let before = self.board.play(side, cell);
         let fives = self.fives(side);
-        let is_foul = |block| self.fouls.forbid(self.board.stones(), side.other(), block);
+        let is_foul = |block| self.is_foul(side.other(), block);
         let is_unstoppable = fives.len() > 1 || fives.first().is_some_and(is_foul);
         self.board.undo(side, cell, before);
-        is_unstoppable && !self.fouls.forbid(self.board.stones(), side, cell)
+        is_unstoppable && !self.is_foul(side, cell)
     }
 
     /// Under fouls, the grounds of the rulings that a four relies on, just after it is played: that it

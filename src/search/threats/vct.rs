@@ -192,8 +192,9 @@ impl<const N: usize> Searcher<N> {
         since: Option<Bookmark>,
         templates: &[Answer<N>],
     ) -> Option<Arc<Win<N>>> {
-        let stones = self.board.stones();
-        let grounds = self.fouls.grounds_of_move(stones, Attacker, cell)?;
+        if self.is_foul(Attacker, cell) {
+            return None;
+        }
         let before = self.board.play(Attacker, cell);
         let win = self.defend(Outlook {
             depth,
@@ -201,7 +202,7 @@ impl<const N: usize> Searcher<N> {
             templates,
         });
         self.board.undo(Attacker, cell, before);
-        Some(Win::after_move(cell, grounds, win?))
+        win.map(|win| self.fouls.win_after_move(self.board.stones(), cell, win))
     }
 
     /// The defender's turn: every reply needs an answer. Against a four, the block is the only reply.
@@ -214,7 +215,7 @@ impl<const N: usize> Searcher<N> {
             threat = self.answer_pass(&mut replies, &mut lost, outlook)?;
         }
         if self.fouls.apply() {
-            self.allow_for_fouls(&mut replies, threat);
+            self.allow_for_fouls(&mut replies, threat != Threat::Line);
         }
         let mut counter_fours = Bits::EMPTY;
         if replies.open.len() > 1 {

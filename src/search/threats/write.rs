@@ -1,31 +1,48 @@
-//! Writes a [`Win`] out as the steps of a proof. It needs no second search, since a win holds all
-//! its reasons.
+//! Writes a [`Win`] out as the steps of a proof. A win holds all its reasons, so only renju's
+//! [passes](super::passes) need a further search.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::prover::Prover;
 use super::win::{Answer, Original, Win, WinKind};
 use crate::evaluate::Side::{Attacker, Defender};
 use crate::evaluate::{Stones, with_stone};
 use crate::runtime::Stopped;
 use crate::search::certify::{Item, Link, ProofOutput};
 
-/// Writes `win`, which is for `stones`, and each of its large parts once.
-pub(super) fn write<const N: usize>(
-    win: &Arc<Win<N>>,
-    stones: Stones<N>,
-    out: &mut ProofOutput<'_, '_>,
-) -> Result<Link, Stopped> {
-    let mut writer = WinWriter {
-        out,
-        written: FxHashMap::default(),
-        ticks: 0,
-    };
-    writer.write(win, stones)
+impl<const N: usize> Prover<N> {
+    /// Writes `win`, which is for `stones`, and each of its large parts once.
+    pub(super) fn write(
+        &self,
+        win: &Arc<Win<N>>,
+        stones: Stones<N>,
+        out: &mut ProofOutput<'_, '_>,
+    ) -> Result<Link, Stopped> {
+        let mut writer = WinWriter {
+            prover: self,
+            out,
+            written: FxHashMap::default(),
+            ticks: 0,
+        };
+        writer.write(win, stones)
+    }
+
+    /// The same for a small win. The writer's map of it is gone again at once, so that is not charged for.
+    pub(super) fn write_small(
+        &self,
+        win: &Arc<Win<N>>,
+        stones: Stones<N>,
+        out: &mut ProofOutput<'_, '_>,
+    ) -> Result<Link, Stopped> {
+        let mut scratch = ProofOutput::new(out.steps, out.budget, u64::MAX);
+        self.write(win, stones, &mut scratch)
+    }
 }
 
 struct WinWriter<'a, 'b, 'c, const N: usize> {
+    prover: &'a Prover<N>,
     out: &'a mut ProofOutput<'b, 'c>,
     /// The wins and the originals that may be met again, by address. Each is for one position.
     written: FxHashMap<usize, Link>,
@@ -79,6 +96,7 @@ impl<const N: usize> WinWriter<'_, '_, '_, N> {
                 // list. Wherever it does that, it makes the zone the whole board.
                 if win.zone == Win::EVERYWHERE {
                     self.add_images(&mut items, stones);
+                    items.extend(self.write_pass(win, stones)?);
                 }
                 self.out.steps.add("replies", items)
             }
@@ -121,6 +139,15 @@ impl<const N: usize> WinWriter<'_, '_, '_, N> {
             });
         }
         Ok(items)
+    }
+
+    fn write_pass(&mut self, turn: &Win<N>, stones: Stones<N>) -> Result<Option<Item<N>>, Stopped> {
+        let Some(win) = self.prover.win_after_pass(turn, stones, self.out.budget)? else {
+            return Ok(None);
+        };
+        // It needs a map of its own, since its addresses will be used again.
+        let link = self.prover.write_small(&win, stones, self.out)?;
+        Ok(Some(Item::new([], link)))
     }
 
     /// Adds the image of each of `items` under each symmetry of the position. The code calls a symmetry

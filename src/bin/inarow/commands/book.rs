@@ -57,9 +57,9 @@ impl Args {
             return self.check(&from, || rest(&limits, started));
         };
         promised_format(path, &[FileFormat::Book])?;
-        if from.game().renju() {
+        if self.depth.is_some() && from.game().renju() {
             return Err(Failure::usage(
-                "renju has no books, since a board does not say whether its last move was a foul",
+                "a book of renju holds only wins by threats, so it takes no --depth",
             ));
         }
         if self.depth > Some(18) && !from.game().gravity() {
@@ -231,7 +231,11 @@ fn add_strategy(
 
 /// Writes the book, unless it had no place for the strategy from `from`.
 fn save_with(book: &Book, from: &Position, file: OutputFile) -> Result<(), Failure> {
-    if !book.holds(from) {
+    if !book.holds(from) && from.game().renju() {
+        return Err(Failure::refused(
+            "a book of renju holds only wins by threats, and none was found here",
+        ));
+    } else if !book.holds(from) {
         return Err(Failure::refused(
             "a book has no place for this position: unless it is won by threats, it must be unfinished, \
              reached by play, and have at most 18 stones, or 20 with gravity",

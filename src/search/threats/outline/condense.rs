@@ -12,6 +12,9 @@
 //! . z X X z .      So a leaf within that win may use the cells z, or others,
 //! . f z . . .      but none of the cells f.
 //! ```
+//!
+//! Under [fouls](crate::search::threats::fouls) a win may need a stone of the defender's. So the cells of those that
+//! may be missing are forbidden too.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -259,7 +262,14 @@ impl<const N: usize> Prover<N> {
                 stones: [attacker, shifted],
                 to_move: Attacker,
             };
-            let next = Next::Step(parts.meet(win, after, forbidden | covered | given & !shifted));
+            let mut changed = covered | given & !shifted;
+            if self.fouls.apply() {
+                changed |= shifted & !given;
+                if !covered.is_empty() || answer.stones.len() > 1 {
+                    changed |= answer.cells();
+                }
+            }
+            let next = Next::Step(parts.meet(win, after, forbidden | changed));
             // A four of the defender's only delays the end.
             let is_four = !(self.geometry.completions(given) & !attacker).is_empty();
             let answer = StoredAnswer {

@@ -18,7 +18,6 @@ use crate::search::certify::{Link, ProofOutput, Steps};
 use crate::search::threats::prover::Situation;
 use crate::search::threats::searcher::Searcher;
 use crate::search::threats::win::{Answer, MOST_STONES_AT_ONCE, Original, Win, WinKind};
-use crate::search::threats::write::write;
 
 /// Why an outline was not shown to be whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +67,7 @@ pub(super) fn check<const N: usize>(
     drop(expansion);
     let write_to = |steps| {
         let mut out = ProofOutput::new(steps, budget, budget.limits.table_memory());
-        write(&win, root.stones, &mut out)
+        reader.prover.write(&win, root.stones, &mut out)
     };
     Ok((size, proof.map(write_to).transpose()?))
 }
@@ -185,7 +184,9 @@ impl<const N: usize> Expansion<'_, N> {
             Step::Move { cell, moves, next } => {
                 let win = Win::after_move(
                     cell,
-                    Bits::EMPTY,
+                    searcher
+                        .fouls
+                        .grounds_of_move(situation.stones, Attacker, cell)?,
                     self.build(next, situation.after(cell), searcher)?,
                 );
                 (win.moves <= moves).then_some(win)?
@@ -223,14 +224,18 @@ impl<const N: usize> Expansion<'_, N> {
         }
         let unnamed = replies.open & !answered;
         replies.open = unnamed;
+        let fouls = searcher.defenders_fouls(unnamed);
         for answer in stored {
             let win = self.build_answer(answer, stones, searcher)?;
             let others = match answer.reach {
                 Reach::NoOthers => Bits::EMPTY,
                 Reach::Also(others) => others,
-                Reach::AllOthers => unnamed,
+                Reach::AllOthers => unnamed & !(fouls & win.zone),
             };
-            if win.zone.intersects(others) {
+            let may_lack_stones = answer.reach != Reach::NoOthers || answer.stones.has_several();
+            if win.zone.intersects(others)
+                || may_lack_stones && !searcher.fouls.can_do_without(answer.stones, &win.zone)
+            {
                 return None;
             }
             replies.open &= !others;
@@ -239,6 +244,11 @@ impl<const N: usize> Expansion<'_, N> {
                 is_wide: answer.reach != Reach::NoOthers,
                 win,
             });
+        }
+        if searcher.fouls.apply() {
+            searcher.board.load(stones);
+            let meets_pass = replies.answers.iter().any(Answer::is_to_pass);
+            searcher.allow_for_fouls(&mut replies, meets_pass);
         }
         (replies.open.is_empty() && !stored.is_empty()).then(|| replies.take_win())
     }

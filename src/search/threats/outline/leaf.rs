@@ -1,4 +1,4 @@
-//! Finds the win at a leaf of an outline. The tree that does so has leaves of its own, here called *tips*.
+//! Finds the win at a leaf of an outline.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -7,8 +7,7 @@ use std::sync::{Arc, OnceLock};
 use crate::evaluate::Side::Attacker;
 use crate::runtime::{Budget, Stopped};
 use crate::search::team::Team;
-use crate::search::threats::methods::NODES_PER_LEAF;
-use crate::search::threats::pns::{Attacks, Expander, Path, ROOT, Tree};
+use crate::search::threats::pns::{Attacks, Expander};
 use crate::search::threats::prover::{Prover, Situation};
 use crate::search::threats::win::Win;
 
@@ -32,8 +31,7 @@ pub(super) struct Leaf<const N: usize> {
 }
 
 impl<const N: usize> Leaf<N> {
-    /// The win, if it is found within about `nodes`. A win that is found with fewer is found with more too,
-    /// and it is the same whatever the `expander` has done before.
+    /// The win, if it is found within about `nodes`. It is always the same one.
     pub(super) fn find(
         self,
         expander: &mut Expander<N>,
@@ -51,20 +49,7 @@ impl<const N: usize> Leaf<N> {
             Finder::LikeliestTree => Attacks::Likeliest,
             Finder::ThreatTree => Attacks::Threats,
         };
-        searcher.failures.clear();
-        let mut tree = Tree::new(stones, to_move, attacks, searcher.pruning);
-        let mut path = Path::new();
-        let mut spent = 0;
-        while spent < nodes
-            && let Some(tip) = tree.select(ROOT, &mut path)
-        {
-            budget.check()?;
-            let before = expander.searcher.nodes;
-            tree.store(&path, expander.expand(&tip));
-            tree.back_up(&mut path);
-            spent += expander.searcher.nodes - before + NODES_PER_LEAF;
-        }
-        Ok(tree.root().win.clone())
+        expander.search_afresh(self.situation, attacks, nodes, budget)
     }
 }
 

@@ -165,7 +165,10 @@ impl<'a, const N: usize> Walk<'a, N> {
             Attacker => self.reach(self.attack(&self.open(place)?)?.1, goal),
             Defender => {
                 let place = self.open(place)?;
-                let mut replies = rest.into_iter();
+                // A foul would have ended the game, so that stone came at another time.
+                let mut replies = rest
+                    .into_iter()
+                    .filter(|&cell| self.is_allowed(&place, cell));
                 replies.find_map(|cell| self.reach(self.defend(&place, cell)?, goal))
             }
         }
@@ -184,13 +187,20 @@ impl<'a, const N: usize> Walk<'a, N> {
             Attacker => self.attack(&place)?,
             Defender => {
                 let defences = self.defences(&place)?.into_iter();
-                let mut defences = defences.map(|cell| self.to_real(&place, cell));
-                let stubborn = defences.find(|&cell| empty.contains(cell));
-                let cell = five.or(stubborn).or(empty.first())?;
+                let defences = defences.map(|cell| self.to_real(&place, cell));
+                let stubborn = defences.filter(|&cell| empty.contains(cell));
+                let mut replies = five.into_iter().chain(stubborn).chain(empty);
+                let cell = replies.find(|&cell| self.is_allowed(&place, cell))?;
                 (cell, self.defend(&place, cell)?)
             }
         };
         empty.contains(cell).then_some((cell, Some(after)))
+    }
+
+    /// Whether the defender's move to `real_cell` is no foul.
+    fn is_allowed(&self, place: &Place<'a, N>, real_cell: usize) -> bool {
+        let fouls = self.reader.prover.fouls;
+        !fouls.forbid(place.real.stones, Defender, real_cell)
     }
 
     /// The attacker's move, and the place after it.
@@ -258,13 +268,16 @@ impl<'a, const N: usize> Walk<'a, N> {
             ))
         };
         let unnamed = || {
-            // A stone that the defender has been given already changes nothing, so any answer will do.
-            let is_given = stones[Defender].contains(on_guide(place.turn));
             let mut answers = answers.iter();
-            Some((
-                answers.find(|answer| is_given || answer.reach == Reach::AllOthers)?,
-                place.turn,
-            ))
+            let answer = if stones[Defender].contains(on_guide(place.turn)) {
+                // A stone that the defender has been given already is as good as a pass. Without fouls, any answer
+                // meets that.
+                let has_fouls = self.reader.prover.fouls.apply();
+                answers.find(|answer| !has_fouls || answer.stones.is_empty())
+            } else {
+                answers.find(|answer| answer.reach == Reach::AllOthers)
+            };
+            Some((answer?, place.turn))
         };
         let (answer, turn) = turns.into_iter().find_map(naming).or_else(unnamed)?;
         let stones = [stones[Attacker], answer.defender_after(stones[Defender])];

@@ -33,7 +33,7 @@ use self::leaf::Leaf;
 use super::prover::{Prover, Situation};
 use super::win::Win;
 use crate::evaluate::{LineMap, Side};
-use crate::game::{Bits, Game, MAX_WORDS, MonotoneDefence, Player, Position, Symmetry};
+use crate::game::{Bits, Game, LocalDefence, MAX_WORDS, Player, Position, Symmetry};
 use crate::runtime::Budget;
 use crate::search::ForcedWin;
 use crate::search::certify::{Link, Steps};
@@ -116,7 +116,7 @@ pub(crate) trait OutlineReader: Send + Sync {
 
 /// `None` if the game has no wins by threats.
 pub(crate) fn reader(game: Game, winner: Player) -> Option<Box<dyn OutlineReader>> {
-    let defence = MonotoneDefence::against(winner, game)?;
+    let defence = LocalDefence::against(winner, game)?;
     if game.cells() <= 256 {
         Reader::<4>::boxed(defence)
     } else {
@@ -133,7 +133,7 @@ struct Reader<const N: usize> {
 }
 
 impl<const N: usize> Reader<N> {
-    fn boxed(defence: MonotoneDefence) -> Option<Box<dyn OutlineReader>> {
+    fn boxed(defence: LocalDefence) -> Option<Box<dyn OutlineReader>> {
         let map = Arc::new(LineMap::new(defence.game())?);
         Some(Box::new(Self {
             prover: Prover::new(defence, map, Arc::default(), Pruning::default()),

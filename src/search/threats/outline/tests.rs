@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::*;
 use crate::game::{Cell, Outcome};
 use crate::runtime::Limits;
+use crate::search::threats::tests::verify;
 use crate::search::{Engine, Search, with_node_limit};
 
 /// So few that most of a small win becomes steps.
@@ -27,7 +28,7 @@ fn outline_of(position: &Position) -> Outline {
     }
 }
 
-fn starts() -> [Position; 4] {
+fn starts() -> [Position; 6] {
     let wide = Game::new(17, 17, 5).unwrap();
     [
         Position::parse(Game::GOMOKU, "h8 a1 i9 c2").unwrap(),
@@ -35,6 +36,8 @@ fn starts() -> [Position; 4] {
         Position::parse(Game::GOMOKU_STANDARD, "h8 h1 h9 h15 h11").unwrap(),
         Position::parse(Game::new(9, 9, 4).unwrap(), "e5").unwrap(),
         Position::parse(wide, "i9 b1 j10 q2").unwrap(),
+        Position::parse(Game::RENJU, "h8 a1 i9 c2").unwrap(),
+        Position::parse(Game::RENJU, "h8 h1 h9 h15 h11").unwrap(),
     ]
 }
 
@@ -44,24 +47,14 @@ fn an_outline_is_whole_and_its_proof_holds() {
         let game = start.game();
         let outline = outline_of(&start);
         let reader = reader(game, Player::A).unwrap();
-        let mut proof = Vec::new();
-        let mut steps = Steps::new(game, &mut proof);
         let threads = limits().with_threads(2);
-        let (size, link) = reader
-            .check(&outline, Some(&mut steps), &threads.start())
-            .unwrap();
-        assert!(size.steps > 0 && size.leaves > 1, "{size:?}");
-        let text = format!(
-            "inarow-proof 1\ngame {},{},{}{}\nboard {start} {}\nvalue A\n{}end {}\n",
-            game.rows(),
-            game.cols(),
-            game.k(),
-            if game.exact() { " exact" } else { "" },
-            start.mover(),
-            String::from_utf8(proof).unwrap(),
-            link.unwrap(),
-        );
-        crate::verify(text.as_bytes()).unwrap();
+        let claim = verify(&start, Player::A, |steps| {
+            let checked = reader.check(&outline, Some(steps), &threads.start());
+            let (size, link) = checked.unwrap();
+            assert!(size.steps > 0 && size.leaves > 1, "{size:?}");
+            link.unwrap()
+        });
+        assert_eq!(claim.against_passes, game.renju().then_some(true));
     }
 }
 
@@ -89,7 +82,9 @@ fn defence(position: &Position, stubborn: Cell, last: Cell, rng: &mut Rng) -> Ce
     }
     let is_safe = |&cell: &Cell| {
         let child = position.play(cell).unwrap();
-        child.children().all(|(_, next)| next.outcome().is_none())
+        child
+            .children()
+            .all(|(_, next)| next.outcome() != Some(Outcome::A))
     };
     rng.shuffle(&mut moves);
     moves.into_iter().take(3).find(is_safe).unwrap_or(stubborn)
@@ -143,7 +138,7 @@ fn a_position_off_the_outline_is_not_found() {
 
 #[test]
 fn a_changed_outline_causes_no_panic_and_is_seldom_whole() {
-    let [_, _, start, _] = starts();
+    let [_, _, start, ..] = starts();
     let outline = outline_of(&start);
     let reader = reader(start.game(), Player::A).unwrap();
     let limits = limits();

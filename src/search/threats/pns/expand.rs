@@ -215,7 +215,7 @@ impl<const N: usize> Expander<N> {
             1 => (Threat::Line, must_block),
             _ => return None,
         };
-        let moves = self.searcher.fouls.allowed(leaf.stones, Attacker, moves);
+        let moves = moves & !self.searcher.fouls_among(Attacker, moves);
         let moves = self.without_images(moves);
         let Estimate {
             cost,
@@ -341,7 +341,7 @@ impl<const N: usize> Expander<N> {
             }
         }
         if searcher.fouls.apply() {
-            searcher.allow_for_fouls(&mut replies, threat);
+            searcher.allow_for_fouls(&mut replies, matches!(threat, Threat::Vcf | Threat::Vct));
         }
         // With no threat of a line or a VCF there are many replies, so their images are worth dropping.
         if threat >= Threat::Vct {

@@ -12,6 +12,7 @@
 //! from its children's, whatever the numbers say. There are no disproof numbers, since the attacker
 //! tries too few moves for a failure to prove anything.
 
+mod afresh;
 mod expand;
 mod forget;
 mod node;

@@ -3,7 +3,7 @@
 use super::super::outline::{self, Condensing};
 use super::super::pool::WinPool;
 use super::*;
-use crate::search::certify::{Link, ProofOutput, Steps};
+use crate::search::certify::ProofOutput;
 
 fn start() -> Position {
     Position::parse(Game::GOMOKU, "h8 h11 g7 a1").unwrap()
@@ -20,17 +20,6 @@ fn new_prover(game: Game, bytes: u64) -> Arc<Prover<4>> {
     let map = Arc::new(LineMap::new(game).unwrap());
     let memory = Arc::new(TreeMemory::new(bytes));
     Arc::new(Prover::new(defence, map, memory, Pruning::default()))
-}
-
-fn verify(position: &Position, write: impl FnOnce(&mut Steps<'_>) -> Link) {
-    let mut steps = Vec::new();
-    let link = write(&mut Steps::new(position.game(), &mut steps));
-    let text = format!(
-        "inarow-proof 1\ngame 15,15,5\nboard {position} {}\nvalue A\n{}end {link}\n",
-        position.mover(),
-        String::from_utf8(steps).unwrap(),
-    );
-    crate::verify(text.as_bytes()).unwrap();
 }
 
 #[test]
@@ -108,7 +97,7 @@ fn a_win_with_pooled_parts_is_smaller_and_makes_a_proof_and_an_outline() {
     prover.keep_win(&position, win);
     let limits = one_thread();
     let budget = limits.start();
-    verify(&position, |steps| {
+    verify(&position, Player::A, |steps| {
         let mut out = ProofOutput::new(steps, &budget, 1 << 26);
         let link = prover.write_known_win(&position, &mut out);
         link.unwrap().unwrap()
@@ -117,7 +106,7 @@ fn a_win_with_pooled_parts_is_smaller_and_makes_a_proof_and_an_outline() {
     let outline = prover.outline(&position, &mut Condensing::new(100), &budget);
     let outline = outline.unwrap().unwrap();
     let reader = outline::reader(Game::GOMOKU, Player::A).unwrap();
-    verify(&position, |steps| {
+    verify(&position, Player::A, |steps| {
         let (_, link) = reader.check(&outline, Some(steps), &budget).unwrap();
         link.unwrap()
     });

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::super::outline::{self, Condensing, Detail};
 use super::*;
 use crate::analysis::{PuzzleOptions, Solver};
 use crate::game::{Foul, Outcome};
@@ -264,6 +265,84 @@ fn a_win_stands_when_the_defenders_stones_change_outside_its_zone() {
         needing_stones.iter().all(|&count| count > 3),
         "{needing_stones:?}"
     );
+}
+
+#[test]
+fn the_counts_of_lines_pass_over_no_foul() {
+    let mut rng = Rng::with_seed(6);
+    let map = Arc::new(LineMap::<4>::new(Game::RENJU).unwrap());
+    let mut kinds = FxHashSet::default();
+    for _ in 0..size(1000, 20_000) {
+        let Some(position) = crossed_rows(rng.usize(2..10), false, &mut rng) else {
+            continue;
+        };
+        let cells: Vec<_> = position.cells().collect();
+        let Ok(position) = Position::set_up(Game::RENJU, &cells, Player::A) else {
+            continue;
+        };
+        let fouls = position.forbidden();
+        let expected: Bits<4> = fouls.iter().map(|it| Game::RENJU.index(it.0)).collect();
+        kinds.extend(fouls.iter().map(|it| it.1));
+        // Black's lines are counted in one way for an attacker, and in another for a defender.
+        for (attacker, black) in [(Player::A, Attacker), (Player::B, Defender)] {
+            let defence = LocalDefence::against(attacker, Game::RENJU).unwrap();
+            let mut searcher = Searcher::new(defence, map.clone(), Pruning::default());
+            searcher.board.load(stones_of(&position, attacker));
+            let found = searcher.fouls_among(black, searcher.board.empty());
+            assert_eq!(found, expected, "{position:?}");
+        }
+    }
+    assert_eq!(kinds.len(), 3);
+}
+
+#[test]
+fn outlines_of_both_players_wins_are_whole_and_win_every_game() {
+    let mut rng = Rng::with_seed(7);
+    let limits = one_thread();
+    let budget = limits.start();
+    let readers = Player::BOTH.map(|winner| outline::reader(Game::RENJU, winner).unwrap());
+    let mut steps_kept = [0; 2];
+    for _ in 0..size(400, 8000) {
+        let Some(start) = crossed_rows(rng.usize(2..6), false, &mut rng) else {
+            continue;
+        };
+        let winner = start.mover();
+        let Some(prover) = prove(&start, winner, Attacks::Likeliest, Pruning::default(), 3000)
+        else {
+            continue;
+        };
+        let mut work = Condensing::new(rng.u64(..60));
+        let outline = prover.outline(&start, &mut work, &budget).unwrap().unwrap();
+        let reader = &readers[winner.index()];
+        verify(&start, winner, |steps| {
+            let checked = reader.check(&outline, Some(steps), &budget);
+            let (size, link) = checked.unwrap_or_else(|error| panic!("{start:?}: {error:?}"));
+            steps_kept[winner.index()] += size.steps;
+            link.unwrap()
+        });
+        let mut position = start;
+        while position.outcome().is_none() {
+            let win = reader.look_up(&[&outline], &position, Detail::WholeLine, &budget);
+            let line = win.unwrap_or_else(|| panic!("{start:?} {position:?}")).line;
+            let end = line.iter().try_fold(position, |at, &cell| at.play(cell));
+            assert_eq!(end.unwrap().outcome(), Some(winner.into()));
+            // The defender may take a cell that the winner wants later, unless a four must be blocked.
+            let is_free = position.mover() != winner && !faces_a_four(&position);
+            let cell = if is_free {
+                *rng.choice(&line).unwrap()
+            } else {
+                line[0]
+            };
+            position = position.play(cell).unwrap();
+        }
+        assert_eq!(position.outcome(), Some(winner.into()));
+    }
+    assert!(steps_kept.iter().all(|&kept| kept > 30), "{steps_kept:?}");
+}
+
+fn faces_a_four(position: &Position) -> bool {
+    let mut moves = position.legal_moves().into_iter();
+    moves.any(|cell| position.reason(cell) == Some(Reason::Blocks))
 }
 
 #[test]
