@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Has `inarow engine` play Black at gomoku from the empty board, where its book should win every game.
+"""Has `inarow engine` play Black at gomoku or renju from the empty board, where its book should win every game.
 
 White is another program, or plays at random near the stones, or stalls with every four that it has.
 White's first reply is always a random cell. With --analyse, a fresh `inarow analyse` is also asked
@@ -61,7 +61,7 @@ def advised_move(args: argparse.Namespace, rules: Rules, moves: list[Point]) -> 
 
 def play(args: argparse.Namespace, white: str, rng: random.Random) -> list[float]:
     """The engine's seconds for each move, in a game that Black must win."""
-    rules = Rules(SIZE, args.exact)
+    rules = Rules(SIZE, args.exact, args.renju)
     ours = Brain([args.inarow, "engine"], rules, args.seconds)
     peer = Brain(shlex.split(args.peer), rules, 0.1) if white == "peer" else None
     moves: list[Point] = []
@@ -82,6 +82,8 @@ def play(args: argparse.Namespace, white: str, rng: random.Random) -> list[float
             if not rules.is_legal(moves, point):
                 raise Fault(f"{point} is illegal")
             moves.append(point)
+            if rules.last_move_fouls(moves):
+                raise Fault(f"Black fouled in {' '.join(map(rules.name, moves))}")
     finally:
         for brain in filter(None, (ours, peer)):
             brain.close()
@@ -95,7 +97,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=layout)
     parser.add_argument("--peer", help="another engine's command")
     parser.add_argument("--inarow", default="target/release/inarow")
-    parser.add_argument("--exact", action="store_true", help="exactly five wins")
+    rule = parser.add_mutually_exclusive_group()
+    rule.add_argument("--exact", action="store_true", help="exactly five wins")
+    rule.add_argument("--renju", action="store_true", help="Black loses by a foul")
     parser.add_argument("--analyse", action="store_true", help="follow analyse")
     parser.add_argument("--seconds", type=float, default=1, help="for Black's moves")
     parser.add_argument("--games", type=int, default=20, help="against each defender")

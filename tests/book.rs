@@ -382,7 +382,7 @@ fn a_short_win_off_the_book_searches_none_of_its_leaves() {
 #[test]
 fn black_follows_the_built_in_books_to_a_win() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for game in [Game::GOMOKU, Game::GOMOKU_STANDARD] {
+    for game in [Game::GOMOKU, Game::GOMOKU_STANDARD, Game::RENJU] {
         let book = Book::built_in(game).unwrap();
         assert!(book.to_bytes().len() < 2_000_000 && book.holds(&Position::new(game)));
         let centre = Position::parse(game, "h8").unwrap();
@@ -415,7 +415,7 @@ fn the_built_in_books_have_the_standard_openings_that_the_docs_count() {
         .map(|third| format!("h8 h9 {third}"))
         .chain(indirect.map(|third| format!("h8 i9 {third}")))
         .collect();
-    for (game, count) in [(Game::GOMOKU, 19), (Game::GOMOKU_STANDARD, 12)] {
+    for (game, count) in [(Game::GOMOKU, 19), (Game::GOMOKU_STANDARD, 14)] {
         let from_book = hurried(&Book::built_in(game).unwrap());
         let is_won = |moves: &&String| {
             from_book.value(&Position::parse(game, moves).unwrap()) == Some(Outcome::A)

@@ -65,6 +65,7 @@ const FILES = [
   new File("connect4.book", new URL("./connect4.book", import.meta.url), isGame("connect4")),
   new File("gomoku.book", new URL("./gomoku.book", import.meta.url), isGame("gomoku")),
   new File("gomoku-standard.book", new URL("./gomoku-standard.book", import.meta.url), isGame("gomoku-standard")),
+  new File("renju.book", new URL("./renju.book", import.meta.url), isGame("renju")),
   new File(
     "advice-gravity.bin",
     new URL("./advice-gravity.bin", import.meta.url),

@@ -192,9 +192,9 @@ test("renju's forbidden cells are those of renju-fouls.jsonl, and a foul loses",
   }
 });
 
-test("Black's win in both kinds of gomoku comes from their books", async () => {
+test("Black's win in both kinds of gomoku and in renju comes from their books", async () => {
   const solver = new Solver({ onMissing: assert.fail });
-  for (const game of ["gomoku", "gomoku-standard"].map((name) => new Game(name))) {
+  for (const game of ["gomoku", "gomoku-standard", "renju"].map((name) => new Game(name))) {
     await solver.prepare(game);
     const { value } = await solver.analyse(game.position("h8 i9"), { timeLimit: 30, until: ({ value }) => value !== null });
     assert.equal(value, "A");

@@ -29,7 +29,7 @@ use crate::search::{Evaluation, ForcedWin};
 
 /// What is proved about a game's early positions. [`Solver::extend`](super::Solver::extend) adds all of them to a
 /// depth, and [`Solver::add_strategy`](super::Solver::add_strategy) those that perfect play needs. A solver has the
-/// books of Connect Four and of both kinds of gomoku built in, except in WebAssembly.
+/// books of Connect Four, both kinds of gomoku and renju built in, except in WebAssembly.
 ///
 /// ```
 /// use inarow::{Book, Game, Outcome, Position, Solver};
@@ -158,9 +158,10 @@ impl Book {
                 (Game::CONNECT4, include_bytes!("../../../books/connect4.book")),
                 (Game::GOMOKU, include_bytes!("../../../books/gomoku.book")),
                 (Game::GOMOKU_STANDARD, include_bytes!("../../../books/gomoku-standard.book")),
+                (Game::RENJU, include_bytes!("../../../books/renju.book")),
             ],
         };
-        static OPENED: [OnceLock<Option<Arc<Book>>>; 3] = [const { OnceLock::new() }; _];
+        static OPENED: [OnceLock<Option<Arc<Book>>>; 4] = [const { OnceLock::new() }; _];
         let place = FILES
             .iter()
             .position(|&(own, _)| own == game.with_first(Mark::X))?;

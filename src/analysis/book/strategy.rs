@@ -21,7 +21,8 @@ const LEAF_NODES: u64 = 400_000;
 impl Solver {
     /// Adds to `book` what it takes to play perfectly from `position`, and gives the value. That is `None` if a
     /// limit ended the work, and the book is then as it was. Unless it is won by threats, a position that is
-    /// set up, finished or past [`Book::MAX_DEPTH`] has no place in a book: see [`Book::holds`].
+    /// set up, finished or past [`Book::MAX_DEPTH`] has no place in a book, and nor has any under renju: see
+    /// [`Book::holds`].
     ///
     /// # Panics
     /// Unless the book [serves](Book::serves) the position's game.

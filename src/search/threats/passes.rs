@@ -14,10 +14,12 @@ use crate::evaluate::Stones;
 use crate::runtime::{Budget, Stopped};
 
 /// A pass is nearly always easier to answer than the replies were. It gets so many nodes for each of their
-/// steps, within bounds that keep its tree to about 100 MB.
+/// steps, within these bounds.
 const NODES_PER_STEP: u64 = 1000;
 const LEAST_NODES: u64 = 100_000;
 const MOST_NODES: u64 = 10_000_000;
+/// With a node for every so many bytes of the memory limit, its tree takes about a twentieth of that.
+const BYTES_PER_NODE: u64 = 256;
 
 impl<const N: usize> Prover<N> {
     /// A win after a pass, if the defender's `turn` at `stones` needs one and one is found. A pass may really be
@@ -39,7 +41,8 @@ impl<const N: usize> Prover<N> {
         }
         let to_move = Attacker;
         let after = Situation { stones, to_move };
-        let nodes = (NODES_PER_STEP * u64::from(turn.steps)).clamp(LEAST_NODES, MOST_NODES);
+        let wanted = (NODES_PER_STEP * u64::from(turn.steps)).clamp(LEAST_NODES, MOST_NODES);
+        let nodes = wanted.min(budget.limits.memory() / BYTES_PER_NODE);
         self.with_expanders(1, |expanders| {
             expanders[0].search_afresh(after, Attacks::Likeliest, nodes, budget)
         })

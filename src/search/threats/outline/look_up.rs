@@ -191,7 +191,14 @@ impl<'a, const N: usize> Walk<'a, N> {
                 let stubborn = defences.filter(|&cell| empty.contains(cell));
                 let mut replies = five.into_iter().chain(stubborn).chain(empty);
                 let cell = replies.find(|&cell| self.is_allowed(&place, cell))?;
-                (cell, self.defend(&place, cell)?)
+                let after = if five.is_some_and(|block| block != cell) {
+                    // The block is a foul, and the line needs no guide.
+                    let real = place.real.after(cell);
+                    Place { real, ..place }
+                } else {
+                    self.defend(&place, cell)?
+                };
+                (cell, after)
             }
         };
         empty.contains(cell).then_some((cell, Some(after)))
