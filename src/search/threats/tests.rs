@@ -299,6 +299,27 @@ fn a_node_whose_moves_were_all_given_up_elsewhere_is_given_up_too() {
 }
 
 #[test]
+fn a_node_with_many_visits_gets_more_moves_and_keeps_its_old_ones() {
+    let position = Position::parse(Game::GOMOKU, "h8 h9 j10 i9").unwrap();
+    let mut seen = Vec::new();
+    grow(&position, Attacks::Likeliest, 5010, |tree, path| {
+        let edges = &tree.root().expansion.as_ref().unwrap().edges;
+        let edge =
+            |edge: &super::pns::TreeEdge| (edge.cell, edge.prior_cost, tree.child(edge).is_some());
+        seen.push(Vec::from_iter(edges.iter().map(edge)));
+        if tree.root().visits == 50 {
+            tree.back_up_whole(path);
+            tree.nodes[ROOT as usize].visits = 5000;
+        }
+    });
+    let (narrow, wide) = (&seen[49], &seen[50]);
+    assert_eq!((narrow.len(), wide.len()), (13, 32));
+    assert_eq!(narrow[..], wide[..13]);
+    assert!(wide[13..].iter().all(|new| new.1 > narrow[0].1));
+    assert_eq!(seen.last().unwrap().len(), 32);
+}
+
+#[test]
 fn an_attack_that_has_long_overrun_its_cost_gives_way_to_another() {
     let position = Position::parse(Game::GOMOKU, "h8 h9 j10 i9").unwrap();
     grow(&position, Attacks::Likeliest, 2, |tree, path| {

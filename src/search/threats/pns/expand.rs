@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use super::Attacks;
-use super::node::{Defence, Expansion, TreeEdge};
+use super::node::{Defence, Expansion, LIKELIEST_MOVES, TreeEdge};
 use super::templates::{TOO_LARGE_TO_SIMULATE, Templates};
 use crate::evaluate::Side::{self, Attacker, Defender};
 use crate::evaluate::{Activations, Features, QuantisedNetworks, Stones, Threat};
@@ -31,8 +31,8 @@ const NODES_FOR_A_VCT_AMONG_THREATS: u64 = 90;
 /// The nodes for a search of every four, and the most fours that it plays.
 const NODES_FOR_EVERY_FOUR: u64 = 100;
 const LONG_VCF: usize = 20;
-/// The moves that [`Attacks::Likeliest`] tries.
-const LIKELIEST_MOVES: usize = 13;
+/// The moves that [`Attacks::Likeliest`] tries at a node that is widened.
+const WIDENED_MOVES: usize = 32;
 /// [`Attacks::Threats`] tries so many of the likeliest moves, besides all that make a three or a four.
 const QUIET_THREATS: usize = 60;
 /// How far a move's cost rises with what its score falls short of the best by.
@@ -63,6 +63,8 @@ pub(crate) struct Leaf<const N: usize> {
     pub(super) to_move: Side,
     pub(super) attacks: Attacks,
     pub(super) expected_cost: f32,
+    /// Whether it has been expanded before, and is now to get more moves.
+    pub(super) is_widened: bool,
     /// At a turn of the attacker's, their last move in the tree.
     pub(super) last_attack: Option<usize>,
     pub(super) templates: Templates<N>,
@@ -254,9 +256,14 @@ impl<const N: usize> Expander<N> {
                         own.score += OPEN_THREE_BONUS;
                     }
                 }
-                if scored.len() > LIKELIEST_MOVES {
-                    scored.select_nth_unstable_by(LIKELIEST_MOVES, best_first);
-                    scored.truncate(LIKELIEST_MOVES);
+                let width = if leaf.is_widened {
+                    WIDENED_MOVES
+                } else {
+                    LIKELIEST_MOVES
+                };
+                if scored.len() > width {
+                    scored.select_nth_unstable_by(width, best_first);
+                    scored.truncate(width);
                 }
             }
         }

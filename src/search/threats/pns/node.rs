@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Attacks;
 use crate::evaluate::{Side, Stones, Threat};
 use crate::game::Bits;
 use crate::search::pruning::{Pruning, Rule};
@@ -17,6 +18,8 @@ pub(super) const NO_NODE: NodeId = NodeId::MAX;
 const SMALL_WIN: u32 = 60;
 /// A small proof may take so many visits more than its cost, and still be on its way.
 const SPARE_VISITS: f32 = 4000.0;
+/// The moves that [`Attacks::Likeliest`] tries at first.
+pub(super) const LIKELIEST_MOVES: usize = 13;
 
 pub(crate) struct TreeNode<const N: usize> {
     pub(crate) stones: Stones<N>,
@@ -60,6 +63,18 @@ impl<const N: usize> TreeNode<N> {
     /// stays cheap however many fail, so without this the search would never leave it.
     pub(super) fn overrun(&self) -> f32 {
         (self.visits as f32 - self.cost - SPARE_VISITS).max(0.0)
+    }
+
+    /// Whether it is time for the attacker to try more moves here. The network sometimes ranks the only win too
+    /// low, and a node that lacks it can take millions of visits.
+    pub(super) fn needs_widening(&self, attacks: Attacks) -> bool {
+        let is_narrow = |expansion: &Expansion<N>| {
+            expansion.edges.len() == LIKELIEST_MOVES && expansion.moves.len() > LIKELIEST_MOVES
+        };
+        self.visits as f32 > SPARE_VISITS
+            && self.to_move == Side::Attacker
+            && attacks == Attacks::Likeliest
+            && self.expansion.as_deref().is_some_and(is_narrow)
     }
 
     pub(super) fn defence(&self) -> Option<&Defence<N>> {
@@ -115,6 +130,15 @@ impl<const N: usize> Expansion<N> {
         self.defence
             .as_ref()
             .is_none_or(|defence| defence.is_open(edge.cell.into()))
+    }
+
+    /// Puts the attacks of the same node's `narrow` expansion first, and the costs of the others on their scale.
+    pub(super) fn keep_attacks_of(&mut self, narrow: &Self) {
+        let scale = narrow.edges[0].prior_cost / self.edges[0].prior_cost;
+        let is_new = |edge: &&TreeEdge| narrow.edges.iter().all(|old| old.cell != edge.cell);
+        let rescaled = |edge: &TreeEdge| TreeEdge::new(edge.cell.into(), scale * edge.prior_cost);
+        let new = self.edges.iter().filter(is_new).map(rescaled);
+        self.edges = narrow.edges.iter().copied().chain(new).collect();
     }
 
     /// About how much memory it takes, with room for a few answers.

@@ -77,6 +77,7 @@ impl<const N: usize> Tree<N> {
             to_move: leaf.to_move,
             attacks,
             expected_cost: leaf.cost,
+            is_widened: leaf.expansion.is_some(),
             last_attack,
             templates,
         })
@@ -104,6 +105,9 @@ impl<const N: usize> Tree<N> {
             let Some(expansion) = &node.expansion else {
                 return true;
             };
+            if node.needs_widening(self.attacks) {
+                return true;
+            }
             let Some(&edge) = self.next_move(node, expansion, &tried) else {
                 if choice == Latitude::Mending {
                     self.refresh(parent);

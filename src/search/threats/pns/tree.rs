@@ -162,7 +162,11 @@ impl<const N: usize> Tree<N> {
                 leaf.proof_number = 0.0;
                 leaf.win = Some(win);
             }
-            LeafResult::Open(expansion) => {
+            LeafResult::Open(mut expansion) => {
+                if let Some(narrow) = leaf.expansion.take() {
+                    self.expansion_bytes -= narrow.bytes();
+                    expansion.keep_attacks_of(&narrow);
+                }
                 self.expansion_bytes += expansion.bytes();
                 leaf.expansion = Some(expansion);
             }
