@@ -17,9 +17,7 @@ use super::*;
 use crate::analysis::Reason;
 use crate::evaluate::Side::{self, Attacker, Defender};
 use crate::evaluate::{LineMap, stones_of};
-use crate::game::{
-    Bits, Cell, Game, Geometry, LocalDefence, MonotoneDefence, Player, Position, off_centre,
-};
+use crate::game::{Bits, Cell, Game, Geometry, LocalDefence, Player, Position, off_centre};
 use crate::search::certify::{Link, Steps};
 use crate::search::portfolio::Finding;
 use crate::search::pruning::{Pruning, Rule};
@@ -27,7 +25,7 @@ use crate::search::tests::{check_by, one_thread, size};
 use crate::search::{Engine, Search};
 
 fn searcher(game: Game) -> Searcher<4> {
-    let defence = MonotoneDefence::against(Player::A, game).unwrap();
+    let defence = LocalDefence::against(Player::A, game).unwrap();
     let map = Arc::new(LineMap::new(game).unwrap());
     Searcher::new(defence, map, Pruning::default())
 }
@@ -272,7 +270,8 @@ fn grow(
     let mut expander = Expander::new(searcher(position.game()));
     let to_move = Side::to_move(position, Player::A);
     let stones = stones_of(position, Player::A);
-    let mut tree = Tree::new(stones, to_move, attacks, Pruning::default());
+    let fouls = expander.searcher.fouls;
+    let mut tree = Tree::new(stones, to_move, attacks, Pruning::default()).under(fouls);
     let mut path = Path::new();
     while tree.root().visits < most
         && let Some(leaf) = tree.select(ROOT, &mut path)
@@ -299,8 +298,8 @@ fn a_node_whose_moves_were_all_given_up_elsewhere_is_given_up_too() {
 }
 
 #[test]
-fn a_node_with_many_visits_gets_more_moves_and_keeps_its_old_ones() {
-    let position = Position::parse(Game::GOMOKU, "h8 h9 j10 i9").unwrap();
+fn under_renju_a_node_with_many_visits_gets_more_moves_and_keeps_its_old_ones() {
+    let position = Position::parse(Game::RENJU, "h8 h9 j10 i9").unwrap();
     let mut seen = Vec::new();
     grow(&position, Attacks::Likeliest, 5010, |tree, path| {
         let edges = &tree.root().expansion.as_ref().unwrap().edges;

@@ -65,13 +65,14 @@ impl<const N: usize> TreeNode<N> {
         (self.visits as f32 - self.cost - SPARE_VISITS).max(0.0)
     }
 
-    /// Whether it is time for the attacker to try more moves here. The network sometimes ranks the only win too
-    /// low, and a node that lacks it can take millions of visits.
-    pub(super) fn needs_widening(&self, attacks: Attacks) -> bool {
+    /// Whether it is time for the attacker to try more moves here. The network knows no fouls, so under those it
+    /// may rank the only win too low. In other games, more moves cost more on the whole than they save.
+    pub(super) fn needs_widening(&self, attacks: Attacks, fouls: Fouls) -> bool {
         let is_narrow = |expansion: &Expansion<N>| {
             expansion.edges.len() == LIKELIEST_MOVES && expansion.moves.len() > LIKELIEST_MOVES
         };
-        self.visits as f32 > SPARE_VISITS
+        fouls.apply()
+            && self.visits as f32 > SPARE_VISITS
             && self.to_move == Side::Attacker
             && attacks == Attacks::Likeliest
             && self.expansion.as_deref().is_some_and(is_narrow)

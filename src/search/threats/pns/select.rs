@@ -105,7 +105,7 @@ impl<const N: usize> Tree<N> {
             let Some(expansion) = &node.expansion else {
                 return true;
             };
-            if node.needs_widening(self.attacks) {
+            if node.needs_widening(self.attacks, self.fouls) {
                 return true;
             }
             let Some(&edge) = self.next_move(node, expansion, &tried) else {

@@ -44,7 +44,7 @@ pub(in crate::search) struct RepliesAnswered {
 pub(crate) struct Tree<const N: usize> {
     pub(super) attacks: Attacks,
     pruning: Pruning,
-    fouls: Fouls,
+    pub(super) fouls: Fouls,
     pub(crate) nodes: Vec<TreeNode<N>>,
     /// The transposition table. The stones say whose turn it is, since nobody passes in the tree.
     ids: HashTable<NodeId>,
