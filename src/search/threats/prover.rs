@@ -276,6 +276,20 @@ impl<const N: usize> Prover<N> {
         (self.geometry.completions(stones[Attacker]) & self.empty_cells(stones)).first()
     }
 
+    /// The defender's move in a win's line: the block of a four, or else the first of `defences` that can be
+    /// played, or else any. `None` if every move is a foul.
+    pub(super) fn stubborn_reply(
+        &self,
+        stones: Stones<N>,
+        defences: impl IntoIterator<Item = usize>,
+    ) -> Option<usize> {
+        let empty = self.empty_cells(stones);
+        let block = self.line_making_move(stones);
+        let stubborn = defences.into_iter().filter(|&cell| empty.contains(cell));
+        let mut replies = block.into_iter().chain(stubborn).chain(empty);
+        replies.find(|&cell| !self.fouls.forbid(stones, Defender, cell))
+    }
+
     /// A win that was proved at exactly this position.
     pub(super) fn win(&self, position: &Position) -> Option<Arc<Win<N>>> {
         let situation = self.situation(position);
@@ -303,14 +317,10 @@ impl<const N: usize> Prover<N> {
                     cursor = next;
                     cell
                 }
-                (Defender, block) => {
-                    let empty = self.empty_cells(stones);
+                (Defender, _) => {
                     let defences = cursor.defences(&self.geometry);
-                    let stubborn = defences.into_iter().filter(|&cell| empty.contains(cell));
-                    let mut replies = block.into_iter().chain(stubborn).chain(empty);
-                    let is_allowed = |&cell: &usize| !self.fouls.forbid(stones, Defender, cell);
-                    let Some(cell) = replies.find(is_allowed) else {
-                        line.push(self.map.game.cell(empty.first()?));
+                    let Some(cell) = self.stubborn_reply(stones, defences) else {
+                        line.push(self.map.game.cell(self.empty_cells(stones).first()?));
                         return Some(ForcedWin { at_most, line });
                     };
                     cursor = cursor.defend(cell, &self.geometry);

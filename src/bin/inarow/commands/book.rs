@@ -231,17 +231,15 @@ fn add_strategy(
 
 /// Writes the book, unless it had no place for the strategy from `from`.
 fn save_with(book: &Book, from: &Position, file: OutputFile) -> Result<(), Failure> {
-    if !book.holds(from) && from.game().renju() {
-        return Err(Failure::refused(
-            "a book of renju holds only wins by threats, and none was found here",
-        ));
-    } else if !book.holds(from) {
-        return Err(Failure::refused(
-            "a book has no place for this position: unless it is won by threats, it must be unfinished, \
-             reached by play, and have at most 18 stones, or 20 with gravity",
-        ));
+    if book.holds(from) {
+        return file.save(&book.to_bytes());
     }
-    file.save(&book.to_bytes())
+    Err(Failure::refused(if from.game().renju() {
+        "a book of renju holds only wins by threats, and none was found here"
+    } else {
+        "a book has no place for this position: unless it is won by threats, it must be unfinished, \
+         reached by play, and have at most 18 stones, or 20 with gravity"
+    }))
 }
 
 fn cause() -> &'static str {

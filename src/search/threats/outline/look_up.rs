@@ -166,9 +166,10 @@ impl<'a, const N: usize> Walk<'a, N> {
             Defender => {
                 let place = self.open(place)?;
                 // A foul would have ended the game, so that stone came at another time.
+                let fouls = self.reader.prover.fouls;
                 let mut replies = rest
                     .into_iter()
-                    .filter(|&cell| self.is_allowed(&place, cell));
+                    .filter(|&cell| !fouls.forbid(stones, Defender, cell));
                 replies.find_map(|cell| self.reach(self.defend(&place, cell)?, goal))
             }
         }
@@ -188,9 +189,7 @@ impl<'a, const N: usize> Walk<'a, N> {
             Defender => {
                 let defences = self.defences(&place)?.into_iter();
                 let defences = defences.map(|cell| self.to_real(&place, cell));
-                let stubborn = defences.filter(|&cell| empty.contains(cell));
-                let mut replies = five.into_iter().chain(stubborn).chain(empty);
-                let cell = replies.find(|&cell| self.is_allowed(&place, cell))?;
+                let cell = prover.stubborn_reply(place.real.stones, defences)?;
                 let after = if five.is_some_and(|block| block != cell) {
                     // The block is a foul, and the line needs no guide.
                     let real = place.real.after(cell);
@@ -202,12 +201,6 @@ impl<'a, const N: usize> Walk<'a, N> {
             }
         };
         empty.contains(cell).then_some((cell, Some(after)))
-    }
-
-    /// Whether the defender's move to `real_cell` is no foul.
-    fn is_allowed(&self, place: &Place<'a, N>, real_cell: usize) -> bool {
-        let fouls = self.reader.prover.fouls;
-        !fouls.forbid(place.real.stones, Defender, real_cell)
     }
 
     /// The attacker's move, and the place after it.
