@@ -115,38 +115,79 @@ fn one_round_without_limits_settles_the_value_and_a_move() {
     }
 }
 
+/// The shard, with `change` made to each move that it advises.
+fn with_advice(shard: &str, mut change: impl FnMut(&mut Value)) -> String {
+    let mut shard: Value = serde_json::from_str(shard).unwrap();
+    for answer in shard["part"]["frontier"].as_array_mut().unwrap() {
+        let advice = answer.get_mut("advice").and_then(Value::as_array_mut);
+        advice.into_iter().flatten().for_each(&mut change);
+    }
+    shard.to_string()
+}
+
+/// Runs the rounds that `merge` asks for, and passes each shard through `filter`. The first two rounds have
+/// no time, so that a third must go deeper.
+fn merge_in_rounds(game: Game, count: usize, mut filter: impl FnMut(&str) -> String) -> Value {
+    let first_round = shards(game, &["solve", "--time-limit", "0"], count);
+    let mut parts: Vec<_> = first_round.iter().map(|shard| filter(shard)).collect();
+    let mut limit = "--time-limit 0";
+    loop {
+        let merged = merge_json(&parts);
+        let answer = merged.json();
+        let next = answer["next"].as_array().unwrap();
+        let code = if next.is_empty() { 0 } else { 3 };
+        assert_eq!(merged.code, code, "{merged:?}");
+        assert_eq!(answer["value"].is_null(), !next.is_empty());
+        if next.is_empty() {
+            return answer;
+        }
+        for command in next {
+            let command = command.as_str().unwrap().replace("--time-limit 0", limit);
+            let shard = run(&command.split(' ').skip(1).collect::<Vec<_>>());
+            parts.push(filter(&shard.stdout));
+        }
+        limit = "--time-limit inf";
+    }
+}
+
 #[test]
 fn the_rounds_that_merge_asks_for_finish_the_proof() {
     let games = rule_sets(3, 3, 3).into_iter().chain(rule_sets(2, 4, 2));
     for (game, count) in games.zip([2, 5].into_iter().cycle()) {
-        let mut parts = shards(game, &["solve", "--time-limit", "0"], count);
-        let mut merged = merge_json(&parts);
-        for round in 2.. {
-            let answer = merged.json();
-            let next = answer["next"].as_array().unwrap();
-            assert_eq!(
-                merged.code,
-                if next.is_empty() { 0 } else { 3 },
-                "{merged:?}"
-            );
-            assert_eq!(answer["value"].is_null(), !next.is_empty());
-            if next.is_empty() {
-                break;
-            }
-            for command in next {
-                // The second round proves nothing either, so that a third must go deeper.
-                let limit = if round == 2 {
-                    "--time-limit 0"
-                } else {
-                    "--time-limit inf"
-                };
-                let command = command.as_str().unwrap().replace("--time-limit 0", limit);
-                parts.push(run(&command.split(' ').skip(1).collect::<Vec<_>>()).stdout);
-            }
-            merged = merge_json(&parts);
-        }
-        assert_solves(&merged.json(), &Position::new(game));
+        let answer = merge_in_rounds(game, count, str::to_owned);
+        assert_solves(&answer, &Position::new(game));
     }
+}
+
+#[test]
+fn false_advice_changes_no_value() {
+    let games = [(3, 3, 3), (3, 4, 3)].map(|(r, c, k)| Game::new(r, c, k).unwrap());
+    for game in games {
+        for chance in [0.0, 1.0] {
+            let mislead = |shard: &str| with_advice(shard, |it| it["chance"] = json!(chance));
+            assert_solves(&merge_in_rounds(game, 2, mislead), &Position::new(game));
+        }
+    }
+}
+
+#[test]
+fn a_likely_win_is_split_by_the_replies_to_one_attack() {
+    let args = ["solve", "--from", "h8 a2", "--time-limit", "0"];
+    let answer = merge_json(&shards(Game::GOMOKU, &args, 1)).json();
+    let next = answer["next"].as_array().unwrap();
+    let (run, _) = next[0].as_str().unwrap().split_once(" --shard").unwrap();
+    assert_eq!((run.matches('X').count(), run.matches('O').count()), (2, 1));
+    assert!(run.contains("--ask A"), "{run}");
+    assert_eq!(next.len(), 225 - 3);
+    assert!(next.iter().all(|it| it.as_str().unwrap().starts_with(run)));
+}
+
+#[test]
+fn advice_of_an_illegal_move_is_refused() {
+    let shard = &shards(Game::TICTACTOE, &["solve", "--time-limit", "0"], 1)[0];
+    let refused = merge_files(&[&with_advice(shard, |it| it["cell"] = json!([7, 7]))]);
+    assert_eq!((refused.code, &*refused.stdout), (1, ""));
+    assert!(refused.stderr.contains("1.json is damaged"), "{refused:?}");
 }
 
 #[test]

@@ -12,8 +12,8 @@ use super::{Flaw, MergeError};
 use crate::game::Game;
 use crate::runtime::Shard;
 
-/// The latest version. Raise it when a part's fields change, or the way in which a job is split. A
-/// shard has the earliest version that can hold it, and only a count by lines needs the second.
+/// The latest version. Raise it when an earlier release would misread a part, or when the way in which a job
+/// is split changes. A shard has the earliest version that can hold it, and only a count by lines needs the second.
 pub(super) const FORMAT_VERSION: u64 = 2;
 
 /// The command that was split.

@@ -4,10 +4,11 @@
 //! there and whether B can. `merge` carries the answers up by minimax. What a time limit left open
 //! is split again in a later round, further down the same tree.
 //!
-//! [`tree`] is the tree above the frontier, [`rounds`] merges the answers, and [`join`] joins the
-//! proofs of those answers.
+//! [`tree`] is the tree above the frontier, [`rounds`] merges the answers, [`plan`] chooses the next
+//! round, and [`join`] joins the proofs of the answers.
 
 mod join;
+mod plan;
 mod rounds;
 mod tree;
 
@@ -15,17 +16,23 @@ pub(super) use join::Piece;
 
 pub use rounds::NextRun;
 pub(super) use rounds::merge;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use tree::{Id, ProofTree, ROOT};
 
 use super::{Job, ShardFile, SplitError};
+use crate::advice::{Advice, Effort};
 use crate::analysis::Solver;
-use crate::game::{Player, Position};
+use crate::game::{Cell, Player, Position};
 use crate::runtime::{Budget, Instant, Shard, Stopped};
 use crate::search::{Engine, ProofGoal, Search};
 
 /// Every shard builds the whole frontier, which can have hundreds of positions for each of them.
 const MOST_SHARDS: u32 = 4096;
+/// The part of a shard's time that is for proving. The rest is for advice on what is left open.
+const PROVING_SHARE: f64 = 0.9;
+/// So many moves are advised at each such position.
+const ADVISED_MOVES: usize = 4;
 
 /// What one shard was asked, and what it proved.
 #[derive(Serialize, Deserialize)]
@@ -50,6 +57,17 @@ struct Answer {
     board: String,
     a_wins: Option<bool>,
     b_wins: Option<bool>,
+    /// Empty unless a limit left a question open.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    advice: Vec<AdvisedMove>,
+}
+
+/// A move that may be among the best. It only steers the next round.
+#[derive(Serialize, Deserialize)]
+struct AdvisedMove {
+    cell: Cell,
+    /// The estimated score of the player who makes it.
+    chance: f64,
 }
 
 /// A shard's run of a frontier. Neighbours are siblings, so one answer often spares the next.
@@ -121,13 +139,25 @@ impl Solver {
             tree,
             proofs,
         };
-        let is_complete = prover.answer_all(questions(share, ask));
+        let open = prover.answer_all(questions(share, ask));
+        let is_complete = open.is_empty();
 
-        let answer = |&id: &Id| Answer {
-            board: prover.tree.position(id).to_string(),
-            a_wins: prover.tree.wins(id, Player::A),
-            b_wins: prover.tree.wins(id, Player::B),
-        };
+        let mut open: FxHashSet<_> = open.iter().map(|question| question.id).collect();
+        let mut answers = Vec::new();
+        for &id in share {
+            let position = prover.tree.position(id);
+            let mut advice = Vec::new();
+            if open.remove(&id) {
+                let time = prover.budget.share(1.0 / (open.len() + 1) as f64);
+                advice = self.advised_moves(&search, &position, &time);
+            }
+            answers.push(Answer {
+                board: position.to_string(),
+                a_wins: prover.tree.wins(id, Player::A),
+                b_wins: prover.tree.wins(id, Player::B),
+                advice,
+            });
+        }
         let (threads, memory) = self.limits.chosen();
         let part = Part {
             board: root.to_string(),
@@ -135,7 +165,7 @@ impl Solver {
             time_limit: self.limits.time().map(|time| time.as_secs_f64()),
             threads,
             memory,
-            frontier: share.iter().map(answer).collect(),
+            frontier: answers,
             nodes: search.nodes() - nodes_before,
             seconds: started.elapsed().as_secs_f64(),
         };
@@ -143,10 +173,25 @@ impl Solver {
         file.proofs = prover.proofs;
         Ok(file)
     }
+
+    fn advised_moves(
+        &self,
+        search: &Search,
+        position: &Position,
+        budget: &Budget<'_>,
+    ) -> Vec<AdvisedMove> {
+        let counsel = self.counsel(search, position, None);
+        let advice = counsel.advise(&[], Effort::on(ADVISED_MOVES), budget);
+        let advised = |advice: &Advice| AdvisedMove {
+            cell: advice.cell,
+            chance: advice.chance.get(),
+        };
+        advice.iter().map(advised).collect()
+    }
 }
 
 /// Whether `player` can force a win at the node `id`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Question {
     id: Id,
     player: Player,
@@ -170,11 +215,12 @@ struct Prover<'a> {
 }
 
 impl Prover<'_> {
-    /// Says whether it answered every question that matters.
+    /// Returns the questions that matter and are still open.
     ///
     /// It passes over a question only when its own answers have settled every path to it. More
     /// answers cannot open those again, so if every shard is complete, the root is settled.
-    fn answer_all(&mut self, mut open: Vec<Question>) -> bool {
+    fn answer_all(&mut self, mut open: Vec<Question>) -> Vec<Question> {
+        let proving = self.budget.share(PROVING_SHARE);
         let concluded = self.tree.conclude();
         concluded.expect("finished games agree with each other");
         // Each pass shares the time left among its questions, so that a hard one cannot starve the
@@ -183,15 +229,15 @@ impl Prover<'_> {
             let before = open.len();
             open.retain(|&question| self.matters(question));
             for (at, &question) in open.iter().enumerate() {
-                if self.matters(question) && self.budget.check().is_ok() {
-                    let share = self.budget.share(1.0 / (open.len() - at) as f64);
+                if self.matters(question) && proving.check().is_ok() {
+                    let share = proving.share(1.0 / (open.len() - at) as f64);
                     // A question that its share does not settle stays open.
                     let _ = self.answer(question, &share);
                 }
             }
             open.retain(|&question| self.matters(question));
             if open.len() == before {
-                return open.is_empty();
+                return open;
             }
         }
     }

@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
+use super::plan::Leads;
 use super::tree::{Contradiction, Id, ProofTree, ROOT};
-use super::{MOST_SHARDS, Part, share_of};
+use super::{MOST_SHARDS, Part, Question, questions, share_of};
 use crate::analysis::Solution;
 use crate::analysis::shards::set::in_order;
 use crate::analysis::shards::{Flaw, Merged, ShardFile};
@@ -44,6 +45,7 @@ struct Run<'a> {
 pub(super) struct Gathered {
     /// Its root is that of the run with the fewest stones.
     pub(super) tree: ProofTree,
+    leads: Leads,
     /// The deepest run's come last.
     parts: Vec<Part>,
 }
@@ -52,35 +54,38 @@ pub(super) struct Gathered {
 pub(super) fn gather(files: &[ShardFile]) -> Result<Gathered, Flaw> {
     let runs = runs(files)?;
     let mut tree = ProofTree::new(runs[0].top);
+    let mut leads = Leads::default();
     let mut parts = Vec::new();
     for run in &runs {
-        parts.extend(add(&mut tree, run, &runs[0])?);
+        parts.extend(add(&mut tree, &mut leads, run, &runs[0])?);
     }
     tree.conclude()?;
-    Ok(Gathered { tree, parts })
+    Ok(Gathered { tree, leads, parts })
 }
 
 /// Merges `files`, of which there is at least one.
 pub(in crate::analysis::shards) fn merge(files: &[ShardFile]) -> Result<Merged, Flaw> {
-    let Gathered { mut tree, parts } = gather(files)?;
+    let Gathered {
+        mut tree,
+        leads,
+        parts,
+    } = gather(files)?;
     let latest = &parts[parts.len() - 1];
     let with_proofs = files.iter().all(|file| file.proofs.is_some());
     let mut next = Vec::new();
-    for ask in Player::BOTH {
-        for id in tree.open_attacks(ask)? {
-            let from = tree.position(id);
-            next.push(NextRun {
-                from,
-                ask,
-                shards: ProofTree::new(from).frontier(ROOT, 1).len().max(1),
-                time_limit: latest.time_limit,
-                threads: latest.threads,
-                memory: latest.memory,
-                with_proofs,
-            });
-        }
+    for Question { id, player } in leads.next_round(&mut tree)? {
+        let from = tree.position(id);
+        next.push(NextRun {
+            from,
+            ask: player,
+            shards: ProofTree::new(from).frontier(ROOT, 1).len().max(1),
+            time_limit: latest.time_limit,
+            threads: latest.threads,
+            memory: latest.memory,
+            with_proofs,
+        });
     }
-    // Looking for the open attacks goes deeper, and may itself have settled the value.
+    // The plan goes deeper, and may itself have settled the value.
     let proved = proved(&tree);
     if proved.solved.is_some() {
         next.clear();
@@ -133,8 +138,14 @@ pub(super) fn read_board(board: &str, file: &ShardFile) -> Result<Position, Flaw
         .map_err(|error| Flaw::damaged(&file.name, error))
 }
 
-/// Enters a run's answers into `tree`, after checking that each shard holds its own positions.
-fn add(tree: &mut ProofTree, run: &Run<'_>, first: &Run<'_>) -> Result<Vec<Part>, Flaw> {
+/// Enters a run's answers into `tree` and its advice into `leads`, after checking that each shard holds its
+/// own positions.
+fn add(
+    tree: &mut ProofTree,
+    leads: &mut Leads,
+    run: &Run<'_>,
+    first: &Run<'_>,
+) -> Result<Vec<Part>, Flaw> {
     let name = &run.files[0].name;
     let count = run.files[0].shard.count();
     let top = tree.reach(&run.top).ok_or_else(|| Flaw::Foreign {
@@ -171,8 +182,20 @@ fn add(tree: &mut ProofTree, run: &Run<'_>, first: &Run<'_>) -> Result<Vec<Part>
                     tree.record(id, player, wins)?;
                 }
             }
+            for advised in &answer.advice {
+                let after = position.play(advised.cell);
+                let after = after.map_err(|error| Flaw::damaged(&file.name, error))?;
+                let child = tree.reach(&after).expect("its parent is in the tree");
+                leads.note_advice(id, child, position.mover(), advised.chance);
+            }
         }
         parts.push(part);
+    }
+    for &inner in own.inner() {
+        let id = tree.find(own.position(inner).board());
+        for question in questions(id.as_slice(), parts[0].ask) {
+            leads.note_split(question);
+        }
     }
     Ok(parts)
 }

@@ -54,6 +54,15 @@ impl ProofTree {
         tree
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The nodes with children, the earliest ply first.
+    pub(super) fn inner(&self) -> &[Id] {
+        &self.inner
+    }
+
     pub(super) fn position(&self, id: Id) -> Position {
         self.nodes[id].position
     }
@@ -101,7 +110,7 @@ impl ProofTree {
     }
 
     /// Gives a node its children, unless it has them or its game is over.
-    fn expand(&mut self, id: Id) {
+    pub(super) fn expand(&mut self, id: Id) {
         let position = self.position(id);
         if position.outcome().is_some() || !self.children(id).is_empty() {
             return;
@@ -212,44 +221,5 @@ impl ProofTree {
             }
         }
         is_reached[id] && self.wins(id, player).is_none()
-    }
-
-    /// The open positions, each with `attacker` to move, that would together show that `attacker`
-    /// cannot win: every attack, met by the most promising defence not yet refuted.
-    pub(super) fn open_attacks(&mut self, attacker: Player) -> Result<Vec<Id>, Contradiction> {
-        loop {
-            let ends = self.ends_of_defence(attacker);
-            let is_defence = |&id: &Id| self.position(id).to_move() != Some(attacker);
-            let defences: Vec<_> = ends.iter().copied().filter(is_defence).collect();
-            if defences.is_empty() {
-                return Ok(ends);
-            }
-            for id in defences {
-                self.expand(id);
-            }
-            self.conclude()?;
-        }
-    }
-
-    /// The open leaves that every attack reaches against the first defence that is still open.
-    fn ends_of_defence(&self, attacker: Player) -> Vec<Id> {
-        let is_open = |&id: &Id| self.wins(id, attacker).is_none();
-        let mut ends = Vec::new();
-        let mut is_seen = bitvec![0; self.nodes.len()];
-        let mut pending = Vec::from_iter(Some(ROOT).filter(is_open));
-        while let Some(id) = pending.pop() {
-            if is_seen.replace(id, true) {
-                continue;
-            }
-            let mut open = self.children(id).iter().map(|&(_, id)| id).filter(is_open);
-            if self.children(id).is_empty() {
-                ends.push(id);
-            } else if self.position(id).to_move() == Some(attacker) {
-                pending.extend(open.rev());
-            } else {
-                pending.extend(open.next());
-            }
-        }
-        ends
     }
 }
