@@ -3,9 +3,13 @@
 //! A number is an unsigned LEB128. Words and floats are little-endian, at their full width.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Take, Write};
+use std::io::{self, BufRead, BufReader, Read, Take, Write};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread;
 
 const BUFFER_BYTES: usize = 1 << 20;
+/// The disk is made to catch up after so many buffers. No more than that wait to be written.
+const BUFFERS_PER_SYNC: usize = 8;
 
 /// Why saved work cannot be taken up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,35 +55,52 @@ impl<W: Write> Write for Summed<W> {
     }
 }
 
-/// Writes to a file. After a failure it writes nothing more, and [`Self::finish`] reports that.
+/// Fills buffers, for another thread to write to a file.
 pub(crate) struct Encoder<'a> {
-    out: BufWriter<Summed<&'a File>>,
-    result: io::Result<()>,
+    buffer: Vec<u8>,
+    full: &'a SyncSender<Vec<u8>>,
 }
 
-impl<'a> Encoder<'a> {
-    pub(crate) fn new(file: &'a File) -> Self {
-        Self {
-            out: BufWriter::with_capacity(BUFFER_BYTES, Summed::new(file)),
-            result: Ok(()),
-        }
+impl Encoder<'_> {
+    /// Fills `file` with what `encode` writes, and then the checksum of that.
+    ///
+    /// To go through the work takes about as long as to put it on the disk, so the two run side by side.
+    pub(crate) fn write_file(file: &File, encode: &dyn Fn(&mut Encoder<'_>)) -> io::Result<()> {
+        thread::scope(|scope| {
+            let (full, buffers) = sync_channel(BUFFERS_PER_SYNC);
+            let writer =
+                thread::Builder::new().spawn_scoped(scope, || write_summed(file, buffers))?;
+            let mut encoder = Encoder {
+                buffer: Vec::new(),
+                full: &full,
+            };
+            encode(&mut encoder);
+            encoder.hand_over();
+            drop(full);
+            writer.join().expect("writing does not panic")
+        })
+    }
+
+    #[cold]
+    fn hand_over(&mut self) {
+        let buffer = std::mem::replace(&mut self.buffer, Vec::with_capacity(BUFFER_BYTES));
+        // The writer is gone only after a failure, which it reports.
+        _ = self.full.send(buffer);
     }
 
     #[inline]
     pub(crate) fn bytes(&mut self, bytes: &[u8]) {
-        if self.result.is_ok()
-            && let Err(error) = self.out.write_all(bytes)
-        {
-            self.result = Err(error);
+        for piece in bytes.chunks(BUFFER_BYTES) {
+            if self.buffer.len() + piece.len() > BUFFER_BYTES {
+                self.hand_over();
+            }
+            self.buffer.extend_from_slice(piece);
         }
     }
 
+    #[inline]
     pub(crate) fn number(&mut self, number: u64) {
-        if self.result.is_ok()
-            && let Err(error) = leb128::write::unsigned(&mut self.out, number)
-        {
-            self.result = Err(error);
-        }
+        leb128::write::unsigned(self, number).expect("a buffer takes any bytes");
     }
 
     pub(crate) fn size(&mut self, size: usize) {
@@ -105,15 +126,30 @@ impl<'a> Encoder<'a> {
         self.size(name.len());
         self.bytes(name.as_bytes());
     }
+}
 
-    /// Ends the file with the checksum of all that has been written.
-    pub(crate) fn finish(mut self) -> io::Result<()> {
-        self.result?;
-        self.out.flush()?;
-        let checksum = self.out.get_ref().checksum();
-        self.out.write_all(&checksum)?;
-        self.out.flush()
+impl Write for Encoder<'_> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bytes(bytes);
+        Ok(bytes.len())
     }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn write_summed(file: &File, buffers: Receiver<Vec<u8>>) -> io::Result<()> {
+    let mut out = Summed::new(file);
+    for (number, buffer) in (1_usize..).zip(buffers) {
+        out.write_all(&buffer)?;
+        if number.is_multiple_of(BUFFERS_PER_SYNC) {
+            file.sync_data()?;
+        }
+    }
+    let checksum = out.checksum();
+    out.write_all(&checksum)
 }
 
 /// Reads what an [`Encoder`] wrote.

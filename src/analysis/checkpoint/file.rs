@@ -214,11 +214,12 @@ impl<'a> CheckpointFile<'a> {
             question: self.question.clone(),
             memory: self.memory,
         };
-        let mut out = Encoder::new(&draft);
-        out.bytes(&serde_json::to_vec(&header)?);
-        out.bytes(b"\n");
-        write(&mut out);
-        out.finish()?;
+        let header = serde_json::to_vec(&header)?;
+        Encoder::write_file(&draft, &|out| {
+            out.bytes(&header);
+            out.bytes(b"\n");
+            write(out);
+        })?;
         if let Ok(old) = fs::metadata(&self.path) {
             draft.set_permissions(old.permissions())?;
         }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::win::{Answer, Defences, MOST_STONES_AT_ONCE, Original, Win, WinKind};
 use crate::evaluate::Stones;
 use crate::game::Bits;
-use crate::runtime::{Decoder, Encoder, Unusable};
+use crate::runtime::{Decoder, Encoder, Unusable, prefetch};
 
 /// How a part that others may hold is written.
 #[derive(Clone, Copy)]
@@ -67,6 +67,9 @@ impl<'a, 'b> WinSaver<'a, 'b> {
 
     pub(super) fn answers<const N: usize>(&mut self, answers: &[Answer<N>]) {
         self.out.size(answers.len());
+        for answer in answers {
+            prefetch(&*answer.win);
+        }
         for answer in answers {
             self.cells(&answer.stones);
             self.out.flag(answer.is_wide);
