@@ -162,7 +162,7 @@ fn even_with_no_time_the_engine_beats_the_medium_level() {
 fn a_trap_in_a_proved_draw_keeps_the_draw() {
     let mut position = Position::parse("7,7,5".parse().unwrap(), "d4 c3 e3 c5").unwrap();
     let solver = Solver::new(Limits::default().with_time(Duration::from_secs(600)));
-    for _ in 0..2 {
+    for solver in [&solver, &solver.bold()] {
         let choice = solver.choose(&position).unwrap();
         assert_eq!(choice.proved.value, Some(Outcome::Draw));
         position = position.play(choice.cell).unwrap();

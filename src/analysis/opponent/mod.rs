@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use fastrand::Rng;
-use traps::{TrapSearch, Traps};
+use traps::{Daring, TrapSearch, Traps};
 
 use super::advise::{is_out_of_reach, proved_chance};
 use super::judge::Judge;
@@ -51,6 +51,7 @@ pub(super) struct Style {
     strength: Strength,
     /// Without one, the likeliest of the best moves is played.
     seed: Option<u64>,
+    daring: Daring,
     /// Whether a search that might not end has a quota of nodes. It then has tables of its own too,
     /// since those of earlier searches would change how far the quota goes.
     is_repeatable: bool,
@@ -64,6 +65,16 @@ impl Solver {
         let mut solver = self.with_limits(self.limits.clone());
         solver.style.strength = level.into();
         solver.style.seed = Some(seed);
+        solver
+    }
+
+    /// A solver that shares this one's tables, and risks more for a win where a draw is likely but not
+    /// proved. That suits a game against a person, and not one against a strong engine. It never gives up a
+    /// value that it has proved.
+    #[must_use]
+    pub fn bold(&self) -> Self {
+        let mut solver = self.with_limits(self.limits.clone());
+        solver.style.daring = Daring::Bold;
         solver
     }
 

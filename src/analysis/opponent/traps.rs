@@ -9,9 +9,32 @@ use crate::game::Cell;
 use crate::runtime::Budget;
 use crate::search::Evaluation;
 
-/// A trap is looked for where the best move's chance is in this range, and may cost this much of it.
-const DRAWISH: Range<f64> = 0.4..0.7;
-const RISK: f64 = 0.06;
+/// How much the top level will stake on a trap, in a position whose value is not proved.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Daring {
+    #[default]
+    Careful,
+    /// It wins more games against a fallible opponent, and loses some against a strong one.
+    Bold,
+}
+
+impl Daring {
+    /// A trap is looked for where the best move's chance is in this range.
+    fn drawish(self) -> Range<f64> {
+        match self {
+            Self::Careful => 0.4..0.7,
+            Self::Bold => 0.3..0.85,
+        }
+    }
+
+    /// The most of that chance that a trap may cost.
+    fn risk(self) -> f64 {
+        match self {
+            Self::Careful => 0.06,
+            Self::Bold => 0.15,
+        }
+    }
+}
 
 /// Whether the top level sets traps.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,10 +61,11 @@ impl Chooser<'_> {
     }
 
     pub(super) fn look_for_trap(&self) -> TrapSearch {
+        let daring = self.solver.style.daring;
         let first_look = self.budget.share(0.2);
         let best = self.best_by_estimate(Evaluation::default(), &first_look);
         let chances = best.chance.map(|chance| chance.get());
-        let Some(chance) = chances.filter(|chance| DRAWISH.contains(chance)) else {
+        let Some(chance) = chances.filter(|chance| daring.drawish().contains(chance)) else {
             return TrapSearch::NotDrawish;
         };
         // The engine ends early only if it has no choice to make.
@@ -50,7 +74,7 @@ impl Chooser<'_> {
         }
         let trap = self.trap(&self.budget.share(0.8));
         // If the first test fails, there is still time to find a better move.
-        let test = |budget: &Budget<'_>| self.if_safe(trap, chance - RISK, budget);
+        let test = |budget: &Budget<'_>| self.if_safe(trap, chance - daring.risk(), budget);
         let safe = test(&self.budget.share(0.5)).and_then(|_| test(self.budget));
         safe.map_or(TrapSearch::NoSafeTrap, TrapSearch::Play)
     }

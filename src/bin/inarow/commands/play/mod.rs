@@ -112,12 +112,13 @@ impl Engine {
     }
 
     fn reply(&self, position: &Position) -> Option<Choice> {
+        let solver = self.solver.bold();
         if self.is_perfect() && self.seed.is_none() {
-            return self.solver.choose(position);
+            return solver.choose(position);
         }
         // Each move has a seed of its own, which an undo brings back.
         let seed = self.seed.unwrap_or(0).rotate_left(16) ^ position.ply() as u64;
-        self.solver.with_level(self.level, seed).choose(position)
+        solver.with_level(self.level, seed).choose(position)
     }
 
     /// The move that the top level would play, whatever its own level.
