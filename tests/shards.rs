@@ -183,11 +183,26 @@ fn a_likely_win_is_split_by_the_replies_to_one_attack() {
 }
 
 #[test]
-fn advice_of_an_illegal_move_is_refused() {
+fn impossible_advice_is_refused() {
     let shard = &shards(Game::TICTACTOE, &["solve", "--time-limit", "0"], 1)[0];
-    let refused = merge_files(&[&with_advice(shard, |it| it["cell"] = json!([7, 7]))]);
-    assert_eq!((refused.code, &*refused.stdout), (1, ""));
-    assert!(refused.stderr.contains("1.json is damaged"), "{refused:?}");
+    for (field, value) in [("cell", json!([7, 7])), ("chance", json!(-1))] {
+        let refused = merge_files(&[&with_advice(shard, |it| it[field] = value.clone())]);
+        assert_eq!((refused.code, &*refused.stdout), (1, ""));
+        assert!(refused.stderr.contains("1.json is damaged"), "{refused:?}");
+    }
+}
+
+#[test]
+fn a_value_that_merge_settles_itself_has_a_proof() {
+    // X cannot block both of O's threats. With no time and no advice, the shard shows nothing.
+    let from = ["--from", "OO.X/O.../..../X..X", "--time-limit", "0"];
+    let game = Game::new(4, 4, 3).unwrap();
+    let shard = &shards(game, &[&["solve", "--proof", "-"], &from[..]].concat(), 1)[0];
+    let shard = shard.replace(r#""advice""#, r#""ignored""#);
+    let proof = run_with_input(&["merge", "-", "--proof", "-"], shard);
+    assert_eq!(proof.code, 0, "{proof:?}");
+    let checked = run_with_input(&["verify", "-"], proof.stdout);
+    assert!(checked.stdout.contains("Value: B"), "{checked:?}");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Take, Write};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::sync_channel;
 use std::thread;
 
 const BUFFER_BYTES: usize = 1 << 20;
@@ -55,37 +55,51 @@ impl<W: Write> Write for Summed<W> {
     }
 }
 
-/// Fills buffers, for another thread to write to a file.
+/// Fills buffers, and hands each on when it is full.
 pub(crate) struct Encoder<'a> {
     buffer: Vec<u8>,
-    full: &'a SyncSender<Vec<u8>>,
+    take: &'a mut dyn FnMut(Vec<u8>),
 }
 
 impl Encoder<'_> {
     /// Fills `file` with what `encode` writes, and then the checksum of that.
     ///
-    /// To go through the work takes about as long as to put it on the disk, so the two run side by side.
+    /// To go through the work takes about as long as to put it on the disk, so the two run side by side,
+    /// unless the system refuses a thread.
     pub(crate) fn write_file(file: &File, encode: &dyn Fn(&mut Encoder<'_>)) -> io::Result<()> {
-        thread::scope(|scope| {
-            let (full, buffers) = sync_channel(BUFFERS_PER_SYNC);
-            let writer =
-                thread::Builder::new().spawn_scoped(scope, || write_summed(file, buffers))?;
-            let mut encoder = Encoder {
-                buffer: Vec::new(),
-                full: &full,
+        let mut writer = FileWriter {
+            out: Summed::new(file),
+            buffers: 0,
+            result: Ok(()),
+        };
+        let threaded: io::Result<()> = thread::scope(|scope| {
+            let (sender, receiver) = sync_channel::<Vec<u8>>(BUFFERS_PER_SYNC);
+            let write_all = || {
+                receiver
+                    .into_iter()
+                    .for_each(|buffer| writer.write(&buffer))
             };
-            encode(&mut encoder);
-            encoder.hand_over();
-            drop(full);
-            writer.join().expect("writing does not panic")
-        })
+            thread::Builder::new().spawn_scoped(scope, write_all)?;
+            Self::run(encode, &mut |buffer| _ = sender.send(buffer));
+            Ok(())
+        });
+        if threaded.is_err() {
+            Self::run(encode, &mut |buffer| writer.write(&buffer));
+        }
+        writer.finish()
+    }
+
+    fn run(encode: &dyn Fn(&mut Encoder<'_>), take: &mut dyn FnMut(Vec<u8>)) {
+        let buffer = Vec::new();
+        let mut encoder = Encoder { buffer, take };
+        encode(&mut encoder);
+        encoder.hand_over();
     }
 
     #[cold]
     fn hand_over(&mut self) {
-        let buffer = std::mem::replace(&mut self.buffer, Vec::with_capacity(BUFFER_BYTES));
-        // The writer is gone only after a failure, which it reports.
-        _ = self.full.send(buffer);
+        let empty = Vec::with_capacity(BUFFER_BYTES);
+        (self.take)(std::mem::replace(&mut self.buffer, empty));
     }
 
     #[inline]
@@ -140,16 +154,30 @@ impl Write for Encoder<'_> {
     }
 }
 
-fn write_summed(file: &File, buffers: Receiver<Vec<u8>>) -> io::Result<()> {
-    let mut out = Summed::new(file);
-    for (number, buffer) in (1_usize..).zip(buffers) {
-        out.write_all(&buffer)?;
-        if number.is_multiple_of(BUFFERS_PER_SYNC) {
-            file.sync_data()?;
+/// After a failure it writes nothing more, and [`Self::finish`] reports that.
+struct FileWriter<'a> {
+    out: Summed<&'a File>,
+    buffers: usize,
+    result: io::Result<()>,
+}
+
+impl FileWriter<'_> {
+    fn write(&mut self, buffer: &[u8]) {
+        self.buffers += 1;
+        if self.result.is_ok() {
+            self.result = self.out.write_all(buffer);
+        }
+        if self.result.is_ok() && self.buffers.is_multiple_of(BUFFERS_PER_SYNC) {
+            self.result = self.out.inner.sync_data();
         }
     }
-    let checksum = out.checksum();
-    out.write_all(&checksum)
+
+    /// Ends the file with the checksum of all that has been written.
+    fn finish(mut self) -> io::Result<()> {
+        self.result?;
+        let checksum = self.out.checksum();
+        self.out.write_all(&checksum)
+    }
 }
 
 /// Reads what an [`Encoder`] wrote.
@@ -224,5 +252,44 @@ impl Decoder {
         } else {
             Err(Unusable::Memory)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Seek;
+
+    use super::*;
+
+    #[test]
+    fn work_of_many_buffers_is_written_whole_and_in_order() {
+        let mut large = vec![0; 3 * BUFFER_BYTES + 5];
+        fastrand::Rng::with_seed(1).fill(&mut large);
+        let numbers = (0..BUFFERS_PER_SYNC * BUFFER_BYTES / 4).map(|at| (at * at) as u64);
+        let mut file = tempfile::tempfile().unwrap();
+        let encode = |out: &mut Encoder<'_>| {
+            numbers.clone().for_each(|number| out.number(number));
+            out.bytes(&large);
+        };
+        Encoder::write_file(&file, &encode).unwrap();
+
+        let mut expected = Vec::new();
+        for number in numbers.clone() {
+            leb128::write::unsigned(&mut expected, number).unwrap();
+        }
+        expected.extend(&large);
+        expected.extend(crc32fast::hash(&expected).to_le_bytes());
+        let mut written = Vec::new();
+        file.rewind().unwrap();
+        file.read_to_end(&mut written).unwrap();
+        assert!(written == expected);
+    }
+
+    #[test]
+    fn a_failure_to_write_is_reported() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let read_only = File::open(file.path()).unwrap();
+        let large = vec![0; 3 * BUFFERS_PER_SYNC * BUFFER_BYTES];
+        assert!(Encoder::write_file(&read_only, &|out| out.bytes(&large)).is_err());
     }
 }

@@ -43,40 +43,34 @@ impl Leads {
         self.split.insert(question);
     }
 
-    /// The questions to split next. If the advice is right, their answers settle the root.
+    /// The questions to split next. If the advice is right, their answers settle the root. There are none if it
+    /// is settled already.
     pub(super) fn next_round(
         mut self,
         tree: &mut ProofTree,
     ) -> Result<Vec<Question>, Contradiction> {
+        // New moves in the tree may end the game and so change the plan. Each pass but the last adds some.
         loop {
             self.back_up(tree);
-            let is_favourite = |&player: &Player| {
-                tree.wins(ROOT, player).is_none()
-                    && self.score(tree, ROOT, player) >= Some(LIKELY_WIN)
-            };
-            let aims = match Player::BOTH.into_iter().find(is_favourite) {
-                Some(winner) => vec![Aim::win(winner)],
-                None => Player::BOTH.map(Aim::no_win).into(),
-            };
-            let mut next = Vec::new();
-            let mut choices = Vec::new();
-            for aim in aims {
-                for id in self.ends(tree, aim) {
-                    if tree.position(id).mover() == aim.chooser {
-                        choices.push(id);
-                    } else {
-                        let player = aim.player;
-                        next.push(Question { id, player });
-                    }
-                }
+            let mut ends = Ends::default();
+            for aim in self.aims(tree) {
+                self.follow(tree, aim, &mut ends);
             }
-            if choices.is_empty() {
-                return Ok(next);
+            if ends.to_expand.is_empty() {
+                return Ok(ends.to_split);
             }
-            for id in choices {
+            for id in ends.to_expand {
                 tree.expand(id);
             }
             tree.conclude()?;
+        }
+    }
+
+    fn aims(&self, tree: &ProofTree) -> Vec<Aim> {
+        let is_favourite = |&player: &Player| self.score(tree, ROOT, player) >= Some(LIKELY_WIN);
+        match Player::BOTH.into_iter().find(is_favourite) {
+            Some(winner) => vec![Aim::win(winner)],
+            None => Player::BOTH.map(Aim::no_win).into(),
         }
     }
 
@@ -106,12 +100,10 @@ impl Leads {
         }
     }
 
-    /// Follows the chooser's best open move against every open move of the other side's. It ends where the
-    /// chooser's moves are not in the tree yet, and where no run has split the other side's.
-    fn ends(&self, tree: &ProofTree, aim: Aim) -> Vec<Id> {
+    /// Follows the chooser's best open move against every open move of the other side's, and adds to `ends`.
+    fn follow(&self, tree: &ProofTree, aim: Aim, ends: &mut Ends) {
         let player = aim.player;
         let is_open = |&id: &Id| tree.wins(id, player).is_none();
-        let mut ends = Vec::new();
         let mut is_seen = bitvec![0; tree.len()];
         let mut pending = Vec::from_iter(Some(ROOT).filter(is_open));
         while let Some(id) = pending.pop() {
@@ -123,19 +115,18 @@ impl Leads {
             if tree.position(id).mover() == aim.chooser {
                 match self.choose(tree, &open, aim) {
                     Some(chosen) => pending.push(chosen),
-                    None => ends.push(id),
+                    None => ends.to_expand.push(id),
                 }
             } else if self.split.contains(&Question { id, player }) {
                 pending.extend(open.iter().rev());
             } else {
-                ends.push(id);
+                ends.to_split.push(Question { id, player });
             }
         }
-        ends
     }
 
     /// The first of `moves`, which are in order of promise, that is about as good as any. One that has no
-    /// score is taken to be as bad as the worst.
+    /// score is taken to be as bad as the worst. `None` only if there are no moves.
     fn choose(&self, tree: &ProofTree, moves: &[Id], aim: Aim) -> Option<Id> {
         let score = |id: &Id| self.score(tree, *id, aim.chooser);
         let scores = || moves.iter().filter_map(score);
@@ -144,6 +135,15 @@ impl Leads {
         let will_do = |id: &&Id| score(id).unwrap_or(worst) >= best - aim.tolerance;
         moves.iter().find(will_do).copied()
     }
+}
+
+/// Where a plan leaves the part of the tree that is known.
+#[derive(Default)]
+struct Ends {
+    /// Turns of the chooser's whose moves are not in the tree yet.
+    to_expand: Vec<Id>,
+    /// Turns of the other side's that no run has split.
+    to_split: Vec<Question>,
 }
 
 /// What the next round is to show of `player`'s win.

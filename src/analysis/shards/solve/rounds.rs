@@ -45,7 +45,8 @@ struct Run<'a> {
 pub(super) struct Gathered {
     /// Its root is that of the run with the fewest stones.
     pub(super) tree: ProofTree,
-    leads: Leads,
+    /// The questions for the next round.
+    next: Vec<Question>,
     /// The deepest run's come last.
     parts: Vec<Part>,
 }
@@ -60,22 +61,19 @@ pub(super) fn gather(files: &[ShardFile]) -> Result<Gathered, Flaw> {
         parts.extend(add(&mut tree, &mut leads, run, &runs[0])?);
     }
     tree.conclude()?;
-    Ok(Gathered { tree, leads, parts })
+    // The plan goes deeper into the tree, and may itself settle the value.
+    let next = leads.next_round(&mut tree)?;
+    Ok(Gathered { tree, next, parts })
 }
 
 /// Merges `files`, of which there is at least one.
 pub(in crate::analysis::shards) fn merge(files: &[ShardFile]) -> Result<Merged, Flaw> {
-    let Gathered {
-        mut tree,
-        leads,
-        parts,
-    } = gather(files)?;
+    let Gathered { tree, next, parts } = gather(files)?;
     let latest = &parts[parts.len() - 1];
     let with_proofs = files.iter().all(|file| file.proofs.is_some());
-    let mut next = Vec::new();
-    for Question { id, player } in leads.next_round(&mut tree)? {
+    let run_for = |Question { id, player }| {
         let from = tree.position(id);
-        next.push(NextRun {
+        NextRun {
             from,
             ask: player,
             shards: ProofTree::new(from).frontier(ROOT, 1).len().max(1),
@@ -83,19 +81,15 @@ pub(in crate::analysis::shards) fn merge(files: &[ShardFile]) -> Result<Merged, 
             threads: latest.threads,
             memory: latest.memory,
             with_proofs,
-        });
-    }
-    // The plan goes deeper, and may itself have settled the value.
-    let proved = proved(&tree);
-    if proved.solved.is_some() {
-        next.clear();
-    }
+        }
+    };
+    let next = next.into_iter().map(run_for).collect();
     let nodes = parts
         .iter()
         .map(|part| part.nodes)
         .fold(0, u64::saturating_add);
     let seconds = parts.iter().map(|part| part.seconds).sum();
-    let solution = Solution::new(tree.position(ROOT), &proved, nodes, seconds);
+    let solution = Solution::new(tree.position(ROOT), &proved(&tree), nodes, seconds);
     Ok(Merged::Solve(Box::new(solution), next))
 }
 
@@ -183,6 +177,12 @@ fn add(
                 }
             }
             for advised in &answer.advice {
+                if !(0.0..=1.0).contains(&advised.chance) {
+                    return Err(Flaw::damaged(
+                        &file.name,
+                        "a chance in it is not from 0 to 1",
+                    ));
+                }
                 let after = position.play(advised.cell);
                 let after = after.map_err(|error| Flaw::damaged(&file.name, error))?;
                 let child = tree.reach(&after).expect("its parent is in the tree");
