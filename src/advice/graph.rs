@@ -11,7 +11,6 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::assess::{Assessment, Decided};
-use super::traps::OBVIOUS_SHARE;
 
 /// A quiet position keeps only its likeliest moves, except at the root and for a fallible player.
 const MOST_MOVES: usize = 24;
@@ -82,8 +81,9 @@ pub(crate) struct Node {
     pub(crate) decided: Option<Decided>,
     /// The visits at which it was last searched for a win by threats.
     pub(super) vct_visits: u32,
-    /// Whether the player to move is [fallible](super::traps). If so, the most obvious moves come first.
-    is_fallible: bool,
+    /// The part of the visits that the obvious move gets. It is 0 unless the player to move is
+    /// [fallible](super::traps), in which case the most obvious moves come first.
+    pub(super) obvious_share: f32,
 }
 
 /// Which of a quiet position's moves get an edge.
@@ -135,13 +135,13 @@ impl Node {
             visits: 1,
             decided: None,
             vct_visits: 0,
-            is_fallible: false,
+            obvious_share: 0.0,
         }
     }
 
     /// Takes the player to move to be fallible. `appeal` says how good a cell looks at a glance.
-    pub(super) fn make_fallible(&mut self, appeal: &dyn Fn(usize) -> u32) {
-        self.is_fallible = true;
+    pub(super) fn make_fallible(&mut self, obvious_share: f32, appeal: &dyn Fn(usize) -> u32) {
+        self.obvious_share = obvious_share;
         self.edges.sort_unstable_by_key(|edge| {
             (
                 Reverse(appeal(edge.cell.into())),
@@ -153,7 +153,7 @@ impl Node {
     /// The place of the move that a fallible player would most likely make.
     pub(super) fn obvious_move(&self) -> Option<usize> {
         let first = || self.edges.iter().position(|edge| !edge.is_lost());
-        self.is_fallible.then(first).flatten()
+        (self.obvious_share > 0.0).then(first).flatten()
     }
 
     /// `None` only if the board is full.
@@ -204,7 +204,7 @@ impl Node {
             if let Some(obvious) = self.obvious_move().map(|at| self.edges[at])
                 && obvious.visits > 0
             {
-                self.value -= OBVIOUS_SHARE * (self.value - obvious.value).max(0.0);
+                self.value -= self.obvious_share * (self.value - obvious.value).max(0.0);
             }
         }
     }

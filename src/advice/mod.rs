@@ -30,4 +30,4 @@ pub use adviser::Advice;
 pub(crate) use adviser::{Adviser, Effort, ProvedMove};
 pub use chance::Chance;
 pub(crate) use ranking::rank;
-pub(crate) use traps::{best_trap, has_room_for_traps};
+pub(crate) use traps::{Daring, best_trap, has_room_for_traps};

@@ -10,7 +10,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::assess::Decided::Won;
 use super::assess::{Assessment, Assessor};
 use super::graph::{Edge, Graph, Keep, Node};
-use super::traps::OBVIOUS_SHARE;
 use super::turn::Turn;
 use crate::game::Player;
 
@@ -42,7 +41,13 @@ pub(crate) struct Search<'a> {
     pub(crate) root: u64,
     tuning: Tuning,
     /// The opponent, if they are taken to be [fallible](super::traps).
-    fallible: Option<Player>,
+    fallible: Option<Fallible>,
+}
+
+#[derive(Clone, Copy)]
+struct Fallible {
+    player: Player,
+    obvious_share: f32,
 }
 
 /// One move of a playout.
@@ -74,9 +79,12 @@ impl<'a> Search<'a> {
         search
     }
 
-    pub(super) fn against_fallible(self) -> Self {
+    pub(super) fn against_fallible(self, obvious_share: f32) -> Self {
         Self {
-            fallible: Some(self.turn.mover.opponent()),
+            fallible: Some(Fallible {
+                player: self.turn.mover.opponent(),
+                obvious_share,
+            }),
             ..self
         }
     }
@@ -131,17 +139,19 @@ impl<'a> Search<'a> {
             drop(graph);
             let assessment = assessor.assess(&turn);
             let is_forced = matches!(assessment, Assessment::Forced(_));
-            let is_fallible =
-                self.fallible == Some(turn.mover) && matches!(assessment, Assessment::Open(_));
+            let is_open = matches!(assessment, Assessment::Open(_));
+            let fallible = self
+                .fallible
+                .filter(|it| it.player == turn.mover && is_open);
             // The obvious move need not be one that the network likes.
-            let keep = if is_fallible {
+            let keep = if fallible.is_some() {
                 Keep::All
             } else {
                 Keep::Likeliest
             };
             let mut node = Node::new(&assessment, keep, self.tuning.temperature);
-            if is_fallible {
-                node.make_fallible(&|cell| assessor.appeal(&turn, cell));
+            if let Some(Fallible { obvious_share, .. }) = fallible {
+                node.make_fallible(obvious_share, &|cell| assessor.appeal(&turn, cell));
             }
             has_assessed = true;
             graph = self.graph();
@@ -166,7 +176,7 @@ impl<'a> Search<'a> {
     fn select(&self, node: &Node, passed_over: usize) -> usize {
         if let Some(at) = node.obvious_move()
             && node.edges[at].decided.is_none()
-            && (node.edges[at].visits as f32) < OBVIOUS_SHARE * node.visits as f32
+            && (node.edges[at].visits as f32) < node.obvious_share * node.visits as f32
         {
             return at;
         }

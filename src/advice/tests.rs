@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use super::assess::{Assessment, assessor};
 use super::rollout::ByRollout;
 use super::turn::Turn;
-use super::{Adviser, Chance, Effort, ProvedMove, best_trap, has_room_for_traps};
+use super::{Adviser, Chance, Daring, Effort, ProvedMove, best_trap, has_room_for_traps};
 use crate::game::{Cell, Game, Outcome, Player, Position};
 use crate::runtime::Limits;
 
@@ -191,7 +191,9 @@ fn a_trap_wins_a_game_that_the_obvious_moves_would_draw() {
             .unwrap_or(&moves[0])
             .0
     };
-    let trap = |position: &Position| best_trap(position, 400, 64 << 20, &limits.start());
+    let trap = |position: &Position| {
+        best_trap(position, Daring::default(), 400, 64 << 20, &limits.start())
+    };
     let result = |first: &dyn Fn(&Position) -> Cell| {
         let mut position = Position::parse("9,9,5".parse().unwrap(), "c3 e5").unwrap();
         assert!(has_room_for_traps(&position));

@@ -9,20 +9,55 @@ use std::sync::Mutex;
 
 use super::adviser::TUNING;
 use super::assess::assessor;
-use super::playout::Search;
+use super::playout::{Search, Tuning};
 use super::turn::Turn;
 use crate::evaluate::playing::Family;
 use crate::game::{Cell, Geometry, MAX_WORDS, Player, Position};
 use crate::runtime::Budget;
 
-/// The obvious move gets this part of a fallible player's visits. If it is worse than the mean of their
-/// moves, the position's value also goes this part of the way down to it.
-pub(super) const OBVIOUS_SHARE: f32 = 0.7;
 /// A board is cramped if filling it at random would give neither player so many lines. With five in a row,
 /// the empty board of 10×10 would give 6, and that of 11×11 nearly 8.
 const FEW_LINES: f32 = 7.0;
 /// With no more empty cells than this, little is left to play for.
 const TOO_LATE: usize = 36;
+
+/// How much a player will stake on the opponent's being fallible.
+#[derive(Clone, Copy)]
+pub(crate) struct Daring {
+    /// A trap is looked for where the best move's chance is between these.
+    pub(crate) least_chance: f64,
+    pub(crate) most_chance: f64,
+    /// The most of that chance that a trap may cost.
+    pub(crate) risk: f64,
+    /// The obvious move gets this part of the opponent's visits. If it is worse than the mean of their
+    /// moves, the position's value also goes this part of the way down to it.
+    obvious_share: f32,
+    /// The search's [temperature](Tuning::temperature). The higher it is, the more unlikely moves are tried.
+    temperature: f32,
+}
+
+impl Daring {
+    /// It wins more games than the default against a fallible opponent, and loses some against a strong one.
+    pub(crate) const BOLD: Self = Self {
+        least_chance: 0.3,
+        most_chance: 0.8,
+        risk: 0.15,
+        obvious_share: 0.95,
+        temperature: 3.0,
+    };
+}
+
+impl Default for Daring {
+    fn default() -> Self {
+        Self {
+            least_chance: 0.4,
+            most_chance: 0.7,
+            risk: 0.06,
+            obvious_share: 0.7,
+            temperature: TUNING.temperature,
+        }
+    }
+}
 
 /// Whether a draw is so likely that a trap is worth some of a move's time.
 pub(crate) fn has_room_for_traps(position: &Position) -> bool {
@@ -40,6 +75,7 @@ pub(crate) fn has_room_for_traps(position: &Position) -> bool {
 /// must be unfinished. It takes about so many `bytes`.
 pub(crate) fn best_trap(
     position: &Position,
+    daring: Daring,
     playouts: u32,
     bytes: u64,
     budget: &Budget<'_>,
@@ -47,7 +83,12 @@ pub(crate) fn best_trap(
     let mut assessor = assessor(position.game());
     let graph = Mutex::default();
     let turn = Turn::of(position);
-    let search = Search::new(&graph, turn, &assessor.assess(&turn), TUNING).against_fallible();
+    let tuning = Tuning {
+        temperature: daring.temperature,
+        ..TUNING
+    };
+    let search = Search::new(&graph, turn, &assessor.assess(&turn), tuning)
+        .against_fallible(daring.obvious_share);
     for _ in 0..playouts {
         search.playout(&mut *assessor, 0);
         let mut graph = search.graph();

@@ -7,7 +7,7 @@ use super::judge::Judge;
 use super::promise::by_promise;
 use super::report::implied;
 use super::{MoveValue, Solver};
-use crate::advice::{Advice, Adviser, Chance, Effort, ProvedMove, best_trap};
+use crate::advice::{Advice, Adviser, Chance, Daring, Effort, ProvedMove, best_trap};
 use crate::game::{Cell, Outcome, Player, Position};
 use crate::runtime::Budget;
 use crate::search::{Engine, MANY_CELLS, Search, with_node_limit};
@@ -208,9 +208,9 @@ impl Counsel<'_> {
     }
 
     /// The move that does best against a fallible opponent. It may not be safe.
-    pub(super) fn trap(&self, budget: &Budget<'_>) -> Cell {
+    pub(super) fn trap(&self, daring: Daring, budget: &Budget<'_>) -> Cell {
         // The engine's own graph is kept meanwhile.
-        best_trap(self.position, TRAP_PLAYOUTS, self.bytes / 3, budget)
+        best_trap(self.position, daring, TRAP_PLAYOUTS, self.bytes / 3, budget)
     }
 
     /// Puts what is proved in the place of what is estimated. `value` is the move's own.

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use fastrand::Rng;
-use traps::{Daring, TrapSearch, Traps};
+use traps::{TrapSearch, Traps};
 
 use super::advise::{is_out_of_reach, proved_chance};
 use super::judge::Judge;
@@ -15,7 +15,7 @@ use super::promise::{Candidate, by_promise};
 use super::reason::Reasons;
 use super::strength::{LONG_SIGHT, Rung};
 use super::{Solver, Strength};
-use crate::advice::{Chance, Effort, has_room_for_traps, rank};
+use crate::advice::{Chance, Daring, Effort, has_room_for_traps, rank};
 use crate::evaluate::playing::Family;
 use crate::game::{Cell, Outcome, Player, Position};
 use crate::runtime::Budget;
@@ -74,7 +74,7 @@ impl Solver {
     #[must_use]
     pub fn bold(&self) -> Self {
         let mut solver = self.with_limits(self.limits.clone());
-        solver.style.daring = Daring::Bold;
+        solver.style.daring = Daring::BOLD;
         solver
     }
 

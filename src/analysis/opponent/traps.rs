@@ -1,40 +1,11 @@
 //! Decides whether to play a [trap](crate::advice::best_trap) in the place of the engine's best move.
 
-use std::ops::Range;
-
 use super::{Choice, Chooser, unproved};
 use crate::advice::Effort;
 use crate::analysis::judge::Judge;
 use crate::game::Cell;
 use crate::runtime::Budget;
 use crate::search::Evaluation;
-
-/// How much the top level will stake on a trap, in a position whose value is not proved.
-#[derive(Clone, Copy, Default)]
-pub(super) enum Daring {
-    #[default]
-    Careful,
-    /// It wins more games against a fallible opponent, and loses some against a strong one.
-    Bold,
-}
-
-impl Daring {
-    /// A trap is looked for where the best move's chance is in this range.
-    fn drawish(self) -> Range<f64> {
-        match self {
-            Self::Careful => 0.4..0.7,
-            Self::Bold => 0.3..0.85,
-        }
-    }
-
-    /// The most of that chance that a trap may cost.
-    fn risk(self) -> f64 {
-        match self {
-            Self::Careful => 0.06,
-            Self::Bold => 0.15,
-        }
-    }
-}
 
 /// Whether the top level sets traps.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,7 +36,9 @@ impl Chooser<'_> {
         let first_look = self.budget.share(0.2);
         let best = self.best_by_estimate(Evaluation::default(), &first_look);
         let chances = best.chance.map(|chance| chance.get());
-        let Some(chance) = chances.filter(|chance| daring.drawish().contains(chance)) else {
+        let Some(chance) =
+            chances.filter(|chance| (daring.least_chance..daring.most_chance).contains(chance))
+        else {
             return TrapSearch::NotDrawish;
         };
         // The engine ends early only if it has no choice to make.
@@ -74,14 +47,14 @@ impl Chooser<'_> {
         }
         let trap = self.trap(&self.budget.share(0.8));
         // If the first test fails, there is still time to find a better move.
-        let test = |budget: &Budget<'_>| self.if_safe(trap, chance - daring.risk(), budget);
+        let test = |budget: &Budget<'_>| self.if_safe(trap, chance - daring.risk, budget);
         let safe = test(&self.budget.share(0.5)).and_then(|_| test(self.budget));
         safe.map_or(TrapSearch::NoSafeTrap, TrapSearch::Play)
     }
 
     fn trap(&self, budget: &Budget<'_>) -> Cell {
         let counsel = self.solver.counsel(self.search, self.position, None);
-        counsel.trap(budget)
+        counsel.trap(self.solver.style.daring, budget)
     }
 
     /// The choice of `cell`, if the engine gives it the `least` chance or more against the best play.
