@@ -101,10 +101,7 @@ impl<C: Cpu> Update for IntegerUpdate<'_, C> {
     #[inline(always)]
     fn of(&self, depth: usize, layer: &Layer, cell: &Lanes, message: &Lanes) -> Lanes {
         let inputs = Pairs::rounded(cell, message, INPUT_SCALE);
-        let mut sums = [0; WIDTH];
-        for (&pair, weights) in inputs.0.iter().zip(&self.matrices[depth]) {
-            add_products(self.cpu, pair, weights, &mut sums);
-        }
+        let sums = multiply(self.cpu, &inputs, &self.matrices[depth]);
         let products = Lanes(std::array::from_fn(|lane| sums[lane] as f32));
         let scale = (INPUT_SCALE * FILE_SCALE).recip();
         products.scaled(scale).plus(&layer.bias)
@@ -134,21 +131,24 @@ fn nearest_i16(number: f32) -> i16 {
     (number.clamp(-most, most) + WHOLE).to_bits() as i16
 }
 
-/// Adds to each of `sums` the products of `pair` with its pair of `weights`.
+/// For each lane of the output, the sum of the products of the `inputs` with their weights.
 #[inline(always)]
-fn add_products<C: Cpu>(_: C, pair: [i16; 2], weights: &Pairs, sums: &mut [i32; WIDTH]) {
-    /// The same, in the vectors of one instruction set.
+fn multiply<C: Cpu>(_: C, inputs: &Pairs, matrix: &PairMatrix) -> [i32; WIDTH] {
+    /// The same, in the vectors of one instruction set. The sums must keep that type until the end. If they
+    /// are cast to numbers on the way, the compiler takes them apart and rebuilds them at every step.
     #[allow(unused_macros)]
     macro_rules! in_vectors {
         ($vector:ty, $splat:ident, $multiply:ident, $add:ident) => {{
             const VECTORS: usize = size_of::<Pairs>() / size_of::<$vector>();
-            let pair = $splat(bytemuck::cast(pair));
-            let weights: &[$vector; VECTORS] = bytemuck::cast_ref(weights);
-            let mut vectors: [$vector; VECTORS] = bytemuck::cast(*sums);
-            for (sum, &weights) in vectors.iter_mut().zip(weights) {
-                *sum = $add(*sum, $multiply(pair, weights));
+            let mut sums = [$splat(0); VECTORS];
+            for (&pair, weights) in inputs.0.iter().zip(matrix) {
+                let pair = $splat(bytemuck::cast(pair));
+                let weights: &[$vector; VECTORS] = bytemuck::cast_ref(weights);
+                for (sum, &weights) in sums.iter_mut().zip(weights) {
+                    *sum = $add(*sum, $multiply(pair, weights));
+                }
             }
-            *sums = bytemuck::cast(vectors);
+            bytemuck::cast(sums)
         }};
     }
     cfg_select! {
@@ -172,13 +172,17 @@ fn add_products<C: Cpu>(_: C, pair: [i16; 2], weights: &Pairs, sums: &mut [i32; 
         }
         all(target_arch = "wasm32", target_feature = "simd128") => {
             use std::arch::wasm32::*;
-            in_vectors!(v128, i32x4_splat, i32x4_dot_i16x8, i32x4_add);
+            in_vectors!(v128, i32x4_splat, i32x4_dot_i16x8, i32x4_add)
         }
         _ => {
-            for (sum, weights) in sums.iter_mut().zip(weights.0) {
-                let product = |half: usize| i32::from(pair[half]) * i32::from(weights[half]);
-                *sum = sum.wrapping_add(product(0) + product(1));
+            let mut sums = [0_i32; WIDTH];
+            for (pair, weights) in inputs.0.iter().zip(matrix) {
+                for (sum, weights) in sums.iter_mut().zip(weights.0) {
+                    let product = |half: usize| i32::from(pair[half]) * i32::from(weights[half]);
+                    *sum = sum.wrapping_add(product(0) + product(1));
+                }
             }
+            sums
         }
     }
 }
