@@ -130,7 +130,7 @@ impl<W: Word> Columns<W> {
 
     /// The union of `find(step)` over the directions in which a line fits on the board.
     #[inline(always)]
-    fn in_any_direction(&self, find: impl Fn(u32) -> W) -> W {
+    pub(super) fn in_any_direction(&self, find: impl Fn(u32) -> W) -> W {
         let tall = self.k <= self.rows;
         let wide = self.k <= self.cols;
         let mut found = W::ZERO;
@@ -148,7 +148,7 @@ impl<W: Word> Columns<W> {
 
     /// The lowest bit of each line that lies within `cells` and runs in steps of `step`.
     #[inline(always)]
-    fn line_starts(&self, cells: W, step: u32) -> W {
+    pub(super) fn line_starts(&self, cells: W, step: u32) -> W {
         // Each pass doubles the length of the runs that `starts` begin.
         let mut starts = cells;
         let mut length = 1;

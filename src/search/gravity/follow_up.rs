@@ -18,6 +18,9 @@
 //! The follower answers either of the first two left-over cells with the other, so a line that needs both is no
 //! danger. Allis calls that a baseinverse.
 //!
+//! A line of the leader's is no danger either if it lies straight above one that the follower is sure of, since the
+//! lower line is full first. That is the commonest case of Allis's aftereven.
+//!
 //! A threat of the follower's in an upper cell ends the game there, so the cells above it are out
 //! of the leader's reach. A threat in a lower cell can be made an upper one by pairing that column
 //! from the threat down, which leaves out an odd number of cells. That is the remedy when the
@@ -57,9 +60,17 @@ impl<W: Word> FollowUp<W> {
         let left_over = self.playable & (layout.upper ^ shifted);
         let pair = [left_over.lowest(), left_over.without_lowest().lowest()];
         let leaders = self.leader | reached & !claimed;
-        let leaders_lines = layout.lines(leaders & !pair[0]) | layout.lines(leaders & !pair[1]);
-        let holds = (shifted.any() | !self.odd) & !leaders_lines.any();
-        let wins = layout.lines(self.follower | reached & claimed).any();
+        let followers = self.follower | reached & claimed;
+        let dangers = layout.in_any_direction(
+            #[inline(always)]
+            |step| {
+                let lines = |cells| layout.line_starts(cells, step);
+                let too_late = layout.above(lines(followers));
+                (lines(leaders & !pair[0]) | lines(leaders & !pair[1])) & !too_late
+            },
+        );
+        let holds = (shifted.any() | !self.odd) & !dangers.any();
+        let wins = layout.lines(followers).any();
         // At the latest, the follower wins with the last cell that can be reached.
         let score = if wins { win(unreached.count() + 1) } else { 0 };
         if holds { score } else { NOTHING }

@@ -2,6 +2,7 @@
 
 use super::agreement::check_every_position;
 use super::*;
+use crate::search::gravity::follow_up::FollowUp;
 use crate::train::savings::{GRAVITY_RULES, Workload};
 
 #[test]
@@ -24,6 +25,28 @@ fn every_rule_fires() {
     }
 }
 
+/// ```text
+/// X . . .
+/// X . . .      X could have all of this row,
+/// O O . .      but O is sure of this one first.
+/// X O . .
+/// ```
+#[test]
+fn follow_up_play_wins_in_spite_of_a_line_above_its_own() {
+    let position = dropped(game(4, 4, 4), "111212");
+    let layout = Columns::<u64>::new(position.game());
+    let [leader, follower] = Player::BOTH.map(|player| layout.stones(&position, player));
+    let follow_up = FollowUp {
+        leader,
+        follower,
+        playable: layout.playable(leader | follower),
+        threats: 0,
+        odd: false,
+    };
+    assert!(follow_up.floor(&layout) > 0);
+    assert_eq!(minimax(&position, &mut Truths::default()).0, Outcome::B);
+}
+
 #[test]
 fn node_counts_on_one_thread_are_pinned() {
     let nodes = |position: Position| {
@@ -32,6 +55,6 @@ fn node_counts_on_one_thread_are_pinned() {
         engine.nodes()
     };
     let found = SOLVED.map(|(columns, ..)| nodes(dropped(Game::CONNECT4, columns)));
-    assert_eq!(found, [59_841, 23_681, 48_178]);
-    assert_eq!(nodes(Position::new(game(5, 5, 4))), 100_971);
+    assert_eq!(found, [57_080, 22_691, 47_743]);
+    assert_eq!(nodes(Position::new(game(5, 5, 4))), 74_687);
 }
