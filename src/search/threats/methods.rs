@@ -119,35 +119,37 @@ impl<const N: usize> TreeSearch<N> {
         let mut path = Path::new();
         // A pool takes time, so it is used only once memory may run short.
         let mut pool = (self.bytes > limits.bytes / POOLED_FROM_PART).then(WinPool::new);
-        while limits.spent.load(Relaxed) < limits.nodes {
-            budget.check()?;
+        let mut expanded = None;
+        loop {
+            let in_time = budget.check();
+            // One hold of the lock serves both the last leaf and the next.
             let mut tree = lock(&self.tree);
-            if tree.root().is_settled() || tree.bytes() > limits.bytes {
-                break;
+            if let Some(expanded) = expanded.take() {
+                tree.store(&path, expanded);
+                tree.back_up(&mut path);
             }
-            let leaf = tree.select(ROOT, &mut path);
-            if leaf.is_none() {
-                tree.mend();
+            let is_spent = limits.spent.load(Relaxed) >= limits.nodes;
+            if is_spent || tree.root().is_settled() || tree.bytes() > limits.bytes {
+                return Ok(());
             }
-            drop(tree);
-            let Some(leaf) = leaf else {
+            in_time?;
+            let Some(leaf) = tree.select(ROOT, &mut path) else {
                 // Other threads have all the useful leaves, or the root has just been settled.
+                tree.mend();
+                drop(tree);
                 std::thread::yield_now();
                 continue;
             };
+            drop(tree);
             let before = expander.searcher.nodes;
-            let mut expanded = expander.expand(&leaf);
+            let expanded = expanded.insert(expander.expand(&leaf));
             if let Some(pool) = &mut pool {
                 expanded.share_wins(pool);
             }
             let nodes = expander.searcher.nodes - before;
             budget.limits.progress().advance(nodes);
             limits.spent.fetch_add(nodes + NODES_PER_LEAF, Relaxed);
-            let mut tree = lock(&self.tree);
-            tree.store(&path, expanded);
-            tree.back_up(&mut path);
         }
-        Ok(())
     }
 }
 
