@@ -25,8 +25,8 @@ const TOO_LATE: usize = 36;
 #[derive(Clone, Copy)]
 pub(crate) struct Daring {
     /// A trap is looked for where the best move's chance is between these.
-    pub(crate) least_chance: f64,
-    pub(crate) most_chance: f64,
+    least_chance: f64,
+    most_chance: f64,
     /// The most of that chance that a trap may cost.
     pub(crate) risk: f64,
     /// The obvious move gets this part of the opponent's visits. If it is worse than the mean of their
@@ -45,6 +45,11 @@ impl Daring {
         obvious_share: 0.95,
         temperature: 3.0,
     };
+
+    /// Whether a trap is worth looking for where the best move has this `chance`.
+    pub(crate) fn finds_drawish(self, chance: f64) -> bool {
+        (self.least_chance..self.most_chance).contains(&chance)
+    }
 }
 
 impl Default for Daring {

@@ -36,9 +36,7 @@ impl Chooser<'_> {
         let first_look = self.budget.share(0.2);
         let best = self.best_by_estimate(Evaluation::default(), &first_look);
         let chances = best.chance.map(|chance| chance.get());
-        let Some(chance) =
-            chances.filter(|chance| (daring.least_chance..daring.most_chance).contains(chance))
-        else {
+        let Some(chance) = chances.filter(|chance| daring.finds_drawish(*chance)) else {
             return TrapSearch::NotDrawish;
         };
         // The engine ends early only if it has no choice to make.
