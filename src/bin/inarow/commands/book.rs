@@ -260,7 +260,7 @@ fn unfinished(saved_in: &Path) -> Failure {
 
 fn describe(win: &CheckedWin) -> String {
     format!(
-        "The win for {} from {} is whole: {} steps, and {} leaves that are each found within {} nodes.",
+        "The win for {} from {} is whole. Steps: {}. Leaves: {}, each found within {} nodes.",
         win.board.game().player_name(win.winner),
         name(&win.board),
         words::grouped(win.steps),
