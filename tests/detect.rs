@@ -391,6 +391,44 @@ fn of_all_boards_just_those_that_a_game_reaches_are_legal() {
     }
 }
 
+#[test]
+fn crowded_boards_are_legal_only_if_one_move_made_all_their_lines() {
+    use inarow::{BoardStatus, CellReader, Player};
+
+    let mut rng = fastrand::Rng::with_seed(8);
+    let limits = Limits::default();
+    for (rows, cols, k) in [(4, 4, 3), (5, 5, 4), (4, 8, 4), (6, 6, 4), (8, 8, 5)] {
+        let game = Game::new(rows, cols, k).unwrap();
+        let mut cells = Vec::new();
+        let mut expected = Vec::new();
+        for _ in 0..3_000 {
+            let mut stones = vec![None; game.cells()];
+            for (ply, stone) in stones[rng.usize(..game.cells() / 2)..]
+                .iter_mut()
+                .enumerate()
+            {
+                *stone = Some(Player::BOTH[ply % 2]);
+            }
+            rng.shuffle(&mut stones);
+            let number = |stone: &Option<Player>| stone.map_or(0, |player| 1 + player as i8);
+            cells.extend(stones.iter().map(number));
+            expected.push(match Position::from_cells(game, &stones, &limits) {
+                Ok(position) => status_of(&position).into(),
+                Err(_) => BoardStatus::Illegal,
+            });
+        }
+        for status in [BoardStatus::A, BoardStatus::B, BoardStatus::Illegal] {
+            assert!(expected.contains(&status), "{game} {status:?}");
+        }
+        for path in CpuPath::available() {
+            let mut found = vec![BoardStatus::Unknown; expected.len()];
+            let reader = CellReader::new(game).with_cpu_path(path).unwrap();
+            reader.statuses(&cells, &mut found, &limits).unwrap();
+            assert!(found == expected, "{game} {path}");
+        }
+    }
+}
+
 /// `bench` fails if any detector, or any of its baselines, gives a wrong answer.
 #[test]
 #[cfg(feature = "cli")]

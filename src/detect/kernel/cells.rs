@@ -32,7 +32,7 @@ pub(in crate::detect) struct CellSlicer {
 impl CellSlicer {
     pub(in crate::detect) fn new(game: Game) -> Self {
         let none = Words([0; 8]);
-        // The last board's cells are read eight at a time, which runs on past it.
+        // The last board's cells are read up to 16 at a time, which runs on past it.
         let overlaid = vec![none; game.cells() + 1];
         Self {
             size: game.cells(),
@@ -147,6 +147,11 @@ fn overlay<C: Cpu>(cells: &[i8], size: usize, [a, b]: &mut [Vec<Words>; 2]) {
 fn to_slices<C: Cpu>(overlaid: &[Words], slices: &mut [Slice<C>]) {
     let size = slices.len();
     let bytes: &[u8] = bytemuck::cast_slice(overlaid);
+    #[cfg(target_arch = "x86_64")]
+    if let CpuPath::Avx2 | CpuPath::Avx512 = C::PATH {
+        // SAFETY: code can get the `Cpu` type of either path only from `dispatch`, and both have AVX2.
+        return unsafe { interleave_to_slices(bytes, bytemuck::cast_slice_mut(slices)) };
+    }
     for (eight, slices) in slices.chunks_mut(8).enumerate() {
         let bytes = &bytes[8 * eight..];
         assert!(size <= Game::MAX_CELLS && (GROUP - 1) * size + 8 <= bytes.len());
@@ -171,6 +176,40 @@ fn to_slices<C: Cpu>(overlaid: &[Words], slices: &mut [Slice<C>]) {
         for (at, &row) in rows.iter().enumerate() {
             if let Some(slice) = slices.get_mut(at) {
                 *slice = row;
+            }
+        }
+    }
+}
+
+/// As [`to_slices`], 16 cells of 32 boards at a time. Four rounds of interleaving transpose 16 × 16 bytes.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn interleave_to_slices(bytes: &[u8], slices: &mut [[std::arch::x86_64::__m256i; 2]]) {
+    use std::arch::x86_64::*;
+    let size = slices.len();
+    for (sixteen, slices) in slices.chunks_mut(16).enumerate() {
+        let bytes = &bytes[16 * sixteen..];
+        assert!(size <= Game::MAX_CELLS && (GROUP - 1) * size + 16 <= bytes.len());
+        for half in 0..2 {
+            let mut rows = [_mm256_setzero_si256(); 16];
+            for (board, row) in (32 * half..).zip(&mut rows) {
+                // SAFETY: both boards are the group's, so by the assertion their 16 bytes are in the slice.
+                *row = unsafe {
+                    let low = bytes.as_ptr().add(board * size);
+                    _mm256_loadu2_m128i(low.add(16 * size).cast(), low.cast())
+                };
+            }
+            for _ in 0..4 {
+                let before = rows;
+                for at in 0..8 {
+                    rows[2 * at] = _mm256_unpacklo_epi8(before[at], before[at + 8]);
+                    rows[2 * at + 1] = _mm256_unpackhi_epi8(before[at], before[at + 8]);
+                }
+            }
+            for (at, &row) in rows.iter().enumerate() {
+                if let Some(slice) = slices.get_mut(at) {
+                    slice[half] = row;
+                }
             }
         }
     }

@@ -6,6 +6,8 @@ use crate::runtime::Cpu;
 
 /// Enough to count every cell of a board.
 const BITS: usize = Game::MAX_CELLS.ilog2() as usize + 1;
+/// So many fit in the registers of AVX2, and are enough for a small board.
+const FEW_BITS: usize = 5;
 
 /// A number for each position, as a slice for each of its bits from the lowest up.
 pub(super) struct Counts<C>(pub(super) [Slice<C>; BITS]);
@@ -14,6 +16,15 @@ impl<C: Cpu> Counts<C> {
     /// At how many of so many `cells` a condition `holds`.
     #[inline(always)]
     pub(super) fn of(cells: usize, holds: impl Fn(usize) -> Slice<C>) -> Self {
+        if cells < 1 << FEW_BITS {
+            Self::in_bits::<FEW_BITS>(cells, holds)
+        } else {
+            Self::in_bits::<BITS>(cells, holds)
+        }
+    }
+
+    #[inline(always)]
+    fn in_bits<const USED: usize>(cells: usize, holds: impl Fn(usize) -> Slice<C>) -> Self {
         let mut counts = Self([Slice::NONE; BITS]);
         // Taking four cells at a time saves most of the carrying.
         for first in (0..cells).step_by(4) {
@@ -28,7 +39,7 @@ impl<C: Cpu> Counts<C> {
                 counts.add(0, ones[2], ones[3]),
             ];
             let mut carry = counts.add(1, twos[0], twos[1]);
-            for bit in 2..BITS {
+            for bit in 2..USED {
                 carry = counts.add(bit, carry, Slice::NONE);
             }
         }

@@ -120,6 +120,8 @@ impl LineKernel {
         part: Slice<C>,
     ) -> Counted<C> {
         let [last, other] = Filler::<C, K>::both(block, K);
+        assert!(last.own.len() == self.game.cells() && other.own.len() == self.game.cells());
+        let is_exact = self.game.exact();
         let mut runs = Slice::NONE;
         let mut fillable = Slice::NONE;
         for pairs in self.short_pairs.chunks(COUNTS_AT_A_TIME) {
@@ -130,14 +132,16 @@ impl LineKernel {
             let mut last_reaches_some_line = Slice::NONE;
             let mut all_closed_to_other = Slice::ALL;
             for pair in pairs {
-                let lasts = pair.count::<C, K>(last.own);
+                // SAFETY: the pair is one of this game's, and by the assertion so are the slices.
+                let lasts = unsafe { pair.count::<C, K>(last.own) };
                 let mut last_reaches = last.reaches(&lasts.more_than);
                 runs |= lasts.more_than[K - 1];
-                let others = pair.count::<C, K>(other.own);
+                // SAFETY: as above.
+                let others = unsafe { pair.count::<C, K>(other.own) };
                 let other_reaches = other.reaches(&others.more_than);
                 let mut closed_to_last = others.blocking;
                 let mut closed_to_other = lasts.blocking;
-                if pair.line.has_flanks() {
+                if is_exact {
                     closed_to_last |= pair.line.spoilt_by(last.own);
                     closed_to_other |= pair.line.spoilt_by(other.own);
                     // Under exact k, a stone just beyond an empty line may leave it open to the last mover alone.

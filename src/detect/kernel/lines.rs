@@ -262,11 +262,6 @@ impl SlicedLine {
         all
     }
 
-    #[inline(always)]
-    pub(super) fn has_flanks(&self) -> bool {
-        self.flanks.is_some()
-    }
-
     /// Where one of `own` stones would make the line too long.
     #[inline(always)]
     pub(super) fn spoilt_by<C: Cpu>(&self, own: &[Slice<C>]) -> Slice<C> {

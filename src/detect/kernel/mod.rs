@@ -27,6 +27,7 @@ mod slice;
 mod sliced_boards;
 mod small_boards;
 mod transpose;
+mod winning_move;
 
 pub(super) use self::cells::CellSlicer;
 pub(super) use self::codes::{cell_codes, code};

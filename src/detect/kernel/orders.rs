@@ -4,42 +4,14 @@
 //! Each routine tries an order or two. Where that works it is a proof. The few other boards are left
 //! to the searches in [`game`](crate::game), which try every order.
 
-use arrayvec::ArrayVec;
-
 use super::labels::Detail;
 use super::lines::{BlockFindings, LineKernel};
-use super::slice::Slice;
+use super::slice::{Slice, Slices, blank};
 use super::sliced_boards::BlockSlices;
-use crate::game::Game;
 use crate::runtime::Cpu;
 
 /// On more cells than this, so few boards are won that it is quicker to check those singly.
 const SHORT_GAME: usize = 64;
-
-/// A slice for each cell, and perhaps for one more row. To allocate them would take a tenth of the time.
-type Slices<C> = ArrayVec<Slice<C>, { Game::MAX_CELLS + Game::MAX_SIDE }>;
-
-/// Makes `slices` so many that are empty. To return them would copy all the room that they have.
-#[inline(always)]
-fn blank<C: Cpu>(slices: &mut Slices<C>, count: usize) -> &mut [Slice<C>] {
-    slices.extend(std::iter::repeat_n(Slice::NONE, count));
-    slices
-}
-
-/// For each cell, where taking its stone would break all the runs of at least one
-/// [`LinePair`](super::lines::LinePair), and where those of at least two.
-struct Spoilers<'a, C> {
-    of_one: &'a mut [Slice<C>],
-    of_two: &'a mut [Slice<C>],
-}
-
-impl<C: Cpu> Spoilers<'_, C> {
-    #[inline(always)]
-    fn add(&mut self, cell: usize, positions: Slice<C>) {
-        self.of_two[cell] |= self.of_one[cell] & positions;
-        self.of_one[cell] |= positions;
-    }
-}
 
 /// Boards that are being taken down.
 struct Columns<'a, C> {
@@ -77,12 +49,17 @@ impl LineKernel {
         if has_gravity {
             self.fill_in_turn(block, findings, cpu);
         }
-        if detail == Detail::Unchecked && (has_gravity || self.game.cells() <= SHORT_GAME) {
+        if detail != Detail::Unchecked {
+            return;
+        }
+        if has_gravity {
             self.take_back(block, findings, cpu);
+        } else if self.game.cells() <= SHORT_GAME && !self.game.exact() && !findings.won.is_none() {
+            self.explain_runs(block, findings, cpu);
         }
     }
 
-    /// Finds the boards whose moves cannot be seen to be taken back. The numbers of stones are checked apart.
+    /// Under gravity, finds the boards whose moves cannot be seen to be taken back. The numbers of stones are checked apart.
     #[inline(never)]
     fn take_back<C: Cpu>(
         &self,
@@ -104,58 +81,10 @@ impl LineKernel {
                         k => self.take_back_winning_move(block, last, k),
                     };
                 }
-                if self.game.gravity() {
-                    reached &= !self.floats(block) & self.takes_down(block, last, !findings.won);
-                }
+                reached &= !self.floats(block) & self.takes_down(block, last, !findings.won);
                 findings.unexplained = !reached;
             },
         );
-    }
-
-    /// Takes one stone of a run out of `last`: one that two runs share, if there is such a stone.
-    /// Returns where no run of the last mover's is then left.
-    #[inline(always)]
-    fn take_back_winning_move<C: Cpu>(
-        &self,
-        block: &BlockSlices<'_, C>,
-        last: &mut [Slice<C>],
-        k: usize,
-    ) -> Slice<C> {
-        let (mut room, mut more_room) = (Slices::new(), Slices::new());
-        let mut spoilers = Spoilers {
-            of_one: blank(&mut room, last.len()),
-            of_two: blank(&mut more_room, last.len()),
-        };
-        for pair in &self.pairs {
-            let [start, end] = pair.ends();
-            let shared = pair.shared_held_by(last, k);
-            let first = shared & last[start];
-            let has_partner = end != start;
-            let second = if has_partner {
-                shared & last[end]
-            } else {
-                Slice::NONE
-            };
-            spoilers.add(start, first & !second);
-            spoilers.add(end, second & !first);
-            for along in 1..k {
-                spoilers.add(pair.line.cell(along), first | second);
-            }
-        }
-        let mut taken = Slice::NONE;
-        for candidates in [spoilers.of_two, spoilers.of_one] {
-            for (cell, &candidate) in candidates.iter().enumerate() {
-                let mut takes = candidate & !taken;
-                if self.game.gravity()
-                    && let Some(above) = cell.checked_sub(self.game.cols())
-                {
-                    takes &= !block.occupied(above);
-                }
-                last[cell] &= !takes;
-                taken |= takes;
-            }
-        }
-        !self.runs(last, k)
     }
 
     /// Where some stone has an empty cell below it.

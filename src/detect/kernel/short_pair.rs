@@ -21,8 +21,6 @@ pub(super) struct ShortPair {
     pub(super) line: SlicedLine,
     /// How many bytes into a player's slices each of its k + 1 cells lies, in their order along the line.
     offsets: [u16; LONGEST + 1],
-    /// The greatest of them.
-    furthest: u16,
 }
 
 /// One player's stones in a pair of lines of `K` cells.
@@ -50,16 +48,19 @@ impl ShortPair {
         Some(Self {
             line: pair.line,
             offsets,
-            furthest: offsets.into_iter().max()?,
         })
     }
 
+    /// # Safety
+    /// `stones` must have a slice for every cell of the pair's board. To check that here would slow the whole kernel.
     #[inline(always)]
-    pub(super) fn count<C: Cpu, const K: usize>(&self, stones: &[Slice<C>]) -> PairStones<C, K> {
-        assert!(usize::from(self.furthest) < size_of_val(stones));
+    pub(super) unsafe fn count<C: Cpu, const K: usize>(
+        &self,
+        stones: &[Slice<C>],
+    ) -> PairStones<C, K> {
         let mut cells = [Slice::NONE; LONGEST + 1];
         for (cell, &offset) in cells[..=K].iter_mut().zip(&self.offsets) {
-            // SAFETY: the offset is a whole number of slices, and by the assertion it lies within `stones`.
+            // SAFETY: the offset is a whole number of slices, and is that of a cell of the board.
             *cell = unsafe { stones.as_ptr().byte_add(offset.into()).read() };
         }
         let mut more_than = [Slice::NONE; K];

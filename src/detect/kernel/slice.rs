@@ -6,10 +6,12 @@
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Shl, Shr};
 
+use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use super::array_of;
 use super::transpose::transpose_bits;
+use crate::game::Game;
 use crate::runtime::Cpu;
 #[cfg(any(target_arch = "x86_64", doc))]
 use crate::runtime::CpuPath;
@@ -83,6 +85,16 @@ impl<C: Cpu> Slice<C> {
             ));
         }
     }
+}
+
+/// A slice for each cell, and perhaps for one more row. To allocate them would take a tenth of the time.
+pub(super) type Slices<C> = ArrayVec<Slice<C>, { Game::MAX_CELLS + Game::MAX_SIDE }>;
+
+/// Makes `slices` so many that are empty. To return them would copy all the room that they have.
+#[inline(always)]
+pub(super) fn blank<C: Cpu>(slices: &mut Slices<C>, count: usize) -> &mut [Slice<C>] {
+    slices.extend(std::iter::repeat_n(Slice::NONE, count));
+    slices
 }
 
 /// Gives an operator to [`Slice`], with its instructions in AVX-512 and in AVX2.
