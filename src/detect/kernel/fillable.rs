@@ -74,19 +74,22 @@ impl LineKernel {
         k: usize,
         cpu: C,
     ) -> Counted<C> {
-        match k {
-            3 => self.count_short_lines::<C, 3>(block, cpu),
-            4 => self.count_short_lines::<C, 4>(block, cpu),
-            5 => self.count_short_lines::<C, 5>(block, cpu),
+        match (k, self.game.exact()) {
+            (3, false) => self.count_short_lines::<C, 3, false>(block, cpu),
+            (4, false) => self.count_short_lines::<C, 4, false>(block, cpu),
+            (5, false) => self.count_short_lines::<C, 5, false>(block, cpu),
+            (3, true) => self.count_short_lines::<C, 3, true>(block, cpu),
+            (4, true) => self.count_short_lines::<C, 4, true>(block, cpu),
+            (5, true) => self.count_short_lines::<C, 5, true>(block, cpu),
             // A line that is longer than the longest side fits on no board, so none will be counted.
-            k => self.count_any_lines(block, k.min(Game::MAX_SIDE), cpu),
+            _ => self.count_any_lines(block, k.min(Game::MAX_SIDE), cpu),
         }
     }
 
     /// Only AVX-512 has registers enough for whole slices. The other paths take half of the block at a time,
     /// and the compiler drops the work on the other half.
     #[inline(never)]
-    fn count_short_lines<C: Cpu, const K: usize>(
+    fn count_short_lines<C: Cpu, const K: usize, const EXACT: bool>(
         &self,
         block: &BlockSlices<'_, C>,
         cpu: C,
@@ -95,10 +98,10 @@ impl LineKernel {
             #[inline(always)]
             || {
                 if C::PATH == CpuPath::Avx512 {
-                    return self.count_part::<C, K>(block, Slice::ALL);
+                    return self.count_part::<C, K, EXACT>(block, Slice::ALL);
                 }
-                let first = self.count_part::<C, K>(block, Slice::FIRST_HALF);
-                let second = self.count_part::<C, K>(block, !Slice::FIRST_HALF);
+                let first = self.count_part::<C, K, EXACT>(block, Slice::FIRST_HALF);
+                let second = self.count_part::<C, K, EXACT>(block, !Slice::FIRST_HALF);
                 Counted {
                     runs: first.runs | second.runs,
                     fillable: first.fillable | second.fillable,
@@ -114,18 +117,18 @@ impl LineKernel {
     /// - Whether a player can fill an empty line. Such a line is nearly always open to both, so only the other player is asked,
     ///   who has at least as many moves.
     #[inline(always)]
-    fn count_part<C: Cpu, const K: usize>(
+    fn count_part<C: Cpu, const K: usize, const EXACT: bool>(
         &self,
         block: &BlockSlices<'_, C>,
         part: Slice<C>,
     ) -> Counted<C> {
         let [last, other] = Filler::<C, K>::both(block, K);
         assert!(last.own.len() == self.game.cells() && other.own.len() == self.game.cells());
-        let is_exact = self.game.exact();
         let mut runs = Slice::NONE;
         let mut fillable = Slice::NONE;
-        for pairs in self.short_pairs.chunks(COUNTS_AT_A_TIME) {
-            if (block.empty_at_least(1) & part & !fillable).is_none() {
+        for (chunk, pairs) in self.short_pairs.chunks(COUNTS_AT_A_TIME).enumerate() {
+            // Before the first chunk this test would only cost time.
+            if chunk > 0 && (block.empty_at_least(1) & part & !fillable).is_none() {
                 runs = self.runs(block.last, K);
                 break;
             }
@@ -141,7 +144,7 @@ impl LineKernel {
                 let other_reaches = other.reaches(&others.more_than);
                 let mut closed_to_last = others.blocking;
                 let mut closed_to_other = lasts.blocking;
-                if is_exact {
+                if EXACT {
                     closed_to_last |= pair.line.spoilt_by(last.own);
                     closed_to_other |= pair.line.spoilt_by(other.own);
                     // Under exact k, a stone just beyond an empty line may leave it open to the last mover alone.
@@ -221,14 +224,10 @@ impl<'a, C: Cpu, const MOST: usize> Filler<'a, C, MOST> {
     #[inline(always)]
     fn reaches(&self, more_than: &[Slice<C>]) -> Slice<C> {
         let k = more_than.len();
-        let mut reaches = Slice::NONE;
-        for stones in 1..k {
-            let has_so_many = more_than[stones - 1];
-            reaches |= if stones == k - 1 {
-                has_so_many
-            } else {
-                has_so_many & self.can_fill_from[stones]
-            };
+        // Moves enough for a line of so many stones are enough for a fuller one, so the tests nest.
+        let mut reaches = more_than[0];
+        for stones in 1..k - 1 {
+            reaches = reaches & self.can_fill_from[stones] | more_than[stones];
         }
         reaches
     }

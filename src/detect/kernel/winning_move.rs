@@ -94,7 +94,7 @@ impl LineKernel {
         three | two & !some_spoils_two
     }
 
-    /// Takes one stone of a run out of `last`, from the top of a column: one that two runs share, if there is such a stone.
+    /// Takes one stone of a run out of `last`, from the top of a column: one that spoils two pairs, if there is such a stone.
     /// Returns where no run of the last mover's is then left.
     #[inline(always)]
     pub(super) fn take_back_winning_move<C: Cpu>(

@@ -65,6 +65,7 @@ impl<W: Word> FollowUp<W> {
             #[inline(always)]
             |step| {
                 let lines = |cells| layout.line_starts(cells, step);
+                // Of two lines in one direction, the one that starts higher in a column is higher all along.
                 let too_late = layout.above(lines(followers));
                 (lines(leaders & !pair[0]) | lines(leaders & !pair[1])) & !too_late
             },

@@ -128,11 +128,11 @@ impl<const N: usize> TreeSearch<N> {
                 tree.store(&path, expanded);
                 tree.back_up(&mut path);
             }
+            in_time?;
             let is_spent = limits.spent.load(Relaxed) >= limits.nodes;
             if is_spent || tree.root().is_settled() || tree.bytes() > limits.bytes {
                 return Ok(());
             }
-            in_time?;
             let Some(leaf) = tree.select(ROOT, &mut path) else {
                 // Other threads have all the useful leaves, or the root has just been settled.
                 tree.mend();
