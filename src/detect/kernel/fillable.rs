@@ -111,11 +111,11 @@ impl LineKernel {
     }
 
     /// On a small board every pair has to be counted, and that finds the runs too. The inner loop is nearly all
-    /// of the time, so two tests are kept out of it:
+    /// of the time, so two tests are left out of it for the last mover:
     ///
-    /// - Whether the last mover has any move left. The other player has one in every pending game.
-    /// - Whether a player can fill an empty line. Such a line is nearly always open to both, so only the other player is asked,
-    ///   who has at least as many moves.
+    /// - Whether they have any move left, which is asked afterwards. The other player has one in every pending game.
+    /// - Whether they can fill an empty line. Such a line is nearly always open to the other player too, who has at
+    ///   least as many moves.
     #[inline(always)]
     fn count_part<C: Cpu, const K: usize, const EXACT: bool>(
         &self,
@@ -133,15 +133,16 @@ impl LineKernel {
                 break;
             }
             let mut last_reaches_some_line = Slice::NONE;
-            let mut all_closed_to_other = Slice::ALL;
             for pair in pairs {
                 // SAFETY: the pair is one of this game's, and by the assertion so are the slices.
+                let mut others = unsafe { pair.count::<C, K>(other.own) };
+                // With moves enough for an empty line, a first stone is as good as there.
+                others.more_than[0] |= other.can_fill_from[0];
+                let other_reaches = other.reaches(&others.more_than);
+                // SAFETY: as above.
                 let lasts = unsafe { pair.count::<C, K>(last.own) };
                 let mut last_reaches = last.reaches(&lasts.more_than);
                 runs |= lasts.more_than[K - 1];
-                // SAFETY: as above.
-                let others = unsafe { pair.count::<C, K>(other.own) };
-                let other_reaches = other.reaches(&others.more_than);
                 let mut closed_to_last = others.blocking;
                 let mut closed_to_other = lasts.blocking;
                 if EXACT {
@@ -152,10 +153,8 @@ impl LineKernel {
                 }
                 last_reaches_some_line |= last_reaches & !closed_to_last;
                 fillable |= other_reaches & !closed_to_other;
-                all_closed_to_other &= closed_to_other;
             }
             fillable |= last_reaches_some_line & last.can_fill_from[K - 1];
-            fillable |= !all_closed_to_other & other.can_fill_from[0];
         }
         Counted {
             runs: runs & part,
