@@ -9,13 +9,14 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use inarow::{BoardStatus, CellReader, Game, Limits, Notation, Player, Reader, Status};
+use inarow::{BoardStatus, CellReader, Limits, Notation, Player, Reader, Status};
 use memchr::{memchr, memchr_iter};
 
 use super::fields::{Fields, Label};
 use super::format::{Naming, starts_formula};
 use super::labeller::Labeller;
 use super::output::{Ending, Output};
+use super::speller::Speller;
 use super::threads::Threads;
 use crate::records::cut::{Chunk, Record, Syntax};
 use crate::records::layout::{Layout, Place};
@@ -70,6 +71,7 @@ struct PendingRecords {
     own_cells: Vec<u8>,
     records: Vec<PendingRecord>,
     boards: Vec<i8>,
+    speller: Speller,
 }
 
 thread_local! {
@@ -208,6 +210,7 @@ impl<'a> BatchLabeller<'a> {
             own_cells,
             records,
             boards,
+            speller,
         } = pending;
         own_cells.clear();
         records.clear();
@@ -230,13 +233,9 @@ impl<'a> BatchLabeller<'a> {
         let statuses = self.statuses(kernel, boards, limits)?;
         let added = ADDED_BYTES + game.cells() + game.rows();
         let mut out = Vec::with_capacity(own_cells.len() + added * records.len());
-        let mut speller = Speller::new(game);
+        let spelled = speller.spell(game, boards);
         let mut start = 0;
-        for ((record, status), board) in records
-            .iter()
-            .zip(statuses)
-            .zip(boards.chunks(game.cells()))
-        {
+        for ((record, status), board) in records.iter().zip(statuses).zip(spelled) {
             out.extend_from_slice(&own_cells[start..record.end]);
             start = record.end;
             let mut writer = self.output.writer(record.naming, &mut out);
@@ -244,7 +243,7 @@ impl<'a> BatchLabeller<'a> {
                 // A name that is a constant is copied without a call.
                 match field {
                     Label::Status => writer.open(Label::Status).word(status.as_str()),
-                    Label::Board => writer.open(Label::Board).word(speller.spell(board)),
+                    Label::Board => writer.open(Label::Board).word(board),
                     Label::First => writer.open(Label::First).shown(&game.mark(Player::A)),
                     _ => return None,
                 }
@@ -280,36 +279,5 @@ impl<'a> BatchLabeller<'a> {
             .into_iter()
             .map(|it| Status::ALL.get(it as usize).copied())
             .collect()
-    }
-}
-
-/// Writes one board after another, as `X../.O./...`.
-struct Speller {
-    /// By the low two bits of a cell's number. B's stone is 2 or −1.
-    marks: [u8; 4],
-    /// Where each cell is in the text.
-    places: Vec<usize>,
-    text: Vec<u8>,
-}
-
-impl Speller {
-    fn new(game: Game) -> Self {
-        let [a, b] = Player::BOTH.map(|player| game.mark(player).as_char() as u8);
-        Self {
-            marks: [b'.', a, b, b],
-            places: (0..game.cells())
-                .map(|cell| cell + cell / game.cols())
-                .collect(),
-            text: vec![b'/'; game.cells() + game.rows() - 1],
-        }
-    }
-
-    #[inline]
-    fn spell(&mut self, board: &[i8]) -> &[u8] {
-        let text = &mut self.text[..];
-        for (&place, &cell) in self.places.iter().zip(board) {
-            text[place] = self.marks[cell as usize & 3];
-        }
-        text
     }
 }

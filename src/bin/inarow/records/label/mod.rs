@@ -9,6 +9,7 @@ mod format;
 mod labeller;
 mod output;
 mod run;
+mod speller;
 mod threads;
 mod worker;
 
