@@ -14,16 +14,17 @@ pub(in crate::records) fn flaw(text: &[u8]) -> Option<String> {
     Some(complaint(&parse(text, next_value).err()?, text))
 }
 
-/// An object gives a cell for each member, and any other value gives one cell with no key.
+/// An object gives a cell for each member, and any other value gives one cell with no key. A text that
+/// `is_plain` is known to be ASCII with no escape.
 #[inline]
-pub(super) fn split<'a>(text: &'a [u8], record: &mut Record<'a>) {
+pub(super) fn split<'a>(text: &'a [u8], is_plain: bool, record: &mut Record<'a>) {
     let text = value_in(text);
     if matches!(text, b"" | b"\x1A") {
         return;
     }
     record.is_json = true;
-    let has_escapes = memchr(b'\\', text).is_some();
-    let parsed = parse_whole(text, |parser| {
+    let has_escapes = !is_plain && memchr(b'\\', text).is_some();
+    let parsed = parse_whole(text, is_plain || text.is_ascii(), |parser| {
         record.keys.clear();
         record.cells.clear();
         if !text.starts_with(b"{") {
@@ -82,7 +83,7 @@ pub(in crate::records) fn members(json: &[u8]) -> Option<Vec<Member<'_>>> {
         })?;
         Ok(members)
     };
-    parse_whole(json, read).ok()
+    parse_whole(json, json.is_ascii(), read).ok()
 }
 
 /// `None` unless `json` is one array.
@@ -97,7 +98,7 @@ pub(in crate::records) fn items(json: &[u8]) -> Option<Vec<&[u8]>> {
         }
         Ok(items)
     };
-    parse_whole(json, read).ok()
+    parse_whole(json, json.is_ascii(), read).ok()
 }
 
 /// The value at `path` inside `json`. Each step is a key, or a place in an array from 0.
@@ -213,7 +214,7 @@ pub(super) mod tests {
         ];
         for (text, cause) in cases {
             let mut record = Record::default();
-            split(text, &mut record);
+            split(text, false, &mut record);
             assert_eq!(record.flaw, Some(format!("this is not JSON: {cause}")));
         }
     }

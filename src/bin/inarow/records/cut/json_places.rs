@@ -47,11 +47,10 @@ fn without_surrogates(text: &[u8]) -> Vec<u8> {
 #[inline]
 pub(super) fn parse_whole<T>(
     text: &[u8],
+    is_ascii: bool,
     mut read: impl FnMut(&mut Jiter<'_>) -> Result<T, JiterError>,
 ) -> Result<T, JiterError> {
-    if !text.is_ascii()
-        && let Err(error) = str::from_utf8(text)
-    {
+    if !is_ascii && let Err(error) = str::from_utf8(text) {
         return Err(JiterError {
             error_type: JiterErrorType::JsonError(JsonErrorType::InvalidUnicodeCodePoint),
             index: error.valid_up_to(),
@@ -71,6 +70,9 @@ pub(super) fn next_value(parser: &mut Jiter<'_>) -> Result<Range<usize>, JiterEr
     let start = parser.current_index();
     match kind {
         Peek::Array | Peek::Object => skip_nested(parser)?,
+        // These two are quicker than the parser's way to pass over any value.
+        Peek::String => _ = parser.known_bytes()?,
+        _ if kind.is_num() => _ = parser.known_number_bytes(kind)?,
         _ => parser.known_skip(kind)?,
     }
     Ok(start..parser.current_index())

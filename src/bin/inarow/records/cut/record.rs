@@ -67,11 +67,16 @@ impl<'a> Record<'a> {
     pub(in crate::records) fn load(&mut self, chunk: &'a Chunk, span: &Range<usize>) {
         self.start = span.start;
         self.charset = chunk.charset;
-        self.split(&chunk.text[span.clone()], chunk.syntax);
+        self.split_as(&chunk.text[span.clone()], chunk.syntax, chunk.is_plain_json);
     }
 
     #[inline]
     pub(in crate::records) fn split(&mut self, text: &'a [u8], syntax: Syntax) {
+        self.split_as(text, syntax, false);
+    }
+
+    #[inline]
+    fn split_as(&mut self, text: &'a [u8], syntax: Syntax, is_plain_json: bool) {
         self.raw = text;
         self.cells.clear();
         self.keys.clear();
@@ -89,7 +94,9 @@ impl<'a> Record<'a> {
             Syntax::Lines if text.iter().all(|byte| b",;".contains(byte)) => {}
             Syntax::Spaced => words::split_spaced(text, self),
             Syntax::Arff(attributes) => words::split_arff(text, attributes, self),
-            Syntax::JsonLines | Syntax::JsonStream | Syntax::JsonArray => json::split(text, self),
+            Syntax::JsonLines | Syntax::JsonStream | Syntax::JsonArray => {
+                json::split(text, is_plain_json, self)
+            }
             Syntax::Lines | Syntax::Grids | Syntax::Sgf | Syntax::Pgn | Syntax::Psq => {
                 self.cells.push(Cell::quoted(text));
             }

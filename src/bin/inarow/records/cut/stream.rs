@@ -7,7 +7,7 @@ use std::fmt::{self, Display};
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
-use memchr::memchr_iter;
+use memchr::{memchr, memchr_iter};
 
 use super::syntax::Cut;
 use super::{Record, Source, Syntax, is_comment};
@@ -68,6 +68,8 @@ pub(in crate::records) struct Chunk {
     pub(in crate::records) records: Vec<Span>,
     pub(in crate::records) syntax: Syntax,
     pub(in crate::records) charset: Charset,
+    /// Whether it is JSON in ASCII with no escape, so that its records need not be searched one by one.
+    pub(super) is_plain_json: bool,
     unit: Unit,
     newline: u8,
     first_line: u64,
@@ -204,8 +206,10 @@ impl Stream {
     }
 
     fn chunk(&self, syntax: Syntax, records: Vec<Span>) -> Chunk {
+        let text = &self.text()[..records.last().map_or(0, |last| last.end)];
         Chunk {
-            text: self.text()[..records.last().map_or(0, |last| last.end)].to_vec(),
+            text: text.to_vec(),
+            is_plain_json: syntax.is_json() && text.is_ascii() && memchr(b'\\', text).is_none(),
             records,
             syntax,
             charset: self.charset(),
