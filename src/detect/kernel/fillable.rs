@@ -225,8 +225,9 @@ impl<'a, C: Cpu, const MOST: usize> Filler<'a, C, MOST> {
         let k = more_than.len();
         // Moves enough for a line of so many stones are enough for a fuller one, so the tests nest.
         let mut reaches = more_than[0];
-        for (stones, &has_more) in more_than[..k - 1].iter().enumerate().skip(1) {
-            reaches = reaches & self.can_fill_from[stones] | has_more;
+        #[allow(clippy::needless_range_loop, reason = "an iterator is slower on AVX2")]
+        for stones in 1..k - 1 {
+            reaches = reaches & self.can_fill_from[stones] | more_than[stones];
         }
         reaches
     }
