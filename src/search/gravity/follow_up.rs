@@ -19,7 +19,7 @@
 //! danger. Allis calls that a baseinverse.
 //!
 //! A line of the leader's is no danger either if it lies straight above one that the follower is sure of, since the
-//! lower line is full first. That is the commonest case of Allis's aftereven.
+//! lower line is full first. That is one case of Allis's aftereven.
 //!
 //! A threat of the follower's in an upper cell ends the game there, so the cells above it are out
 //! of the leader's reach. A threat in a lower cell can be made an upper one by pairing that column
