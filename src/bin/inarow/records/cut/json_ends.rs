@@ -17,12 +17,38 @@ pub(in crate::records) fn first_value(text: &[u8], is_last: bool) -> Option<Rang
         return Some(start..start + 1);
     }
     let length = match parse(rest, next_value) {
+        Ok(key) if rest[key.end..].trim_ascii_start().starts_with(b":") => {
+            match end_of_members(rest) {
+                Ok(end) => end,
+                Err(fault) if fault >= rest.len() && !is_last => return None,
+                Err(_) => key.end,
+            }
+        }
         // A number may go on in the text that is still to be read.
         Ok(value) => Some(value.end).filter(|&end| end < rest.len())?,
         // A value that is only cut short has its fault at the end, after which nothing is found.
         Err(error) => end_of_malformed(rest, error.index, indentation(&text[..start]), is_last)?,
     };
     Some(start..start + length)
+}
+
+/// Where an object ends that has lost only its opening brace. If `text` is no such thing, the place of the fault.
+fn end_of_members(text: &[u8]) -> Result<usize, usize> {
+    let mut at = 0;
+    let mut is_key = true;
+    loop {
+        let value = parse(&text[at..], next_value).map_err(|error| at + error.index)?;
+        let is_string = text[at + value.start] == b'"';
+        at = text.len() - text[at + value.end..].trim_ascii_start().len();
+        match text.get(at) {
+            Some(b':') if is_key && is_string => {}
+            Some(b',') if !is_key => {}
+            Some(b'}') if !is_key => return Ok(at + 1),
+            _ => return Err(at),
+        }
+        at += 1;
+        is_key = !is_key;
+    }
 }
 
 /// The layout is the surer guide, so it decides if the value starts a line and no others follow it there.
@@ -82,6 +108,7 @@ fn end_by_punctuation(value: &[u8], fault: usize) -> Option<usize> {
         b'[' => (b'[', b']'),
         _ => return Some((fault + memchr2(b'\n', b',', value.get(fault..)?)?).max(1)),
     };
+    let fault = missing_quote(value, fault, opening, closing).unwrap_or(fault);
     let mut depth = 0_isize;
     // Brackets in strings count too, since the fault may be a missing quote.
     for at in memchr2_iter(opening, closing, value) {
@@ -102,6 +129,16 @@ fn end_by_punctuation(value: &[u8], fault: usize) -> Option<usize> {
         }
     }
     None
+}
+
+/// A string that lacks its closing quote runs on to the first quote of the next value, as in `{"a": "b}, {"a"`, and
+/// the parser finds the `fault` only there. In that case, this is the place of the bracket that the string ran over.
+fn missing_quote(value: &[u8], fault: usize, opening: u8, closing: u8) -> Option<usize> {
+    let mut before = value.get(..fault)?;
+    for mark in [b'"', opening, b',', closing] {
+        before = before.trim_ascii_end().strip_suffix(&[mark])?;
+    }
+    Some(before.len())
 }
 
 #[cfg(test)]
@@ -144,6 +181,22 @@ mod tests {
     }
 
     #[test]
+    fn a_stray_key_takes_nothing_with_it() {
+        for after in [r#": 3, {"b": 3}, {}]"#, r#": "X", "O", "X"]"#, ": 3]"] {
+            let text = format!(r#""count"{after}"#);
+            assert_eq!(first_value(text.as_bytes(), false), Some(0..7), "{text}");
+        }
+    }
+
+    #[test]
+    fn an_object_without_its_opening_brace_is_not_cut_short() {
+        let text = br#""b": "X", "m": [1, true], "n": 12}"#;
+        for end in 4..text.len() {
+            assert_eq!(first_value(&text[..end], false), None, "{end}");
+        }
+    }
+
+    #[test]
     fn a_malformed_value_spoils_no_other_on_its_line() {
         let malformed = [
             r#"{"b": None}"#,
@@ -154,10 +207,15 @@ mod tests {
             "[[0, 0], [1, x], [2, 2]]",
             r#"{"m": [[0, 0], [1, 1}"#,
             r#"{"b": None, "n": "1] a [["}"#,
+            r#"{"b": "X...}"#,
+            r#"{"m": {"b": "X...}}"#,
+            r#"{"m": [{"b": "X}, {"b": "O"}]}"#,
+            r#""m": [[0, 0]], "n": {"a": 1}}"#,
+            r#""b" : "{", "m": []}"#,
         ];
         for value in malformed {
             for before in ["", ",", ",\n  "] {
-                let text = format!("{before}{value}, {{}}, {{}},\n  {{}}\n]");
+                let text = format!("{before}{value}, {{\"b\": 3}}, {{}},\n  {{}}\n]");
                 let found = first_value(text.as_bytes(), false).map(|span| &text[span]);
                 assert_eq!(found, Some(value));
             }
