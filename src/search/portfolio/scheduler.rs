@@ -99,6 +99,14 @@ impl<'a> Scheduler<'a> {
         let quota = most.min(member.credit as u64);
         member.credit -= quota as f32;
         self.findings[member.attacker.index()] = member.method.step(quota, budget)?;
+        // Only the main tree of a long search is worth a note.
+        let matters = self.next_round >= LONGEST_ROUND && member.kind == MethodKind::LikeliestTree;
+        if matters && member.is_waiting(&self.findings) {
+            budget.limits.progress().note(&format!(
+                "the search for {}'s win by threats has stopped for lack of memory",
+                member.attacker
+            ));
+        }
         Ok(())
     }
 
@@ -191,5 +199,61 @@ impl Member<'_> {
     /// Whether it would be at work if it had more memory.
     fn is_waiting(&self, findings: &[Finding; 2]) -> bool {
         findings[self.attacker.index()] == Finding::Pending && self.method.is_full()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, Mutex};
+
+    use super::*;
+    use crate::runtime::{Limits, Progress};
+
+    /// A tree that is full after so many more steps.
+    struct Filling(u32);
+
+    impl Method for Filling {
+        fn step(&mut self, _: u64, _: &Budget<'_>) -> Result<Finding, Stopped> {
+            self.0 -= 1;
+            Ok(Finding::Pending)
+        }
+
+        fn is_exhausted(&self) -> bool {
+            self.is_full()
+        }
+
+        fn is_full(&self) -> bool {
+            self.0 == 0
+        }
+    }
+
+    #[derive(Default)]
+    struct Notes(Mutex<Vec<String>>);
+
+    impl Progress for Notes {
+        fn note(&self, message: &str) {
+            self.0.lock().unwrap().push(message.to_owned());
+        }
+    }
+
+    #[test]
+    fn a_tree_that_fills_its_memory_says_so_once_if_the_search_is_long() {
+        for (steps, expected) in [(2, 0), (30, 1)] {
+            let notes = Arc::new(Notes::default());
+            let limits = Limits::default().with_progress(notes.clone());
+            let mut scheduler =
+                Scheduler::new(Player::A, Terrain::LargeAndOpen, Game::GOMOKU, 1024);
+            scheduler.keeps_full_trees = true;
+            scheduler.add(
+                Player::A,
+                MethodKind::LikeliestTree,
+                Box::new(Filling(steps)),
+            );
+            for _ in 0..100 {
+                scheduler.step(u64::MAX, &limits.start()).unwrap();
+            }
+            assert!(!scheduler.has_work());
+            assert_eq!(notes.0.lock().unwrap().len(), expected);
+        }
     }
 }
