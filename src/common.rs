@@ -3,7 +3,6 @@
 //! Most words are ASCII, and their bytes are counted in an array. Only a word with other bytes is
 //! normalised and split into grapheme clusters.
 
-use std::collections::BTreeMap;
 use std::{fmt, iter, mem};
 
 use rustc_hash::FxHashMap;
@@ -30,23 +29,19 @@ pub fn common_characters<W: AsRef<str>>(words: impl IntoIterator<Item = W>) -> C
     for word in words {
         shared.intersect(word.as_ref());
     }
-    let ascii = shared
-        .ascii
-        .into_iter()
-        .map(|(byte, count)| (char::from(byte).to_string(), count));
-    CommonCharacters(ascii.chain(shared.other).collect())
+    shared.into_characters()
 }
 
 /// The answer of [`common_characters`]. It prints with spaces between, and serialises as a list.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct CommonCharacters(BTreeMap<String, usize>);
+pub struct CommonCharacters(Vec<(String, usize)>);
 
 impl CommonCharacters {
     /// Each character, as many times as it is in every word.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         self.0
             .iter()
-            .flat_map(|(character, &count)| iter::repeat_n(character.as_str(), count))
+            .flat_map(|(character, count)| iter::repeat_n(character.as_str(), *count))
     }
 }
 
@@ -85,6 +80,18 @@ impl Shared {
         shared.other = shared.count(word);
         shared.intersect_ascii();
         shared
+    }
+
+    fn into_characters(self) -> CommonCharacters {
+        let spell = |(byte, count)| (char::from(byte).to_string(), count);
+        let mut counts: Vec<_> = self
+            .ascii
+            .into_iter()
+            .map(spell)
+            .chain(self.other)
+            .collect();
+        counts.sort_unstable();
+        CommonCharacters(counts)
     }
 
     /// Keeps only what `word` has too.

@@ -14,7 +14,7 @@ use super::graph::{Edge, Graph, Node};
 use super::playout::{Search, Tuning};
 use super::turn::Turn;
 use crate::game::{Board, Cell, Game, MAX_WORDS, Outcome, Position, Symmetry};
-use crate::runtime::Budget;
+use crate::runtime::{Budget, ColdSort};
 
 /// These did best in games between searches that differed in one of them.
 pub(super) const TUNING: Tuning = Tuning {
@@ -156,7 +156,7 @@ impl Adviser {
     fn read_advice(&self, search: &Search<'_>, turn: Turn, candidates: usize) -> Vec<Advice> {
         let mut graph = search.graph();
         let mut edges = graph.node(search.root).edges.to_vec();
-        edges.sort_by_key(|edge| Reverse(edge.merit()));
+        edges.cold_sort_by_key(|edge| Reverse(edge.merit()));
         // A move that was proved to draw only just now may have had few visits.
         if let Some(drawn) = edges
             .iter()
@@ -176,7 +176,7 @@ impl Adviser {
             line: self.line(&graph, turn, *edge),
         };
         let mut advice: Vec<_> = edges.iter().take(candidates).map(advice_for).collect();
-        advice.sort_by_key(|advice| Reverse(advice.chance));
+        advice.cold_sort_by_key(|advice| Reverse(advice.chance));
         advice
     }
 

@@ -10,6 +10,7 @@ use super::assess::assessor;
 use super::playout::Search;
 use super::turn::Turn;
 use crate::game::{Cell, Position};
+use crate::runtime::ColdSort;
 
 /// The moves of an unfinished position that the engine would consider, the best first.
 ///
@@ -28,7 +29,7 @@ pub(crate) fn rank(position: &Position, playouts: u32, rng: &mut Rng) -> Vec<Cel
         search.playout(&mut *assessor, 0);
     }
     let mut edges = search.graph().node(search.root).edges.to_vec();
-    edges.sort_by_key(|edge| Reverse(edge.merit()));
+    edges.cold_sort_by_key(|edge| Reverse(edge.merit()));
     let cells = edges.iter().map(|edge| edge.cell.into());
     cells.map(|cell| position.game().cell(cell)).collect()
 }

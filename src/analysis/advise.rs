@@ -9,7 +9,7 @@ use super::report::implied;
 use super::{MoveValue, Solver};
 use crate::advice::{Advice, Adviser, Chance, Daring, Effort, ProvedMove, best_trap};
 use crate::game::{Cell, Outcome, Player, Position};
-use crate::runtime::Budget;
+use crate::runtime::{Budget, ColdSort};
 use crate::search::{Engine, MANY_CELLS, Search, with_node_limit};
 
 /// With no time limit, the provers get so many nodes and the playing engine so many playouts.
@@ -164,7 +164,7 @@ impl Counsel<'_> {
         for advice in &mut advice {
             self.correct(advice, value_of(advice.cell), budget);
         }
-        advice.sort_by_key(|advice| Reverse(advice.chance));
+        advice.cold_sort_by_key(|advice| Reverse(advice.chance));
 
         // Only a win of known length comes before the one in hand, which can be followed against any defence.
         let has_length = |cell| {

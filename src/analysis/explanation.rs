@@ -4,6 +4,7 @@ use super::{Analysis, Fate, Line, MoveValue};
 use crate::advice::Advice;
 use crate::game::{Cell, Game, Outcome, Player, Status};
 use crate::notation::Reading;
+use crate::runtime::ColdSort;
 
 /// More lines than this make a tangle.
 const MOST_LINES: usize = 8;
@@ -141,7 +142,7 @@ fn why(analysis: &Analysis, reading: &Reading) -> Option<String> {
         return None;
     }
     let mut reasons = analysis.reasons.clone();
-    reasons.sort_by_key(|given| given.reason);
+    reasons.cold_sort_by_key(|given| given.reason);
     let phrases = reasons
         .chunk_by(|one, next| one.reason == next.reason)
         .map(|alike| {

@@ -10,7 +10,7 @@ use super::advise::is_out_of_reach;
 use super::promise::by_promise;
 use crate::advice::Advice;
 use crate::game::{Cell, MAX_WORDS, Outcome, Player, Position, Status, Symmetry};
-use crate::runtime::{Budget, Stopped};
+use crate::runtime::{Budget, ColdSort, Stopped};
 use crate::search::{Engine, Evaluation, Search};
 
 /// Time is not the only limit, so the rounds must end without it.
@@ -235,7 +235,7 @@ impl<'a> Judge<'a> {
         if is_out_of_reach(position) && budget.left().is_some_and(|left| !left.is_zero()) {
             let likeliest = by_promise(position);
             let rank = |child| likeliest.iter().position(|it| it.child == child);
-            order.sort_by_cached_key(|class| Reverse(rank(class.child)));
+            order.cold_sort_by_key(|class| Reverse(rank(class.child)));
         }
         self.evaluate_all(&mut order, budget);
         let value_of = |(cell, class): (Cell, usize)| {

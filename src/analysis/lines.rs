@@ -2,7 +2,7 @@
 
 use crate::game::continuation::is_fillable;
 use crate::game::{Cell, Game, Geometry, MAX_WORDS, Player, Position, SwappableColours, WideBits};
-use crate::runtime::{Budget, Stopped};
+use crate::runtime::{Budget, ColdSort, Stopped};
 
 /// A line that holds none of the other player's stones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ impl Line {
                 });
             }
         }
-        lines.sort_by_key(|line| (line.fate > Fate::Fillable, line.gaps));
+        lines.cold_sort_by_key(|line| (line.fate > Fate::Fillable, line.gaps));
         lines
     }
 }

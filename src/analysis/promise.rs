@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::game::{Cell, Geometry, MAX_WORDS, Outcome, Player, Position, off_centre};
+use crate::runtime::ColdSort;
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
@@ -65,6 +66,6 @@ pub(super) fn by_promise(position: &Position) -> Vec<Candidate> {
     if candidates.iter().any(is_sound) {
         candidates.retain(is_sound);
     }
-    candidates.sort_by_cached_key(promise);
+    candidates.cold_sort_by_key(promise);
     candidates
 }

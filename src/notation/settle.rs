@@ -13,6 +13,7 @@ use super::moves::Style;
 use super::parser::Parser;
 use super::reader::{Reader, Written};
 use crate::game::Game;
+use crate::runtime::ColdSort;
 
 /// A form beats a rival that reads some record differently only if the records that it alone fits
 /// outnumber the rival's by this much.
@@ -67,7 +68,7 @@ impl Parser {
                 closest = Some(Unsettled { record, error });
             }
         }
-        suggestions.sort_by_key(|suggestion| Reverse(suggestion.records));
+        suggestions.cold_sort_by_key(|suggestion| Reverse(suggestion.records));
         let trials: Vec<_> = (suggestions.iter().take(MAX_TRIALS))
             .map(|it| Trial::new(self.for_game(it.game), it.form, sample))
             .collect();

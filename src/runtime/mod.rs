@@ -9,6 +9,7 @@ mod machine;
 mod pages;
 mod progress;
 mod shard;
+mod sort;
 
 pub(crate) use budget::Budget;
 pub use budget::Stopped;
@@ -20,5 +21,6 @@ pub use lock::FileLock;
 pub(crate) use pages::{Zeroed, zeroed};
 pub use progress::Progress;
 pub use shard::{Shard, ShardError};
+pub(crate) use sort::ColdSort;
 /// The one clock. The standard library's panics in a browser.
 pub(crate) use web_time::Instant;

@@ -43,6 +43,7 @@ use serde::Serialize;
 pub(crate) use task::Task;
 
 use crate::game::{Cell, Outcome, Player};
+use crate::runtime::ColdSort;
 
 /// A position's result under perfect play. What a limit left unproved is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -91,7 +92,7 @@ impl Proved {
     /// All that two attempts at one position proved.
     pub(crate) fn and(mut self, later: Self) -> Self {
         self.ruled_out.extend(later.ruled_out);
-        self.ruled_out.sort_by_key(|&value| value as u8);
+        self.ruled_out.cold_sort_by_key(|&value| value as u8);
         self.ruled_out.dedup();
         self.solved = later.solved.or(self.solved);
         self

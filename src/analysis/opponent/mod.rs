@@ -18,7 +18,7 @@ use super::{Solver, Strength};
 use crate::advice::{Chance, Daring, Effort, has_room_for_traps, rank};
 use crate::evaluate::playing::Family;
 use crate::game::{Cell, Outcome, Player, Position};
-use crate::runtime::Budget;
+use crate::runtime::{Budget, ColdSort};
 use crate::search::{Engine, Evaluation, Search, with_node_limit};
 
 /// The time spent on looking for a shorter win than the one in hand.
@@ -151,7 +151,7 @@ fn unproved(cell: Cell) -> Choice {
 /// `Rng::shuffle` draws a `usize`, and so differs between machines.
 fn shuffle(candidates: &mut [Candidate], rng: &mut Option<Rng>) {
     if let Some(rng) = rng {
-        candidates.sort_by_cached_key(|_| rng.u64(..));
+        candidates.cold_sort_by_key(|_| rng.u64(..));
     }
 }
 
@@ -194,7 +194,7 @@ impl Chooser<'_> {
         let ranked = rank(self.position, playouts, rng);
         let place = |it: &Candidate| ranked.iter().position(|&cell| cell == it.cell);
         self.candidates
-            .sort_by_cached_key(|it| place(it).unwrap_or(usize::MAX));
+            .cold_sort_by_key(|it| place(it).unwrap_or(usize::MAX));
         let cell = self.look_ahead(LONG_SIGHT);
         unproved(cell.unwrap_or(self.candidates[0].cell))
     }
@@ -346,7 +346,7 @@ impl Chooser<'_> {
         shuffle(&mut order, &mut self.rng);
         // Among moves that draw alike, the best against a fallible player leaves most ways to go wrong.
         if self.rng.is_some() && value.winner().is_none() && self.position.empty_cells() <= ENDING {
-            order.sort_by_cached_key(|it| Reverse(self.losing_replies(judge, &it.child)));
+            order.cold_sort_by_key(|it| Reverse(self.losing_replies(judge, &it.child)));
         }
         // Among moves that lose alike, a block at least asks the winner to see the other threat.
         if value == self.mover.opponent().into() && plies == 2 {

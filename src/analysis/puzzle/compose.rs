@@ -9,7 +9,7 @@ use crate::advice::rank;
 use crate::analysis::Solver;
 use crate::analysis::promise::by_promise;
 use crate::game::{Geometry, MAX_WORDS, Position};
-use crate::runtime::{Budget, Limits, Stopped};
+use crate::runtime::{Budget, ColdSort, Limits, Stopped};
 use crate::search::{Engine, ThreatSearch, with_node_limit};
 
 /// With so few playouts the moves look natural, and a game soon has a winner.
@@ -161,7 +161,7 @@ impl Composer {
                 set.most_of_a_kind = count;
             }
         }
-        set.puzzles.sort_by_key(Grade::of);
+        set.puzzles.cold_sort_by_key(Grade::of);
         Ok(set.puzzles)
     }
 

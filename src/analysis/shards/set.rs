@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use rustc_hash::FxHashMap;
+
 use super::file::{FORMAT_VERSION, ShardFile};
 use crate::game::Player;
 use crate::runtime::Shard;
@@ -107,7 +109,7 @@ fn check_alike<'a>(
     describe: impl Fn(&ShardFile) -> String,
 ) -> Result<(), Flaw> {
     let files: Vec<_> = files.collect();
-    let mut tally = BTreeMap::new();
+    let mut tally = FxHashMap::default();
     for file in &files {
         *tally.entry(describe(file)).or_insert(0_usize) += 1;
     }

@@ -50,18 +50,21 @@ impl<const N: usize> Drops<'_, N> {
     /// Whether `maker` can make the first line from `board`, where only `lines` may be fillable.
     fn reaches(&mut self, board: Board<N>, lines: &[Bits<N>]) -> Result<bool, Stopped> {
         let mover = board.mover();
-        let mut prospects = Vec::new();
+        let mut prospects: Vec<Prospect<N>> = Vec::new();
         for cell in self.geometry.playable(board.occupied()) {
             if self.geometry.completes_line(board.stones(mover), cell) {
                 if mover == self.maker {
                     self.moves.push(cell);
                     return Ok(true);
                 }
-            } else if !self.hopeless.contains(&board.with(mover, cell)) {
-                prospects.extend(self.prospect(board, cell, lines)?);
+            } else if !self.hopeless.contains(&board.with(mover, cell))
+                && let Some(prospect) = self.prospect(board, cell, lines)?
+            {
+                // The soonest is tried first. A sort would be compiled once for each width of board.
+                let place = prospects.partition_point(|other| other.soonest <= prospect.soonest);
+                prospects.insert(place, prospect);
             }
         }
-        prospects.sort_unstable_by_key(|prospect| (prospect.soonest, prospect.cell));
         for Prospect { cell, lines, .. } in prospects {
             self.moves.push(cell);
             if self.reaches(board.with(mover, cell), &lines)? {

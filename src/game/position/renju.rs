@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{Board, BoardError, Position};
 use crate::game::renju::WORDS;
 use crate::game::{Bits, Cell, Foul, Game, Geometry, Outcome, Player, RenjuBoard, Ruling};
-use crate::runtime::{Budget, Stopped};
+use crate::runtime::{Budget, ColdSort, Stopped};
 
 /// The search for an order of moves gives up after so many boards. One that a game has reached seldom
 /// takes more than it has stones.
@@ -172,7 +172,7 @@ impl<'a> TakeBack<'a> {
         }
         let mut order = board.0.map(Vec::from_iter);
         for stones in &mut order {
-            stones.sort_by_key(|&cell| crowding[cell]);
+            stones.cold_sort_by_key(|&cell| crowding[cell]);
         }
         order[Player::A.index()].reverse();
         Self {

@@ -12,6 +12,7 @@ use super::win::{Answer, Win, WinKind};
 use crate::evaluate::Side::{Attacker, Defender};
 use crate::evaluate::{Stones, with_stone};
 use crate::game::{Geometry, Symmetry};
+use crate::runtime::ColdSort;
 
 /// A place in a win.
 #[derive(Clone)]
@@ -107,7 +108,7 @@ impl<const N: usize> WinCursor<N> {
         };
         let answers = self.win.answers().iter();
         let mut answers: Vec<_> = answers.filter(|answer| !answer.is_to_pass()).collect();
-        answers.sort_by_key(|answer| (is_four(answer), Reverse(answer.win.moves)));
+        answers.cold_sort_by_key(|answer| (is_four(answer), Reverse(answer.win.moves)));
         let cells = answers.into_iter().flat_map(|answer| &answer.stones);
         cells.map(|&cell| self.real_cell(cell)).collect()
     }

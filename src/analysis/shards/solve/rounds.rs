@@ -12,7 +12,7 @@ use crate::analysis::Solution;
 use crate::analysis::shards::set::in_order;
 use crate::analysis::shards::{Flaw, Merged, ShardFile};
 use crate::game::{Cell, Mark, Outcome, Player, Position};
-use crate::runtime::Limits;
+use crate::runtime::{ColdSort, Limits};
 use crate::search::Proved;
 
 /// A question that a round of shards left open, to be split into one shard for each move.
@@ -105,14 +105,14 @@ fn runs(files: &[ShardFile]) -> Result<Vec<Run<'_>>, Flaw> {
     }
     // A stray file leaves a gap in a run too. Blaming the smallest run names the stray.
     let mut by_size: Vec<_> = by_question.into_iter().collect();
-    by_size.sort_by_key(|(_, files)| files.len());
+    by_size.cold_sort_by_key(|(_, files)| files.len());
     let mut runs = Vec::new();
     for ((board, _), files) in by_size {
         let files = in_order(files.iter().copied())?;
         let top = read_board(&board, files[0])?;
         runs.push(Run { top, files });
     }
-    runs.sort_by_key(|run| run.top.ply());
+    runs.cold_sort_by_key(|run| run.top.ply());
     Ok(runs)
 }
 

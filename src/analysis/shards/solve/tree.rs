@@ -6,6 +6,7 @@ use bitvec::bitvec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::game::{Board, Cell, Geometry, MAX_WORDS, Monotone, Player, Position, Symmetry};
+use crate::runtime::ColdSort;
 
 /// A node's place in its tree.
 pub(super) type Id = usize;
@@ -142,7 +143,7 @@ impl ProofTree {
             }
         }
         let mut moves: Vec<_> = position.children().collect();
-        moves.sort_by_key(|&(cell, _)| Reverse(promise[game.index(cell)]));
+        moves.cold_sort_by_key(|&(cell, _)| Reverse(promise[game.index(cell)]));
         if game.misere() {
             moves.reverse();
         }

@@ -26,7 +26,7 @@ use super::step::{Next, Reach, Step, StepWriter, StoredAnswer};
 use super::{Head, Outline};
 use crate::evaluate::Side::{Attacker, Defender};
 use crate::game::{Bits, Player, Position, Symmetry};
-use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
+use crate::runtime::{Budget, ColdSort, Decoder, Encoder, Stopped, Unusable};
 use crate::search::threats::pns::Expander;
 use crate::search::threats::prover::{Prover, Situation, ThreatProver};
 use crate::search::threats::win::{Answer, Win, WinKind};
@@ -280,7 +280,7 @@ impl<const N: usize> Prover<N> {
             };
             stored.push(((is_four, Reverse(win.steps)), answer));
         }
-        stored.sort_by_key(|&(stubbornness, _)| stubbornness);
+        stored.cold_sort_by_key(|&(stubbornness, _)| stubbornness);
         stored.into_iter().map(|(_, answer)| answer).collect()
     }
 }

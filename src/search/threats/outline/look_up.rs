@@ -17,7 +17,7 @@ use super::{Outline, Reader};
 use crate::evaluate::Side::{self, Attacker, Defender};
 use crate::evaluate::{Stones, with_stone};
 use crate::game::{Bits, Position};
-use crate::runtime::Budget;
+use crate::runtime::{Budget, ColdSort};
 use crate::search::ForcedWin;
 use crate::search::threats::cursor::WinCursor;
 use crate::search::threats::prover::{Situation, ThreatProver, lock};
@@ -94,7 +94,7 @@ pub(super) fn look_up<const N: usize>(
         let mut places = walk.unopened.take();
         let matched = |place: &Place<'_, N>| place.real.stones[Attacker].len();
         places.retain(|place| goal.stones[Attacker].len() < matched(place) + FAR_PAST_A_LEAF);
-        places.sort_by_key(|place| Reverse(matched(place)));
+        places.cold_sort_by_key(|place| Reverse(matched(place)));
         walk.nodes_left.set(allowance);
         places.into_iter().find_map(|place| walk.reach(place, goal))
     })?;

@@ -5,6 +5,7 @@
 //! since that can only lose a win. A move of the defender's is left out only if it ignores a four, or a
 //! win already answers it, or it is a foul, or it is the image of a move that is listed.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::Attacks;
@@ -128,6 +129,10 @@ struct ScoredMove {
     score: f32,
 }
 
+fn best_first(one: &ScoredMove, other: &ScoredMove) -> Ordering {
+    other.score.total_cmp(&one.score)
+}
+
 /// What the network expects of a leaf.
 struct Estimate {
     cost: f32,
@@ -229,7 +234,6 @@ impl<const N: usize> Expander<N> {
         }
 
         let board = &self.searcher.board;
-        let best_first = |one: &ScoredMove, other: &ScoredMove| other.score.total_cmp(&one.score);
         let mut related = empty;
         match leaf.attacks {
             Attacks::Threats => {
