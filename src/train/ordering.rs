@@ -15,7 +15,10 @@ use crate::search::pruning::Pruning;
 use crate::search::{Engine, Search};
 
 /// A search is stopped here, so that bad weights cannot hold a generation up.
-const MOST_NODES: u64 = 1 << 21;
+const MOST_NODES: u64 = 1 << 19;
+/// A position that takes more with the weights so far is left out. It would cost as much as many
+/// others, and tell no more than one of them.
+const HARDEST_NODES: f64 = (MOST_NODES / 3) as f64;
 /// Added to each count, so that trivial positions count for little.
 const FLOOR_NODES: f64 = 2000.0;
 const MEMORY: u64 = 256 << 20;
@@ -76,14 +79,14 @@ pub fn weak_game(settings: Settings, log: Log<'_>) -> Trained {
                 middle_game(game, game.cells() - plies, rng)
             };
             let openings = [
-                (7, 7, 0),
                 (7, 7, 1),
-                (7, 8, 3),
+                (7, 7, 2),
                 (7, 8, 3),
                 (7, 8, 5),
                 (8, 8, 7),
+                (8, 8, 9),
             ];
-            openings.map(sample).into()
+            openings.repeat(2).into_iter().map(sample).collect()
         },
         per_line: fitted::DANGER_FEATURES,
     };
@@ -100,7 +103,7 @@ impl Task {
         let mut evolution = Evolution::new(&self.start, settings.rounds);
         let start = evolution.weights();
         for generation in 1..=settings.rounds {
-            let positions = (self.positions)(&mut rng);
+            let positions = self.easy_positions(evolution.weights(), &mut rng);
             let nodes = evolution.step(&mut rng, &|weights| mean_nodes(&positions, weights));
             log(&format!("generation {generation}: {nodes:.0} nodes"));
         }
@@ -117,6 +120,20 @@ impl Task {
         }
     }
 
+    /// Fresh positions, of which there is at least one, that are not too hard with these `weights`.
+    fn easy_positions(&self, weights: Vec<f32>, rng: &mut Rng) -> Vec<Position> {
+        loop {
+            let positions = (self.positions)(rng);
+            let nodes = nodes_of_each(&positions, weights.clone());
+            let pairs = positions.into_iter().zip(nodes);
+            let easy = pairs.filter(|&(_, nodes)| nodes <= HARDEST_NODES);
+            let easy: Vec<_> = easy.map(|(position, _)| position).collect();
+            if !easy.is_empty() {
+                return easy;
+            }
+        }
+    }
+
     /// The weights as a Rust array.
     fn file(&self, weights: &[f32]) -> String {
         let mut text = "[\n".to_owned();
@@ -128,8 +145,12 @@ impl Task {
     }
 }
 
-/// The geometric mean of the nodes that the value and plies take, each with a fresh table.
 fn mean_nodes(positions: &[Position], weights: Vec<f32>) -> f64 {
+    geometric_mean(&nodes_of_each(positions, weights))
+}
+
+/// The nodes that the value and plies take, each with a fresh table.
+fn nodes_of_each(positions: &[Position], weights: Vec<f32>) -> Vec<f64> {
     // The engines take weights as constants, and a whole run leaks only about a megabyte.
     let pruning = Pruning::with_weights(weights.leak());
     let nodes = |position: &Position| {
@@ -138,7 +159,7 @@ fn mean_nodes(positions: &[Position], weights: Vec<f32>) -> f64 {
         search.evaluate(position, &limits.start());
         search.nodes() as f64 + FLOOR_NODES
     };
-    geometric_mean(&positions.par_iter().map(nodes).collect::<Vec<_>>())
+    positions.par_iter().map(nodes).collect()
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@
 //! - It has lately done well with the same number of cells empty, as a killer move has in chess.
 //! - It has lately done well as the reply to the same move, as a counter-move has.
 //! - The playing network likes it. That takes as long as hundreds of nodes, so the network is asked only at
-//!   the depths where a node has thousands below it.
+//!   the depths where a node has over a thousand below it.
 
 use std::sync::Arc;
 
@@ -26,11 +26,11 @@ pub(super) const LEAST_EMPTY: i32 = 22;
 const RATE: f32 = 0.2;
 /// The merit of a perfect record, and of each unit in the logarithm of the network's policy.
 const RECORD_MERIT: f32 = 60.0;
-const POLICY_MERIT: f32 = 60.0;
+const POLICY_MERIT: f32 = 120.0;
 /// The network is never taken to be surer against a move than this.
-const LEAST_POLICY: f32 = 0.003;
+const LEAST_POLICY: f32 = 0.01;
 /// The network is asked at a depth where the search has had so many nodes for each visit.
-const NODES_PER_QUESTION: u64 = 4000;
+const NODES_PER_QUESTION: u64 = 1500;
 
 /// For each bit of the board, from -1 to 1: how moves there have lately done.
 type Records = [f32; u128::BITS as usize];

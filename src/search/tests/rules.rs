@@ -36,7 +36,7 @@ fn node_counts_on_one_thread_are_pinned() {
     // The last takes the trees, whose counts are pinned beside them.
     let [narrow @ .., _] = Workload::without_gravity();
     let nodes = narrow.map(|workload| workload.nodes());
-    assert_eq!(nodes, [3591, 14_080, 1, 30_643, 58_460]);
+    assert_eq!(nodes, [3319, 10_298, 1, 30_391, 58_460]);
 }
 
 #[test]
@@ -62,5 +62,5 @@ fn node_counts_under_the_other_rules_are_pinned() {
         maker_breaker(game(5, 5, 4)),
         maker_breaker(game(7, 7, 5)),
     ];
-    assert_eq!(found, [54, 1319, 17_426, 20_129, 478, 15, 13_905]);
+    assert_eq!(found, [54, 1319, 13_346, 17_927, 488, 12, 10_092]);
 }

@@ -55,6 +55,6 @@ fn node_counts_on_one_thread_are_pinned() {
         engine.nodes()
     };
     let found = SOLVED.map(|(columns, ..)| nodes(dropped(Game::CONNECT4, columns)));
-    assert_eq!(found, [57_080, 22_691, 47_743]);
-    assert_eq!(nodes(Position::new(game(5, 5, 4))), 74_687);
+    assert_eq!(found, [35_014, 19_711, 53_533]);
+    assert_eq!(nodes(Position::new(game(5, 5, 4))), 78_846);
 }
