@@ -14,14 +14,12 @@ mod records;
 mod schedule;
 mod show;
 mod signals;
-// The library does not export it.
-#[path = "../../runtime/sort.rs"]
-mod sort;
 mod text;
 mod typed_line;
 mod wanted;
 mod word_list;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
@@ -30,7 +28,6 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
 use commands::Command;
 use exit::{Exit, Failure};
-use rustc_hash::FxHashSet;
 
 /// Exact answers for noughts and crosses, Connect Four, gomoku and every k-in-a-row game.
 #[derive(Parser)]
@@ -95,7 +92,7 @@ fn misspelt_flag() -> Option<clap::Error> {
     let error = strict.try_get_matches().err()?;
     let typed = error.get(ContextKind::InvalidArg)?.to_string();
     let word = typed.strip_prefix("--")?;
-    let letters: FxHashSet<_> = word.chars().filter(|&c| c != '-').collect();
+    let letters: BTreeSet<_> = word.chars().filter(|&c| c != '-').collect();
     // A board has no more than two marks besides the dash.
     let is_word = letters.len() > 2 && letters.iter().all(|c| c.is_alphabetic());
     (error.kind() == ErrorKind::UnknownArgument && is_word).then_some(error)

@@ -13,7 +13,6 @@ use crate::records::cut::json_ends;
 use crate::records::cut::{Source, Stream, is_comment};
 use crate::records::{DataError, MAX_BYTES, Result, refuse};
 use crate::show::words::excerpt;
-use crate::sort::ColdSort;
 
 const MAX_DOCUMENT_BYTES: usize = 64 << 20;
 /// Records are looked for inside at most this many nested objects.
@@ -103,7 +102,7 @@ pub(super) fn find_records(
     let named = as_one.as_ref().ok().filter(|one| one.role >= Role::Moves);
     lists.retain(|list| named.is_none() || (list.holds_objects() && list.path != "advice"));
     // Of those that cannot be read, the longest is the likeliest to have been meant.
-    lists.cold_sort_by_key(|list| Reverse(list.value.len()));
+    lists.sort_by_key(|list| Reverse(list.value.len()));
     let mut flags = Vec::from_iter(named.map(|one| format!("--column '{}'", one.selector)));
     let mut opened = None;
     let mut unreadable = None;

@@ -1,9 +1,8 @@
 //! What the names in a header say about where the position is. `docs/data-sets.md` lists them.
 
-use inarow::{Game, Mark, Parser};
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
-use crate::sort::ColdSort;
+use inarow::{Game, Mark, Parser};
 
 /// What a column's name says that it holds, the clearest last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -200,7 +199,7 @@ pub(super) struct Series {
 }
 
 pub(super) fn series(columns: &[Named<'_>]) -> Vec<Series> {
-    let mut by_stem = FxHashMap::<String, Vec<(usize, usize)>>::default();
+    let mut by_stem = BTreeMap::<String, Vec<(usize, usize)>>::new();
     for &Named { column, name } in columns {
         if let Some((stem, number)) = numbered(name) {
             by_stem.entry(stem).or_default().push((number, column));
@@ -208,14 +207,14 @@ pub(super) fn series(columns: &[Named<'_>]) -> Vec<Series> {
     }
     let mut found = Vec::new();
     for (stem, mut members) in by_stem {
-        members.cold_sort_by_key(|&member| member);
+        members.sort_unstable();
         let (numbers, columns): (Vec<_>, Vec<_>) = members.into_iter().unzip();
         let counts_from = |first| numbers.iter().copied().eq(first..first + numbers.len());
         if numbers.len() > 1 && (counts_from(0) || counts_from(1)) {
             found.push(Series { stem, columns });
         }
     }
-    found.cold_sort_by_key(|series| series.columns[0]);
+    found.sort_by_key(|series| series.columns[0]);
     found
 }
 
@@ -231,7 +230,7 @@ struct Point {
 fn grid(columns: &[Named<'_>], read: fn(&str) -> Option<Point>, game: Game) -> Option<Group> {
     let place = |it: &Named<'_>| Some((read(&it.name.to_lowercase())?, it.column));
     let mut cells: Vec<_> = columns.iter().filter_map(place).collect();
-    cells.cold_sort_by_key(|&cell| cell);
+    cells.sort_unstable();
     let (points, columns): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
     let corner = *points.first()?;
     let width = points.iter().take_while(|it| it.row == corner.row).count();

@@ -12,7 +12,6 @@ use crate::records::cut::Syntax;
 use crate::records::layout::{Field, Place};
 use crate::records::{DataError, MAX_COLUMNS, Result, refuse};
 use crate::show::words::excerpt;
-use crate::sort::ColdSort;
 
 /// The place that `selector` means, in the sheet where it reads best.
 pub(super) fn choose<'a>(sheets: &'a [Sheet<'a>], selector: &str) -> Result<Candidate<'a>> {
@@ -32,7 +31,7 @@ pub(super) fn choose<'a>(sheets: &'a [Sheet<'a>], selector: &str) -> Result<Cand
     {
         candidates.retain(is_column);
     }
-    candidates.cold_sort_by_key(|it| Reverse((it.legal(), it.in_form())));
+    candidates.sort_by_key(|it| Reverse((it.legal(), it.in_form())));
     let mut candidates = candidates.into_iter();
     let Some(best) = candidates.next() else {
         let table = sheets

@@ -10,7 +10,6 @@ use super::share::Share;
 use crate::records::cut::{Chunk, Record, Syntax, TOO_WIDE, json};
 use crate::records::layout::{Columns, Field, POSITION, Place, Statements};
 use crate::records::{MAX_COLUMNS, Result, refuse};
-use crate::sort::ColdSort;
 
 /// Keys are looked for inside so many nested objects.
 const MAX_DEPTH: usize = 3;
@@ -217,7 +216,7 @@ pub(super) fn plausible(mut sheets: Vec<Sheet<'_>>) -> Result<Vec<Sheet<'_>>> {
         _ => true,
     });
     // Spaces are inside so many cells that they part columns only as a last resort.
-    sheets.cold_sort_by_key(|sheet| {
+    sheets.sort_by_key(|sheet| {
         let evenness = 100 * sheet.even_rows() / sheet.rows.len().max(1);
         (
             sheet.syntax() == Syntax::Spaced,

@@ -17,7 +17,6 @@ use super::{complaint, doubt};
 use crate::records::cut::{Record, Syntax};
 use crate::records::layout::Place;
 use crate::records::{Result, refuse};
-use crate::sort::ColdSort;
 
 /// Beside a board's cells, at most this many columns may look like cells too.
 const MAX_SURPLUS: usize = 8;
@@ -72,7 +71,7 @@ pub(super) fn choose<'a>(sheets: &'a [Sheet<'a>]) -> Result<Candidate<'a>> {
     if equals.iter().any(|it| it.sheet.is_delimited_table()) {
         equals.retain(|it| it.sheet.syntax() != Syntax::Spaced);
     }
-    equals.cold_sort_by_key(|candidate| Reverse((candidate.legal(), candidate.role)));
+    equals.sort_by_key(|candidate| Reverse((candidate.legal(), candidate.role)));
     let best = equals.remove(0);
     match equals.iter().find(|rival| best.differs_from(rival)) {
         None => Ok(best),
