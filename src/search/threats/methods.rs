@@ -3,13 +3,13 @@
 //! A *step* here is a method's turn in one round. A method either finds a win or leaves the question
 //! open, so giving one up never changes an answer.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
 
 use super::pns::{Attacks, Expander, Path, ROOT, Tree};
 use super::pool::WinPool;
-use super::prover::{Prover, lock};
+use super::prover::Prover;
 use crate::game::Position;
 use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
 use crate::search::portfolio::{Finding, Method};
@@ -80,7 +80,7 @@ impl<const N: usize> Method for VcfSearch<N> {
 pub(super) struct TreeSearch<const N: usize> {
     prover: Arc<Prover<N>>,
     position: Position,
-    tree: Mutex<Tree<N>>,
+    tree: Tree<N>,
     /// The tree's size, as it was last reported to the memory that the trees share.
     bytes: u64,
     /// Whether it can make no more room.
@@ -103,7 +103,7 @@ impl<const N: usize> TreeSearch<N> {
         Self {
             prover,
             position: *position,
-            tree: Mutex::new(tree),
+            tree,
             bytes: 0,
             is_full: false,
         }
@@ -119,16 +119,9 @@ impl<const N: usize> TreeSearch<N> {
         let mut path = Path::new();
         // A pool takes time, so it is used only once memory may run short.
         let mut pool = (self.bytes > limits.bytes / POOLED_FROM_PART).then(WinPool::new);
-        let mut expanded = None;
+        let tree = &self.tree;
         loop {
-            let in_time = budget.check();
-            // One hold of the lock serves both the last leaf and the next.
-            let mut tree = lock(&self.tree);
-            if let Some(expanded) = expanded.take() {
-                tree.store(&path, expanded);
-                tree.back_up(&mut path);
-            }
-            in_time?;
+            budget.check()?;
             let is_spent = limits.spent.load(Relaxed) >= limits.nodes;
             if is_spent || tree.root().is_settled() || tree.bytes() > limits.bytes {
                 return Ok(());
@@ -136,16 +129,16 @@ impl<const N: usize> TreeSearch<N> {
             let Some(leaf) = tree.select(ROOT, &mut path) else {
                 // Other threads have all the useful leaves, or the root has just been settled.
                 tree.mend();
-                drop(tree);
                 std::thread::yield_now();
                 continue;
             };
-            drop(tree);
             let before = expander.searcher.nodes;
-            let expanded = expanded.insert(expander.expand(&leaf));
+            let mut expanded = expander.expand(&leaf);
             if let Some(pool) = &mut pool {
                 expanded.share_wins(pool);
             }
+            tree.store(&path, expanded);
+            tree.back_up(&mut path);
             let nodes = expander.searcher.nodes - before;
             budget.limits.progress().advance(nodes);
             limits.spent.fetch_add(nodes + NODES_PER_LEAF, Relaxed);
@@ -165,17 +158,17 @@ impl<const N: usize> Method for TreeSearch<N> {
             nodes: quota.saturating_mul(threads as u64),
             spent: AtomicU64::new(0),
         };
-        let visits = lock(&self.tree).root().visits;
+        let visits = self.tree.root().visits();
         let result = self.prover.with_expanders(threads, |expanders| {
             Team::run(expanders, &|expander, _| {
                 self.grow(expander, &limits, budget)
             })
         });
-        let mut tree = lock(&self.tree);
-        self.prover.count_leaves(tree.root().visits - visits);
+        let tree = &mut self.tree;
+        self.prover.count_leaves(tree.root().visits() - visits);
         self.prover.memory.resize(self.bytes, tree.bytes());
         self.bytes = tree.bytes();
-        if let Some(win) = tree.root().win.clone() {
+        if let Some(win) = tree.root().win().cloned() {
             return Ok(self.prover.keep_win(&self.position, win));
         }
         if result.is_ok() && self.bytes > limits.bytes && !tree.root().is_settled() {
@@ -191,7 +184,7 @@ impl<const N: usize> Method for TreeSearch<N> {
     }
 
     fn is_exhausted(&self) -> bool {
-        self.is_full || lock(&self.tree).root().is_settled()
+        self.is_full || self.tree.root().is_settled()
     }
 
     fn is_full(&self) -> bool {
@@ -199,12 +192,12 @@ impl<const N: usize> Method for TreeSearch<N> {
     }
 
     fn save(&self, out: &mut Encoder<'_>) {
-        lock(&self.tree).save(out);
+        self.tree.save(out);
     }
 
     fn restore(&mut self, input: &mut Decoder) -> Result<(), Unusable> {
         let memory = &self.prover.memory;
-        let mut tree = lock(&self.tree);
+        let tree = &mut self.tree;
         tree.restore(input, self.position.game().cells(), memory.allowed())?;
         memory.resize(self.bytes, tree.bytes());
         self.bytes = tree.bytes();
@@ -212,11 +205,11 @@ impl<const N: usize> Method for TreeSearch<N> {
     }
 
     fn proof_number(&self) -> Option<f32> {
-        Some(lock(&self.tree).root().proof_number)
+        Some(self.tree.root().proof_number())
     }
 
     fn progress(&self) -> Option<String> {
-        let replies = lock(&self.tree).replies_answered()?;
+        let replies = self.tree.replies_answered()?;
         let text = format!("{} of {} replies refuted", replies.answered, replies.all);
         Some(text)
     }

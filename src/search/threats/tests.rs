@@ -9,7 +9,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::cursor::WinCursor;
-use super::pns::{Attacks, Expander, Path, ROOT, Tree};
+use super::pns::{Attacks, Expander, NodeId, Path, ROOT, Tree, TreeEdge};
 use super::prover::Prover;
 use super::searcher::Searcher;
 use super::win::Win;
@@ -273,23 +273,31 @@ fn grow(
     let fouls = expander.searcher.fouls;
     let mut tree = Tree::new(stones, to_move, attacks, Pruning::default()).under(fouls);
     let mut path = Path::new();
-    while tree.root().visits < most
+    while tree.root().visits() < most
         && let Some(leaf) = tree.select(ROOT, &mut path)
     {
         tree.store(&path, expander.expand(&leaf));
         tree.back_up(&mut path);
         between(&mut tree, &mut path);
     }
-    (expander.searcher.nodes, tree.root().win.clone())
+    (expander.searcher.nodes, tree.root().win().cloned())
+}
+
+fn root_edges(tree: &Tree<4>) -> Box<[TreeEdge]> {
+    tree.root().expansion().as_ref().unwrap().edges.clone()
+}
+
+fn follow_from_root(tree: &Tree<4>, edge: TreeEdge) -> NodeId {
+    let root = tree.root();
+    tree.follow(root, root.expansion().as_mut().unwrap(), edge.cell)
 }
 
 #[test]
 fn a_node_whose_moves_were_all_given_up_elsewhere_is_given_up_too() {
     let position = Position::parse(Game::GOMOKU, "h8 h9").unwrap();
     grow(&position, Attacks::Likeliest, 1, |tree, _| {
-        for edge in tree.root().expansion.as_ref().unwrap().edges.clone() {
-            let child = tree.follow(ROOT, edge);
-            tree.nodes[child as usize].proof_number = f32::INFINITY;
+        for edge in root_edges(tree) {
+            tree.node(follow_from_root(tree, edge)).give_up();
         }
         assert!(tree.select(ROOT, &mut Path::new()).is_none() && !tree.root().is_settled());
         tree.mend();
@@ -302,13 +310,12 @@ fn under_renju_a_node_with_many_visits_gets_more_moves_and_keeps_its_old_ones() 
     let position = Position::parse(Game::RENJU, "h8 h9 j10 i9").unwrap();
     let mut seen = Vec::new();
     grow(&position, Attacks::Likeliest, 5010, |tree, path| {
-        let edges = &tree.root().expansion.as_ref().unwrap().edges;
-        let edge =
-            |edge: &super::pns::TreeEdge| (edge.cell, edge.prior_cost, tree.child(edge).is_some());
+        let edges = root_edges(tree);
+        let edge = |edge: &TreeEdge| (edge.cell, edge.prior_cost, tree.child(edge).is_some());
         seen.push(Vec::from_iter(edges.iter().map(edge)));
-        if tree.root().visits == 50 {
+        if tree.root().visits() == 50 {
             tree.back_up_whole(path);
-            tree.nodes[ROOT as usize].visits = 5000;
+            tree.root().add_visits(4950);
         }
     });
     let (narrow, wide) = (&seen[49], &seen[50]);
@@ -322,27 +329,63 @@ fn under_renju_a_node_with_many_visits_gets_more_moves_and_keeps_its_old_ones() 
 fn an_attack_that_has_long_overrun_its_cost_gives_way_to_another() {
     let position = Position::parse(Game::GOMOKU, "h8 h9 j10 i9").unwrap();
     grow(&position, Attacks::Likeliest, 2, |tree, path| {
-        if tree.root().visits == 2 {
+        if tree.root().visits() == 2 {
             tree.back_up_whole(path);
-            let edges = &tree.root().expansion.as_ref().unwrap().edges;
+            let edges = root_edges(tree);
             let attack = edges[0];
             let best = |tree: &Tree<4>| {
-                let expansion = tree.root().expansion.as_ref().unwrap();
-                tree.best_attack(expansion).unwrap().cell
+                let expansion = tree.root().expansion();
+                tree.best_attack(expansion.as_ref().unwrap()).unwrap().cell
             };
-            let id = tree.follow(ROOT, attack);
+            let id = follow_from_root(tree, attack);
             // Its replies look as cheap as can be.
-            let node = &mut tree.nodes[id as usize];
-            for reply in &mut node.expansion.as_mut().unwrap().edges {
+            for reply in &mut tree.node(id).expansion().as_mut().unwrap().edges {
                 reply.prior_cost = 1.0;
             }
             tree.refresh(id);
             assert_eq!(best(tree), attack.cell);
-            tree.nodes[id as usize].visits = u32::MAX;
+            tree.node(id).add_visits(u32::MAX);
             tree.refresh(id);
             assert_ne!(best(tree), attack.cell);
         }
     });
+}
+
+#[test]
+fn many_threads_expand_each_leaf_once_and_find_a_sound_win() {
+    let position = Position::parse(Game::GOMOKU, "h8 h11 g7 k11").unwrap();
+    let stones = stones_of(&position, Player::A);
+    let tree = Tree::new(
+        stones,
+        Side::Attacker,
+        Attacks::Likeliest,
+        Pruning::default(),
+    );
+    let leaves = std::sync::Mutex::new(FxHashSet::default());
+    let work = || {
+        let mut expander = Expander::new(searcher(Game::GOMOKU));
+        let mut path = Path::new();
+        while !tree.root().is_settled() {
+            let Some(leaf) = tree.select(ROOT, &mut path) else {
+                tree.mend();
+                std::thread::yield_now();
+                continue;
+            };
+            assert!(leaves.lock().unwrap().insert(leaf.stones));
+            tree.store(&path, expander.expand(&leaf));
+            tree.back_up(&mut path);
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(work);
+        }
+    });
+    assert_eq!(tree.root().visits() as usize, leaves.lock().unwrap().len());
+    let positions: FxHashSet<_> = tree.nodes.iter().map(|node| node.stones).collect();
+    assert_eq!(positions.len(), tree.nodes.len());
+    let win = tree.root().win().unwrap().clone();
+    Referee::check(win, &position, Player::A, Some(Rng::with_seed(1)));
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::evaluate::{Features, LineCounts, LineMap, QuantisedNetworks, Threat};
 use crate::game::{Bits, Game, MonotoneDefence, Player};
 use crate::search::pruning::Pruning;
 use crate::search::threats::pns::{
-    Attacks, Expander, HOPELESS, NodeId, Path, ROOT, Tree, TreeEdge, TreeNode,
+    Attacks, Expander, Expansion, HOPELESS, NodeId, Path, ROOT, Tree, TreeEdge, TreeNode,
 };
 use crate::search::threats::searcher::Searcher;
 
@@ -84,24 +84,30 @@ pub(super) fn play(
     let mut hopeless_moves = 0;
     for _ in 0..MOST_MOVES {
         let Some(&id) = line.last() else { break };
-        if is_deep && play.tree.node(id).cost < TOO_FAR_FOR_DEEP {
+        if is_deep && play.tree.node(id).cost() < TOO_FAR_FOR_DEEP {
             play.search(id, DEEP_FACTOR * leaves_per_move);
         } else {
             play.search(id, leaves_per_move);
         }
-        let tree = &mut play.tree;
+        let tree = &play.tree;
         for &id in line.iter().rev() {
             tree.refresh(id);
         }
         let node = tree.node(id);
-        hopeless_moves += u32::from(node.cost.ln() > NEARLY_HOPELESS);
+        hopeless_moves += u32::from(node.cost().ln() > NEARLY_HOPELESS);
         if node.is_settled() {
             // Going back a little shows the other replies, and second choices.
             line.truncate(line.len().saturating_sub(rng.usize(1..4)));
             continue;
         }
-        match likely_move(tree, node, rng) {
-            Some(edge) if hopeless_moves < MOST_HOPELESS_MOVES => line.push(tree.follow(id, edge)),
+        let mut held = node.expansion();
+        let Some(expansion) = held.as_deref_mut() else {
+            break;
+        };
+        match likely_move(tree, node, expansion, rng) {
+            Some(edge) if hopeless_moves < MOST_HOPELESS_MOVES => {
+                line.push(tree.follow(node, expansion, edge.cell));
+            }
             _ => break,
         }
     }
@@ -109,8 +115,8 @@ pub(super) fn play(
     let mut examples = [Vec::new(), Vec::new()];
     let mut features = Features::default();
     let board = &mut play.expander.searcher.board;
-    for node in &play.tree.nodes {
-        if node.visits > 2 && rng.u32(..VISITS_FOR_AN_EXAMPLE) < node.visits {
+    for node in play.tree.nodes.iter() {
+        if node.visits() > 2 && rng.u32(..VISITS_FOR_AN_EXAMPLE) < node.visits() {
             examples[node.to_move].extend(example(&play.tree, node, board, &mut features));
         }
     }
@@ -118,14 +124,18 @@ pub(super) fn play(
 }
 
 /// The attacker mostly plays the best move. The defender plays each as often as it is hard to refute.
-fn likely_move(tree: &Tree<4>, node: &TreeNode<4>, rng: &mut Rng) -> Option<TreeEdge> {
-    let expansion = node.expansion.as_ref()?;
+fn likely_move(
+    tree: &Tree<4>,
+    node: &TreeNode<4>,
+    expansion: &Expansion<4>,
+    rng: &mut Rng,
+) -> Option<TreeEdge> {
     if node.to_move == Attacker && rng.u8(..6) > 0 {
         return tree.best_attack(expansion).copied();
     }
     let weight = |edge: &&TreeEdge| match (node.to_move, tree.child(edge)) {
         (Attacker, _) => edge.prior_cost.recip(),
-        (Defender, Some(child)) => child.proof_number,
+        (Defender, Some(child)) => child.proof_number(),
         (Defender, None) => edge.prior_cost,
     };
     let edges = expansion.edges.iter();
@@ -139,14 +149,15 @@ fn example(
     board: &mut LineCounts<4>,
     features: &mut Features,
 ) -> Option<Example> {
-    let expansion = node.expansion.as_ref()?;
+    let held = node.expansion();
+    let expansion = held.as_ref()?;
     let capped = |cost: f32| cost.min(HOPELESS.exp());
     // The attacker should pick the move that won, or else those that took many visits and still look
     // cheap. The defender's policy is each reply's share of the cost.
     let weight = |edge: &TreeEdge| match (node.to_move, tree.child(edge)) {
-        (Attacker, Some(child)) if node.win.is_some() => f32::from(child.win.is_some()),
-        (Attacker, Some(child)) => child.visits as f32 / capped(child.cost),
-        (Defender, Some(child)) => capped(child.cost),
+        (Attacker, Some(child)) if node.win().is_some() => f32::from(child.win().is_some()),
+        (Attacker, Some(child)) => child.visits() as f32 / capped(child.cost()),
+        (Defender, Some(child)) => capped(child.cost()),
         (Defender, None) if expansion.is_open(edge) => edge.prior_cost,
         (Attacker | Defender, None) => 0.0,
     };
@@ -168,7 +179,7 @@ fn example(
         input: features.input.clone(),
         unseen_moves: moves.filter(|&cell| features.row(cell) == 0).count() as f32,
         policy: shares.filter(|&(_, share)| share > 0.0).collect(),
-        log_cost: capped(node.cost * correction).ln(),
+        log_cost: capped(node.cost() * correction).ln(),
     })
 }
 
@@ -188,5 +199,5 @@ pub(super) fn leaves_to_win(networks: &Arc<QuantisedNetworks>, most: u32, rng: &
     let mut play = SelfPlay::new(expander, networks, &opening);
     play.search(ROOT, most as usize);
     let root = play.tree.root();
-    root.win.as_ref().map_or(most, |_| root.visits)
+    root.win().map_or(most, |_| root.visits())
 }

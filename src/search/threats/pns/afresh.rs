@@ -20,7 +20,7 @@ impl<const N: usize> Expander<N> {
     ) -> Result<Option<Arc<Win<N>>>, Stopped> {
         let searcher = &mut self.searcher;
         searcher.failures.clear();
-        let mut tree = Tree::new(stones, to_move, attacks, searcher.pruning).under(searcher.fouls);
+        let tree = Tree::new(stones, to_move, attacks, searcher.pruning).under(searcher.fouls);
         let mut path = Path::new();
         let mut spent = 0;
         while spent < nodes
@@ -32,6 +32,6 @@ impl<const N: usize> Expander<N> {
             tree.back_up(&mut path);
             spent += self.searcher.nodes - before + NODES_PER_LEAF;
         }
-        Ok(tree.root().win.clone())
+        Ok(tree.root().win().cloned())
     }
 }

@@ -60,7 +60,7 @@ pub(crate) const HOPELESS: f32 = 24.0;
 
 /// All that is needed to expand a leaf without the tree.
 pub(crate) struct Leaf<const N: usize> {
-    pub(super) stones: Stones<N>,
+    pub(in crate::search::threats) stones: Stones<N>,
     pub(super) to_move: Side,
     pub(super) attacks: Attacks,
     pub(super) expected_cost: f32,

@@ -20,8 +20,8 @@ impl<const N: usize> Tree<N> {
     /// round in circles, and a large board's complete search gets its time only once the trees have stopped.
     pub(in crate::search) fn is_worth_making_room_for(&self, room: u64) -> bool {
         let root = self.root();
-        root.proof_number < MOST_LEFT * root.visits as f32
-            && u64::from(root.visits) < room / BYTES_PER_VISIT
+        root.proof_number() < MOST_LEFT * root.visits() as f32
+            && u64::from(root.visits()) < room / BYTES_PER_VISIT
     }
 
     /// Forgets as little as it can to come down to `bytes`. The best attacks alone may take more. No leaf
@@ -33,7 +33,7 @@ impl<const N: usize> Tree<N> {
             }
             let is_kept = self.reached_by_attacks_within(tolerance);
             for id in is_kept.iter_zeros() {
-                self.nodes[id].expansion = None;
+                *self.node(id as NodeId).expansion() = None;
             }
             self.collect_garbage();
         }
@@ -45,7 +45,7 @@ impl<const N: usize> Tree<N> {
         let mut waiting = vec![ROOT];
         while let Some(id) = waiting.pop() {
             if !is_reached.replace(id as usize, true)
-                && let Some(expansion) = &self.node(id).expansion
+                && let Some(expansion) = &*self.node(id).expansion()
             {
                 waiting.extend(self.children_within(expansion, tolerance));
             }

@@ -1,7 +1,7 @@
 //! Proof-number search for the attacker's win, guided by the network.
 //!
-//! The tree grows one leaf at a time, in three steps. Only the second is slow, and threads do it
-//! side by side.
+//! The tree grows one leaf at a time, in three steps, of which only the second is slow. Threads do all three
+//! side by side, and each locks only the one node that it is at.
 //!
 //! 1. [`Tree::select`] walks down to the leaf that most needs work.
 //! 2. [`Expander::expand`] looks for a quick win there, or else lists the moves with a guess at what
@@ -15,10 +15,12 @@
 mod afresh;
 mod expand;
 mod forget;
+mod garbage;
 mod node;
 mod path;
 mod save;
 mod select;
+mod table;
 mod templates;
 mod tree;
 
@@ -26,7 +28,7 @@ pub(crate) use expand::Expander;
 #[cfg(any(test, feature = "train"))]
 pub(crate) use expand::HOPELESS;
 #[cfg(any(test, feature = "train"))]
-pub(crate) use node::{NodeId, TreeEdge, TreeNode};
+pub(crate) use node::{Expansion, NodeId, TreeEdge, TreeNode};
 pub(crate) use path::Path;
 pub(crate) use tree::{ROOT, Tree};
 

@@ -1,12 +1,15 @@
 //! A position in the tree, and the moves from it.
 
-use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::Attacks;
 use crate::evaluate::{Side, Stones, Threat};
 use crate::game::Bits;
 use crate::search::pruning::{Pruning, Rule};
 use crate::search::threats::fouls::Fouls;
+use crate::search::threats::prover::lock;
 use crate::search::threats::replies::Replies;
 use crate::search::threats::win::{Answer, Win};
 
@@ -21,21 +24,19 @@ const SPARE_VISITS: f32 = 4000.0;
 /// The moves that [`Attacks::Likeliest`] tries at first.
 pub(super) const LIKELIEST_MOVES: usize = 13;
 
+/// Any thread may read a node's numbers and its win at any time. To change them, other than to count a visit, it
+/// must hold the node's lock, which is that of its [expansion](Self::expansion).
 pub(crate) struct TreeNode<const N: usize> {
     pub(crate) stones: Stones<N>,
     pub(crate) to_move: Side,
     /// Whether a thread is expanding it.
-    pub(super) is_busy: bool,
-    /// A guess at the leaves that its whole proof takes: those of the attacker's best move, or the
-    /// sum over the defender's moves.
-    pub(crate) cost: f32,
-    /// The part of its cost that is still to prove. It is infinite once there is nothing to try.
-    pub(crate) proof_number: f32,
-    /// The leaves that have been expanded by way of it.
-    pub(crate) visits: u32,
-    /// `None` for a leaf.
-    pub(crate) expansion: Option<Box<Expansion<N>>>,
-    pub(crate) win: Option<Arc<Win<N>>>,
+    is_busy: AtomicBool,
+    /// These two hold the bits of an `f32`.
+    cost: AtomicU32,
+    proof_number: AtomicU32,
+    visits: AtomicU32,
+    expansion: Mutex<Option<Box<Expansion<N>>>>,
+    win: OnceLock<Arc<Win<N>>>,
 }
 
 impl<const N: usize> TreeNode<N> {
@@ -43,43 +44,110 @@ impl<const N: usize> TreeNode<N> {
         Self {
             stones,
             to_move,
-            is_busy: false,
-            cost,
-            proof_number: cost,
-            visits: 0,
-            expansion: None,
-            win: None,
+            is_busy: false.into(),
+            cost: cost.to_bits().into(),
+            proof_number: cost.to_bits().into(),
+            visits: 0.into(),
+            expansion: Mutex::new(None),
+            win: OnceLock::new(),
         }
     }
 
-    /// Whether it is won, or has been given up.
-    pub(crate) fn is_settled(&self) -> bool {
-        self.win.is_some() || self.proof_number.is_infinite()
+    /// Moves it out, and leaves a leaf in its place.
+    pub(super) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::leaf(self.stones, self.to_move, self.cost()))
     }
 
-    /// The visits that it has had beyond its cost. At least as many more are to be expected.
+    /// Locks the node, and gives its moves. A leaf has none. A thread never holds two nodes at once, so
+    /// none can wait for ever.
+    pub(crate) fn expansion(&self) -> MutexGuard<'_, Option<Box<Expansion<N>>>> {
+        lock(&self.expansion)
+    }
+
+    /// A guess at the leaves that its whole proof takes: those of the attacker's best move, or the
+    /// sum over the defender's moves.
+    #[inline]
+    pub(crate) fn cost(&self) -> f32 {
+        f32::from_bits(self.cost.load(Relaxed))
+    }
+
+    /// The part of its cost that is still to prove. It is infinite once there is nothing to try.
+    #[inline]
+    pub(crate) fn proof_number(&self) -> f32 {
+        f32::from_bits(self.proof_number.load(Relaxed))
+    }
+
+    /// The leaves that have been expanded by way of it.
+    #[inline]
+    pub(crate) fn visits(&self) -> u32 {
+        self.visits.load(Relaxed)
+    }
+
+    #[inline]
+    pub(crate) fn win(&self) -> Option<&Arc<Win<N>>> {
+        self.win.get()
+    }
+
+    /// Whether it is won, or has been given up.
+    #[inline]
+    pub(crate) fn is_settled(&self) -> bool {
+        self.win().is_some() || self.proof_number().is_infinite()
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.is_busy.load(Relaxed)
+    }
+
+    pub(super) fn set_busy(&self, is_busy: bool) {
+        self.is_busy.store(is_busy, Relaxed);
+    }
+
+    pub(super) fn set_numbers(&self, cost: f32, proof_number: f32) {
+        self.cost.store(cost.to_bits(), Relaxed);
+        self.proof_number.store(proof_number.to_bits(), Relaxed);
+    }
+
+    /// A node keeps the first win that it is given.
+    pub(super) fn set_win(&self, cost: f32, win: Arc<Win<N>>) {
+        self.set_numbers(cost, 0.0);
+        _ = self.win.set(win);
+    }
+
+    pub(in crate::search::threats) fn give_up(&self) {
+        self.set_numbers(f32::INFINITY, f32::INFINITY);
+    }
+
+    /// The count stops at its greatest value.
+    #[inline]
+    pub(in crate::search::threats) fn add_visits(&self, visits: u32) {
+        let before = self.visits.fetch_add(visits, Relaxed);
+        if before.checked_add(visits).is_none() {
+            self.visits.store(u32::MAX, Relaxed);
+        }
+    }
+
+    /// The visits that it has had beyond its `cost`. At least as many more are to be expected.
     ///
     /// An attack that has petered out may offer thousands of tries which each look nearly won. The best of them
     /// stays cheap however many fail, so without this the search would never leave it.
-    pub(super) fn overrun(&self) -> f32 {
-        (self.visits as f32 - self.cost - SPARE_VISITS).max(0.0)
+    pub(super) fn overrun(&self, cost: f32) -> f32 {
+        (self.visits() as f32 - cost - SPARE_VISITS).max(0.0)
     }
 
-    /// Whether it is time for the attacker to try more moves here. The network knows no fouls, so under those it
-    /// may rank the only win too low. In other games, more moves cost more on the whole than they save.
-    pub(super) fn needs_widening(&self, attacks: Attacks, fouls: Fouls) -> bool {
-        let is_narrow = |expansion: &Expansion<N>| {
-            expansion.edges.len() == LIKELIEST_MOVES && expansion.moves.len() > LIKELIEST_MOVES
-        };
+    /// Whether it is time for the attacker to try more moves than those of its `expansion`. The network knows no fouls,
+    /// so under those it may rank the only win too low. In other games, more moves cost more on the whole than they save.
+    pub(super) fn needs_widening(
+        &self,
+        expansion: &Expansion<N>,
+        attacks: Attacks,
+        fouls: Fouls,
+    ) -> bool {
         fouls.apply()
-            && self.visits as f32 > SPARE_VISITS
+            && self.visits() as f32 > SPARE_VISITS
             && self.to_move == Side::Attacker
             && attacks == Attacks::Likeliest
-            && self.expansion.as_deref().is_some_and(is_narrow)
-    }
-
-    pub(super) fn defence(&self) -> Option<&Defence<N>> {
-        self.expansion.as_ref()?.defence.as_deref()
+            && expansion.edges.len() == LIKELIEST_MOVES
+            && expansion.moves.len() > LIKELIEST_MOVES
     }
 }
 

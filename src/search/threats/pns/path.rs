@@ -1,8 +1,8 @@
 //! The way from the root to a leaf, and how much of it is reconsidered after each leaf.
 //!
-//! One more leaf hardly changes the numbers of a node that has had thousands. So such a node keeps to its
-//! move for a while, and is not brought up to date meanwhile. That saves most of the time for which a
-//! thread holds the tree. A win is never held back: it always goes up as far as it settles nodes.
+//! One more leaf hardly changes the numbers of a node that has had thousands. So a thread keeps to its move at such
+//! a node for a while, and does not bring it up to date meanwhile. That saves time, and keeps threads away from the
+//! locks of the few nodes that lie on every path. A win is never held back: it always goes up as far as it settles nodes.
 
 use super::node::{NodeId, TreeNode};
 use super::templates::Template;
@@ -37,16 +37,17 @@ impl<const N: usize> TreeNode<N> {
     /// Whether it is time to reconsider this node. One that was settled by way of another path is due at once,
     /// so that its parent hears of it.
     fn is_due(&self) -> bool {
+        let visits = self.visits();
         // As a power of two, the period stays the same while the visits double.
-        let period = 1 << (self.visits / REVIEWS_PER_DOUBLING).max(1).ilog2();
-        self.is_settled() || self.visits.is_multiple_of(period)
+        let period = 1 << (visits / REVIEWS_PER_DOUBLING).max(1).ilog2();
+        self.is_settled() || visits.is_multiple_of(period)
     }
 }
 
 impl<const N: usize> Tree<N> {
     /// Brings `path` up to date as far as its highest node that is due, and cuts it off there. The next
     /// [selection](Self::select) goes on from what is left.
-    pub(crate) fn back_up(&mut self, path: &mut Path<N>) {
+    pub(crate) fn back_up(&self, path: &mut Path<N>) {
         let is_due = |step: &PathNode<N>| self.node(step.id).is_due();
         let highest_due = path.iter().position(is_due).unwrap_or(0);
         while let Some(&PathNode { id, .. }) = path.last() {
@@ -59,7 +60,7 @@ impl<const N: usize> Tree<N> {
     }
 
     /// Brings all of `path` up to date, and leaves it empty.
-    pub(crate) fn back_up_whole(&mut self, path: &mut Path<N>) {
+    pub(crate) fn back_up_whole(&self, path: &mut Path<N>) {
         while let Some(step) = path.pop() {
             self.refresh(step.id);
         }

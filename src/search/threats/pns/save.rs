@@ -1,5 +1,6 @@
 //! A tree, as a checkpoint holds it: the nodes that the root still needs, breadth first.
 
+use super::garbage::Renumbering;
 use super::node::{Defence, Expansion, NO_NODE, NodeId, TreeEdge, TreeNode};
 use super::tree::{ROOT, Tree};
 use crate::evaluate::{Side, Threat};
@@ -9,38 +10,13 @@ use crate::search::threats::save::{WinLoader, WinSaver};
 
 const THREATS: [Threat; 4] = [Threat::Line, Threat::Vcf, Threat::Vct, Threat::Nothing];
 
-/// Gives nodes their numbers in the file, in the order in which they are met.
-struct Numbering {
-    /// The tree's own numbers, in the file's order.
-    order: Vec<NodeId>,
-    /// The file's numbers, in the tree's order.
-    numbers: Vec<NodeId>,
-}
-
-impl Numbering {
-    fn number(&mut self, id: NodeId) -> NodeId {
-        let number = &mut self.numbers[id as usize];
-        if *number == NO_NODE {
-            *number = self.order.len() as NodeId;
-            self.order.push(id);
-        }
-        *number
-    }
-}
-
 impl<const N: usize> Tree<N> {
     /// No leaf may be busy.
     pub(in crate::search) fn save(&self, out: &mut Encoder<'_>) {
         let mut saver = WinSaver::new(out);
-        let mut numbering = Numbering {
-            order: Vec::new(),
-            numbers: vec![NO_NODE; self.nodes.len()],
-        };
-        numbering.number(ROOT);
-        let mut next = 0;
-        while let Some(&id) = numbering.order.get(next) {
-            save_node(self.node(id), &mut numbering, &mut saver);
-            next += 1;
+        let mut walk = Renumbering::new(self.nodes.len());
+        while let Some(id) = walk.visit() {
+            save_node(self.node(id), &mut walk, &mut saver);
         }
     }
 
@@ -61,7 +37,8 @@ impl<const N: usize> Tree<N> {
             let steps_before = loader.steps;
             let node = load_node(&mut loader, &mut count)?;
             let place = self.nodes.len() as NodeId;
-            if self.adopt(node, loader.steps - steps_before) != place {
+            self.count_win_steps(loader.steps - steps_before);
+            if self.insert(node) != place {
                 return Err(Unusable::Damaged);
             }
             if self.bytes() > most_bytes {
@@ -76,16 +53,17 @@ impl<const N: usize> Tree<N> {
 
 fn save_node<const N: usize>(
     node: &TreeNode<N>,
-    numbering: &mut Numbering,
+    walk: &mut Renumbering,
     saver: &mut WinSaver<'_, '_>,
 ) {
     saver.stones(node.stones);
     saver.out.size(node.to_move as usize);
-    saver.out.float(node.cost);
-    saver.out.float(node.proof_number);
-    saver.out.number(node.visits.into());
-    saver.optional_win(node.win.as_ref());
-    let expansion = node.expansion.as_ref().filter(|_| !node.is_settled());
+    saver.out.float(node.cost());
+    saver.out.float(node.proof_number());
+    saver.out.number(node.visits().into());
+    saver.optional_win(node.win());
+    let held = node.expansion();
+    let expansion = held.as_ref().filter(|_| !node.is_settled());
     saver.out.flag(expansion.is_some());
     let Some(expansion) = expansion else { return };
 
@@ -97,9 +75,8 @@ fn save_node<const N: usize>(
         saver.out.flag(edge.is_unrelated);
         saver.out.float(edge.prior_cost);
         // No move leads to the root, so its number stands for none.
-        let is_needed = edge.child != NO_NODE && expansion.is_open(edge);
-        let child = if is_needed { edge.child } else { ROOT };
-        saver.out.number(numbering.number(child).into());
+        let child = walk.meet(expansion, edge).unwrap_or(ROOT);
+        saver.out.number(child.into());
     }
     if let Some(defence) = &expansion.defence {
         saver.answers(&defence.replies.answers);
@@ -117,16 +94,15 @@ fn load_node<const N: usize>(
     loader: &mut WinLoader<'_, N>,
     count: &mut usize,
 ) -> Result<TreeNode<N>, Unusable> {
-    let mut node = TreeNode {
-        stones: loader.stones()?,
-        to_move: loader.input.one_of(&Side::BOTH)?,
-        is_busy: false,
-        cost: loader.input.float()?,
-        proof_number: loader.input.float()?,
-        visits: loader.input.number()? as u32,
-        win: loader.optional_win()?,
-        expansion: None,
-    };
+    let stones = loader.stones()?;
+    let to_move = loader.input.one_of(&Side::BOTH)?;
+    let cost = loader.input.float()?;
+    let node = TreeNode::leaf(stones, to_move, cost);
+    node.set_numbers(cost, loader.input.float()?);
+    node.add_visits(loader.input.number()? as u32);
+    if let Some(win) = loader.optional_win()? {
+        node.set_win(cost, win);
+    }
     if !loader.input.flag()? {
         return Ok(node);
     }
@@ -153,7 +129,7 @@ fn load_node<const N: usize>(
         Side::Attacker => None,
         Side::Defender => Some(Box::new(load_defence(loader)?)),
     };
-    node.expansion = Some(Box::new(Expansion {
+    *node.expansion() = Some(Box::new(Expansion {
         threat,
         moves,
         edges: edges.into(),

@@ -37,8 +37,18 @@ const MOST_TRIES: usize = 4;
 enum Latitude {
     BestOnly,
     NextBestToo,
-    /// As that, and a node with no move left to try is brought up to date.
+    /// As that, but it takes no leaf, and a node with no move left to try is brought up to date.
     Mending,
+}
+
+/// What a descent finds at a node.
+enum Onward<const N: usize> {
+    /// The node is itself to be expanded.
+    Leaf,
+    Child(PathNode<N>),
+    /// It is busy or settled.
+    Closed,
+    NoMoveLeft,
 }
 
 impl TreeEdge {
@@ -51,7 +61,7 @@ impl<const N: usize> Tree<N> {
     /// Marks the best free leaf below `start` as busy, and leaves the way to it in `path`. If that holds
     /// part of the way to the last leaf, it looks there first. `None` if `start` is settled, or other
     /// threads have all the useful leaves.
-    pub(crate) fn select(&mut self, start: NodeId, path: &mut Path<N>) -> Option<Leaf<N>> {
+    pub(crate) fn select(&self, start: NodeId, path: &mut Path<N>) -> Option<Leaf<N>> {
         let resumed = path.pop();
         if !resumed.is_some_and(|here| self.descend(here, Latitude::BestOnly, path)) {
             // The descent may have settled the node that it began at.
@@ -64,20 +74,19 @@ impl<const N: usize> Tree<N> {
         let mut templates = path.last()?.template.iter().cloned().collect();
         let mut last_attack = None;
         if let [.., attack, reply] = &path[..]
-            && let Some(defence) = self.node(attack.id).defence()
+            && let Some(expansion) = &*self.node(attack.id).expansion()
+            && let Some(defence) = &expansion.defence
         {
             templates::add_siblings(&mut templates, defence, reply.cell.into());
             last_attack = (attack.id != start).then_some(attack.cell.into());
         }
-        let attacks = self.attacks;
-        let leaf = self.node_mut(path.last()?.id);
-        leaf.is_busy = true;
+        let leaf = self.node(path.last()?.id);
         Some(Leaf {
             stones: leaf.stones,
             to_move: leaf.to_move,
-            attacks,
-            expected_cost: leaf.cost,
-            is_widened: leaf.expansion.is_some(),
+            attacks: self.attacks,
+            expected_cost: leaf.cost(),
+            is_widened: leaf.expansion().is_some(),
             last_attack,
             templates,
         })
@@ -85,43 +94,34 @@ impl<const N: usize> Tree<N> {
 
     /// For when a selection has found no leaf. A node whose moves have all been given up by way of other
     /// parents has not heard of that, and may draw every descent to itself. This tells it.
-    pub(crate) fn mend(&mut self) {
+    pub(crate) fn mend(&self) {
         self.descend(PathNode::start(ROOT), Latitude::Mending, &mut Path::new());
     }
 
     /// Extends `path` through `here` to a free leaf, and says whether there was one.
-    fn descend(&mut self, here: PathNode<N>, choice: Latitude, path: &mut Path<N>) -> bool {
+    fn descend(&self, here: PathNode<N>, latitude: Latitude, path: &mut Path<N>) -> bool {
         let parent = here.id;
         let depth = path.len();
         path.push(here);
+        let is_attackers_turn = self.node(parent).to_move == Side::Attacker;
+        let most_tries = if latitude == Latitude::BestOnly && is_attackers_turn {
+            1
+        } else {
+            MOST_TRIES
+        };
         let mut tried = ArrayVec::<u16, MOST_TRIES>::new();
-        loop {
-            let node = self.node(parent);
-            let has_had_its_try =
-                choice == Latitude::BestOnly && node.to_move == Side::Attacker && !tried.is_empty();
-            if node.is_busy || node.is_settled() || tried.is_full() || has_had_its_try {
-                break;
-            }
-            let Some(expansion) = &node.expansion else {
-                return true;
-            };
-            if node.needs_widening(self.attacks, self.fouls) {
-                return true;
-            }
-            let Some(&edge) = self.next_move(node, expansion, &tried) else {
-                if choice == Latitude::Mending {
+        while tried.len() < most_tries {
+            let child = match self.go_on(&path[depth], latitude, &tried) {
+                Onward::Leaf => return true,
+                Onward::Child(child) => child,
+                Onward::NoMoveLeft if latitude == Latitude::Mending => {
                     self.refresh(parent);
+                    break;
                 }
-                break;
+                Onward::NoMoveLeft | Onward::Closed => break,
             };
-            let cell = edge.cell;
-            let template = &path[depth].template;
-            let template = match &expansion.defence {
-                Some(defence) => templates::after_reply(template.as_deref(), defence, cell.into()),
-                None => templates::after_attack(template.as_ref(), cell),
-            };
-            let id = self.follow(parent, edge);
-            if self.descend(PathNode { id, cell, template }, choice, path) {
+            let PathNode { id, cell, .. } = child;
+            if self.descend(child, latitude, path) {
                 return true;
             }
             // The child may have been settled by way of another parent.
@@ -134,6 +134,31 @@ impl<const N: usize> Tree<N> {
         false
     }
 
+    /// One step of a descent, under the node's lock. So only one thread can find a leaf free.
+    fn go_on(&self, here: &PathNode<N>, latitude: Latitude, tried: &[u16]) -> Onward<N> {
+        let node = self.node(here.id);
+        let mut held = node.expansion();
+        if node.is_busy() || node.is_settled() {
+            return Onward::Closed;
+        }
+        let expansion = held.as_deref_mut();
+        let Some(expansion) =
+            expansion.filter(|own| !node.needs_widening(own, self.attacks, self.fouls))
+        else {
+            node.set_busy(latitude != Latitude::Mending);
+            return Onward::Leaf;
+        };
+        let Some(&TreeEdge { cell, .. }) = self.next_move(node, expansion, tried) else {
+            return Onward::NoMoveLeft;
+        };
+        let template = match &expansion.defence {
+            Some(defence) => templates::after_reply(here.template.as_deref(), defence, cell.into()),
+            None => templates::after_attack(here.template.as_ref(), cell),
+        };
+        let id = self.follow(node, expansion, cell);
+        Onward::Child(PathNode { id, cell, template })
+    }
+
     /// The move to work on next, other than those `tried`.
     fn next_move<'a>(
         &self,
@@ -144,7 +169,7 @@ impl<const N: usize> Tree<N> {
         let is_wanted = |edge: &&TreeEdge| expansion.is_open(edge) && !tried.contains(&edge.cell);
         let edges = expansion.edges.iter().filter(is_wanted);
         least(edges, |edge| match &expansion.defence {
-            Some(_) => -self.priority(edge, node.proof_number),
+            Some(_) => -self.priority(edge, node.proof_number()),
             None => self.attack_cost(expansion, edge) * self.exploration(edge),
         })
     }
@@ -164,8 +189,8 @@ impl<const N: usize> Tree<N> {
             return edge.penalty() * edge.prior_cost;
         };
         let doubt = edge.prior_cost / expansion.edges[0].prior_cost;
-        let trust = (child.visits as f32 + 1.0).sqrt().sqrt().sqrt();
-        edge.penalty() * (child.proof_number * (doubt / trust).sqrt())
+        let trust = (child.visits() as f32 + 1.0).sqrt().sqrt().sqrt();
+        edge.penalty() * (child.proof_number() * (doubt / trust).sqrt())
     }
 
     /// A factor that grows with the visits to an attack, so that the others get some too.
@@ -174,10 +199,10 @@ impl<const N: usize> Tree<N> {
         let Some(child) = self.child(edge) else {
             return 1.0;
         };
-        let visits = child.visits as f32;
+        let visits = child.visits() as f32;
         let counted = match self.attacks {
             Attacks::Threats => visits,
-            Attacks::Likeliest => visits.min(COMPARING_SHARE * child.proof_number),
+            Attacks::Likeliest => visits.min(COMPARING_SHARE * child.proof_number()),
         };
         counted.max(1.0).sqrt()
     }
@@ -187,8 +212,8 @@ impl<const N: usize> Tree<N> {
     #[inline]
     fn priority(&self, edge: &TreeEdge, turn_proof_number: f32) -> f32 {
         let child = self.child(edge);
-        let cost = child.map_or(edge.prior_cost, |child| child.cost);
-        let visits = child.map_or(0.0, |child| child.visits as f32);
+        let cost = child.map_or(edge.prior_cost, |child| child.cost());
+        let visits = child.map_or(0.0, |child| child.visits() as f32);
         let needs_probing = visits < PROBING_SHARE * (cost - LEAST_PROBED)
             || (visits == 0.0 && turn_proof_number > LARGE_TURN);
         if needs_probing {

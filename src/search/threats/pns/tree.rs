@@ -4,16 +4,15 @@
 //! part of that which is still to do. Both only steer the search. A node is won only when a win can be
 //! built for it from its children's wins. It is *settled* once it is won or given up.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
-
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Attacks;
 use super::expand::{Expanded, LeafResult};
 use super::node::{Defence, Expansion, NO_NODE, NodeId, TreeEdge, TreeNode};
 use super::path::Path;
+use super::table::{Insertion, NodeTable};
 use crate::evaluate::{Side, Stones, Threat, with_stone};
 use crate::search::pruning::Pruning;
 use crate::search::threats::fouls::Fouls;
@@ -45,31 +44,28 @@ pub(crate) struct Tree<const N: usize> {
     pub(super) attacks: Attacks,
     pruning: Pruning,
     pub(super) fouls: Fouls,
-    pub(crate) nodes: Vec<TreeNode<N>>,
-    /// The transposition table. The stones say whose turn it is, since nobody passes in the tree.
-    ids: HashTable<NodeId>,
-    expansion_bytes: u64,
-    /// The steps of all the wins that it holds.
-    win_steps: u64,
+    pub(crate) nodes: NodeTable<N>,
+    bytes: AtomicU64,
 }
 
 impl<const N: usize> Tree<N> {
+    /// A node with its entry in the table, and room for a second copy while garbage is collected.
+    const NODE_BYTES: u64 = 2 * size_of::<TreeNode<N>>() as u64 + 32;
+
     pub(crate) fn new(
         stones: Stones<N>,
         to_move: Side,
         attacks: Attacks,
         pruning: Pruning,
     ) -> Self {
-        let mut tree = Self {
+        let tree = Self {
             attacks,
             pruning,
             fouls: Fouls::default(),
-            nodes: Vec::new(),
-            ids: HashTable::new(),
-            expansion_bytes: 0,
-            win_steps: 0,
+            nodes: NodeTable::new(),
+            bytes: AtomicU64::new(0),
         };
-        tree.find_or_insert(TreeNode::leaf(stones, to_move, FIRST_GUESS));
+        tree.insert(TreeNode::leaf(stones, to_move, FIRST_GUESS));
         tree
     }
 
@@ -83,32 +79,33 @@ impl<const N: usize> Tree<N> {
         self.node(ROOT)
     }
 
+    #[inline]
     pub(crate) fn node(&self, id: NodeId) -> &TreeNode<N> {
-        &self.nodes[id as usize]
-    }
-
-    pub(super) fn node_mut(&mut self, id: NodeId) -> &mut TreeNode<N> {
-        &mut self.nodes[id as usize]
+        self.nodes.get(id)
     }
 
     /// `None` if the move has not been followed yet.
     #[inline]
     pub(crate) fn child(&self, edge: &TreeEdge) -> Option<&TreeNode<N>> {
-        self.nodes.get(edge.child as usize)
+        (edge.child != NO_NODE).then(|| self.node(edge.child))
     }
 
-    /// About how much memory it takes, with room for a second copy of its nodes while they are moved.
+    /// About how much memory it takes.
     pub(in crate::search) fn bytes(&self) -> u64 {
-        let node_bytes = 2 * size_of::<TreeNode<N>>() as u64 + 32;
-        self.nodes.len() as u64 * node_bytes
-            + self.expansion_bytes
-            + self.win_steps * Win::<N>::BYTES
+        self.bytes.load(Relaxed)
+    }
+
+    /// Adds the steps of new wins to its size.
+    pub(super) fn count_win_steps(&self, steps: u64) {
+        self.bytes.fetch_add(steps * Win::<N>::BYTES, Relaxed);
     }
 
     /// The progress at the defender's first turn that is not a forced block, after the best attacks.
     pub(in crate::search) fn replies_answered(&self) -> Option<RepliesAnswered> {
-        let mut expansion = self.root().expansion.as_ref()?;
+        let mut node = self.root();
         loop {
+            let held = node.expansion();
+            let expansion = held.as_ref()?;
             if let Some(defence) = &expansion.defence
                 && expansion.threat != Threat::Line
             {
@@ -116,91 +113,84 @@ impl<const N: usize> Tree<N> {
                 let answered = all - defence.replies.open.len();
                 return Some(RepliesAnswered { answered, all });
             }
-            let child = self.child(self.best_attack(expansion)?)?;
-            expansion = child.expansion.as_ref()?;
+            node = self.child(self.best_attack(expansion)?)?;
         }
     }
 
-    /// The node that `edge` leads to from `parent`, which is added if need be.
-    pub(crate) fn follow(&mut self, parent: NodeId, edge: TreeEdge) -> NodeId {
-        if edge.child != NO_NODE {
-            return edge.child;
+    /// The node that a move leads to, which is added if need be. The move is to `cell`, and is one of the
+    /// `expansion` of `parent`.
+    pub(crate) fn follow(
+        &self,
+        parent: &TreeNode<N>,
+        expansion: &mut Expansion<N>,
+        cell: u16,
+    ) -> NodeId {
+        let edge = expansion.edges.iter_mut().find(|edge| edge.cell == cell);
+        let edge = edge.expect("the move is one of the node's");
+        if edge.child == NO_NODE {
+            let mover = parent.to_move;
+            let stones = with_stone(parent.stones, mover, cell.into());
+            edge.child = self.insert(TreeNode::leaf(stones, mover.other(), edge.prior_cost));
         }
-        let mover = self.node(parent).to_move;
-        let stones = with_stone(self.node(parent).stones, mover, edge.cell.into());
-        let child = self.find_or_insert(TreeNode::leaf(stones, mover.other(), edge.prior_cost));
-        if let Some(expansion) = &mut self.node_mut(parent).expansion
-            && let Some(own) = expansion.edges.iter_mut().find(|own| own.cell == edge.cell)
-        {
-            own.child = child;
-        }
-        child
+        edge.child
     }
 
-    fn find_or_insert(&mut self, node: TreeNode<N>) -> NodeId {
-        let Self { nodes, ids, .. } = self;
-        let entry = ids.entry(
-            FxBuildHasher.hash_one(node.stones),
-            |&id| nodes[id as usize].stones == node.stones,
-            |&id| FxBuildHasher.hash_one(nodes[id as usize].stones),
-        );
-        let id = *entry.or_insert(nodes.len() as NodeId).get();
-        if id as usize == nodes.len() {
-            nodes.push(node);
+    /// The number of the node for this position, which is `node` unless there was one already.
+    pub(super) fn insert(&self, node: TreeNode<N>) -> NodeId {
+        let expansion_bytes = node.expansion().as_ref().map_or(0, |own| own.bytes());
+        match self.nodes.insert(node) {
+            Insertion::Found(id) => id,
+            Insertion::Added(id) => {
+                self.bytes
+                    .fetch_add(Self::NODE_BYTES + expansion_bytes, Relaxed);
+                id
+            }
         }
-        id
     }
 
     /// Stores what was found at the leaf that ends `path`, and counts the visit to each node above it.
-    pub(crate) fn store(&mut self, path: &Path<N>, expanded: Expanded<N>) {
-        self.win_steps += expanded.win_steps;
-        let leaf = &mut self.nodes[path[path.len() - 1].id as usize];
-        leaf.is_busy = false;
-        match expanded.result {
-            LeafResult::Won(win) => {
-                leaf.cost = 1.0;
-                leaf.proof_number = 0.0;
-                leaf.win = Some(win);
-            }
-            LeafResult::Open(mut expansion) => {
-                if let Some(narrow) = leaf.expansion.take() {
-                    self.expansion_bytes -= narrow.bytes();
-                    expansion.keep_attacks_of(&narrow);
-                }
-                self.expansion_bytes += expansion.bytes();
-                leaf.expansion = Some(expansion);
-            }
-            LeafResult::GivenUp => {
-                leaf.cost = f32::INFINITY;
-                leaf.proof_number = f32::INFINITY;
-            }
-        }
+    pub(crate) fn store(&self, path: &Path<N>, expanded: Expanded<N>) {
         for step in path {
-            let node = self.node_mut(step.id);
-            node.visits = node.visits.saturating_add(1);
+            self.node(step.id).add_visits(1);
         }
+        self.count_win_steps(expanded.win_steps);
+        let leaf = self.node(path[path.len() - 1].id);
+        let mut held = leaf.expansion();
+        match expanded.result {
+            LeafResult::Won(win) => leaf.set_win(1.0, win),
+            LeafResult::Open(mut expansion) => {
+                if let Some(narrow) = &*held {
+                    self.bytes.fetch_sub(narrow.bytes(), Relaxed);
+                    expansion.keep_attacks_of(narrow);
+                }
+                self.bytes.fetch_add(expansion.bytes(), Relaxed);
+                *held = Some(expansion);
+            }
+            LeafResult::GivenUp => leaf.give_up(),
+        }
+        leaf.set_busy(false);
     }
 
     /// Brings a node up to date with its children.
-    pub(crate) fn refresh(&mut self, id: NodeId) {
-        if self.node(id).is_settled() {
-            return;
-        }
-        let Some(mut expansion) = self.node_mut(id).expansion.take() else {
+    ///
+    /// Other threads may change the children meanwhile. That can only make the numbers a little stale, since
+    /// a child's win, once it is there, stays the same.
+    pub(crate) fn refresh(&self, id: NodeId) {
+        let node = self.node(id);
+        let mut held = node.expansion();
+        let Some(expansion) = held.as_deref_mut().filter(|_| !node.is_settled()) else {
             return;
         };
         let summary = match &mut expansion.defence {
             Some(defence) => self.sum_of_replies(&expansion.edges, defence),
-            None => self.best_of_attacks(self.node(id).stones, &expansion),
+            None => self.best_of_attacks(node.stones, expansion),
         };
-        let node = &mut self.nodes[id as usize];
-        node.expansion = Some(expansion);
-        node.cost = summary.cost;
-        node.proof_number = summary.proof_number.max(node.overrun());
         if let Some(win) = summary.win {
-            node.proof_number = 0.0;
-            node.win = Some(Win::reusable(win, node.stones));
-            self.win_steps += 2;
+            node.set_win(summary.cost, Win::reusable(win, node.stones));
+            self.count_win_steps(2);
+        } else {
+            let proof_number = summary.proof_number.max(node.overrun(summary.cost));
+            node.set_numbers(summary.cost, proof_number);
         }
     }
 
@@ -208,10 +198,10 @@ impl<const N: usize> Tree<N> {
     fn best_of_attacks(&self, stones: Stones<N>, expansion: &Expansion<N>) -> Summary<N> {
         for edge in &expansion.edges {
             if let Some(child) = self.child(edge)
-                && let Some(win) = &child.win
+                && let Some(win) = child.win()
             {
                 return Summary {
-                    cost: 1.0 + WASTE * child.cost,
+                    cost: 1.0 + WASTE * child.cost(),
                     proof_number: 0.0,
                     win: Some(
                         self.fouls
@@ -227,8 +217,8 @@ impl<const N: usize> Tree<N> {
         };
         if let Some(edge) = self.best_attack(expansion) {
             let child = self.child(edge);
-            let left = child.map_or(edge.prior_cost, |child| WASTE * child.proof_number);
-            summary.cost = child.map_or(edge.prior_cost, |child| 1.0 + WASTE * child.cost);
+            let left = child.map_or(edge.prior_cost, |child| WASTE * child.proof_number());
+            summary.cost = child.map_or(edge.prior_cost, |child| 1.0 + WASTE * child.cost());
             summary.proof_number = left * edge.penalty();
         }
         summary
@@ -240,10 +230,10 @@ impl<const N: usize> Tree<N> {
         for edge in edges {
             if defence.is_open(edge.cell.into())
                 && let Some(child) = self.child(edge)
-                && let Some(win) = &child.win
+                && let Some(win) = child.win()
             {
                 defence.answer(edge.cell.into(), win.clone(), self.pruning, self.fouls);
-                defence.answered_cost += child.cost;
+                defence.answered_cost += child.cost();
             }
         }
         let mut cost = 1.0 + defence.answered_cost;
@@ -251,8 +241,8 @@ impl<const N: usize> Tree<N> {
         for edge in edges {
             if defence.is_open(edge.cell.into()) {
                 let child = self.child(edge);
-                cost += child.map_or(edge.prior_cost, |child| child.cost);
-                proof_number += child.map_or(edge.prior_cost, |child| child.proof_number);
+                cost += child.map_or(edge.prior_cost, |child| child.cost());
+                proof_number += child.map_or(edge.prior_cost, |child| child.proof_number());
             }
         }
         let is_won = defence.replies.open.is_empty();
@@ -263,84 +253,18 @@ impl<const N: usize> Tree<N> {
         }
     }
 
-    /// Drops every node, the root too.
-    pub(super) fn clear(&mut self) -> Vec<TreeNode<N>> {
-        self.ids = HashTable::new();
-        self.expansion_bytes = 0;
-        self.win_steps = 0;
-        std::mem::take(&mut self.nodes)
+    /// Takes every node away, the root too.
+    pub(super) fn clear(&mut self) -> NodeTable<N> {
+        self.bytes = AtomicU64::new(0);
+        self.nodes.take()
     }
-
-    /// Adds a node that may have been expanded, and that holds so many new `win_steps`.
-    pub(super) fn adopt(&mut self, node: TreeNode<N>, win_steps: u64) -> NodeId {
-        self.expansion_bytes += node.expansion.as_ref().map_or(0, |own| own.bytes());
-        self.win_steps += win_steps;
-        self.find_or_insert(node)
-    }
-
-    /// Drops the nodes that the root no longer needs, by copying the others breadth first. No leaf
-    /// may be busy. It cannot be stopped, since that would lose the tree, but it takes only a small
-    /// part of the time that the tree took to grow.
-    pub(in crate::search) fn collect_garbage(&mut self) {
-        let mut old: Vec<_> = self.clear().into_iter().map(OldNode::Unmoved).collect();
-        self.keep(&mut old[ROOT as usize]);
-        let mut next = 0;
-        while let Some(node) = self.nodes.get_mut(next) {
-            if let Some(mut expansion) = node.expansion.take()
-                && !node.is_settled()
-            {
-                for place in 0..expansion.edges.len() {
-                    let edge = expansion.edges[place];
-                    expansion.edges[place].child = match old.get_mut(edge.child as usize) {
-                        Some(child) if expansion.is_open(&edge) => self.keep(child),
-                        _ => NO_NODE,
-                    };
-                }
-                self.expansion_bytes += expansion.bytes();
-                self.nodes[next].expansion = Some(expansion);
-            }
-            next += 1;
-        }
-        // A win that only the garbage shares must not be counted as shared.
-        drop(old);
-        self.win_steps = self.count_win_steps();
-    }
-
-    /// Moves a node back into the tree, unless that has been done, and returns its new number.
-    fn keep(&mut self, old: &mut OldNode<N>) -> NodeId {
-        let id = match std::mem::replace(old, OldNode::MovedTo(NO_NODE)) {
-            OldNode::Unmoved(node) => self.find_or_insert(node),
-            OldNode::MovedTo(id) => id,
-        };
-        *old = OldNode::MovedTo(id);
-        id
-    }
-
-    fn count_win_steps(&self) -> u64 {
-        let expansions = self.nodes.iter().flat_map(|node| &node.expansion);
-        let answers = expansions.flat_map(|expansion| expansion.answers());
-        let wins = self.nodes.iter().flat_map(|node| &node.win);
-        let mut seen = FxHashSet::default();
-        let mut steps = 0;
-        for win in answers.map(|answer| &answer.win).chain(wins) {
-            if seen.insert(Arc::as_ptr(win).addr()) {
-                steps += win.stored_steps(&mut |part| seen.insert(part));
-            }
-        }
-        steps
-    }
-}
-
-enum OldNode<const N: usize> {
-    Unmoved(TreeNode<N>),
-    MovedTo(NodeId),
 }
 
 impl<const N: usize> Drop for Tree<N> {
     /// Frees many nodes on another thread. If they are few or the system refuses one, they are freed here.
     fn drop(&mut self) {
-        let nodes = std::mem::take(&mut self.nodes);
-        if nodes.len() > SLOW_TO_FREE {
+        if self.nodes.len() > SLOW_TO_FREE {
+            let nodes = self.nodes.take();
             _ = std::thread::Builder::new().spawn(move || drop(nodes));
         }
     }

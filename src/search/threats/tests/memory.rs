@@ -26,7 +26,7 @@ fn new_prover(game: Game, bytes: u64) -> Arc<Prover<4>> {
 fn a_tree_keeps_its_work_when_its_garbage_is_collected() {
     let mut freed = 0;
     let (_, win) = grow(&start(), Attacks::Likeliest, u32::MAX, |tree, path| {
-        if tree.root().visits.is_multiple_of(40) {
+        if tree.root().visits().is_multiple_of(40) {
             tree.back_up_whole(path);
             let before = tree.nodes.len();
             tree.collect_garbage();
@@ -42,15 +42,15 @@ fn a_tree_that_forgets_its_dearer_attacks_keeps_its_numbers_and_still_wins() {
     let position = Position::parse(Game::GOMOKU, "h8 h11 g7 k11").unwrap();
     let mut freed = 0;
     let (_, win) = grow(&position, Attacks::Likeliest, 100_000, |tree, path| {
-        if tree.root().visits.is_power_of_two() && !tree.root().is_settled() {
+        if tree.root().visits().is_power_of_two() && !tree.root().is_settled() {
             tree.back_up_whole(path);
             tree.collect_garbage();
             let nodes = tree.nodes.len();
-            let proof_number = tree.root().proof_number;
+            let proof_number = tree.root().proof_number();
             tree.forget_down_to(0);
             freed += nodes - tree.nodes.len();
             tree.refresh(ROOT);
-            assert_eq!(tree.root().proof_number, proof_number);
+            assert_eq!(tree.root().proof_number(), proof_number);
         }
     });
     assert!(freed > 0);
@@ -74,7 +74,7 @@ fn a_tree_with_too_little_memory_for_the_win_gives_up_in_the_end() {
 fn a_win_with_pooled_parts_is_smaller_and_makes_a_proof_and_an_outline() {
     let position = start();
     let mut expander = Expander::new(searcher(Game::GOMOKU));
-    let mut tree = new_tree(&position);
+    let tree = new_tree(&position);
     let mut pool = WinPool::new();
     let mut path = Path::new();
     while let Some(leaf) = tree.select(ROOT, &mut path) {
@@ -83,7 +83,7 @@ fn a_win_with_pooled_parts_is_smaller_and_makes_a_proof_and_an_outline() {
         tree.store(&path, expanded);
         tree.back_up(&mut path);
     }
-    let win = tree.root().win.clone().unwrap();
+    let win = tree.root().win().cloned().unwrap();
     drop((tree, pool, path));
     let stored = |win: &Win<4>| {
         let mut seen = FxHashSet::default();
