@@ -67,9 +67,10 @@ impl<'a, 'b> WinSaver<'a, 'b> {
 
     pub(super) fn answers<const N: usize>(&mut self, answers: &[Answer<N>]) {
         self.out.size(answers.len());
-        for answer in answers {
-            prefetch(&*answer.win);
-        }
+        // A save mostly waits for memory. In passes over all the answers, those waits overlap.
+        let wins = || answers.iter().map(|answer| &*answer.win);
+        wins().for_each(prefetch_win);
+        wins().for_each(prefetch_part);
         for answer in answers {
             self.cells(&answer.stones);
             self.out.flag(answer.is_wide);
@@ -143,6 +144,22 @@ impl<'a, 'b> WinSaver<'a, 'b> {
             let numbers = numbers(self);
             numbers.insert(address, numbers.len() as u32);
         }
+    }
+}
+
+/// A win lies in two cache lines.
+fn prefetch_win<const N: usize>(win: &Win<N>) {
+    prefetch(win);
+    prefetch(&win.steps);
+}
+
+/// Asks for what `win` points to.
+fn prefetch_part<const N: usize>(win: &Win<N>) {
+    match &win.kind {
+        WinKind::Vcf { fours, .. } => fours.first().into_iter().for_each(prefetch),
+        WinKind::Move(_, then) => prefetch_win(then),
+        WinKind::Replies(answers) => answers.first().into_iter().for_each(prefetch),
+        WinKind::Reused(original) => prefetch(&**original),
     }
 }
 
