@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::plan::Leads;
 use super::tree::{Contradiction, Id, ProofTree, ROOT};
-use super::{MOST_SHARDS, Part, Question, questions, share_of};
+use super::{AdvisedMove, Answer, MOST_SHARDS, Part, Question, questions, share_of};
 use crate::analysis::Solution;
 use crate::analysis::shards::set::in_order;
 use crate::analysis::shards::{Flaw, Merged, ShardFile};
@@ -171,21 +171,9 @@ fn add(
             let id = tree
                 .reach(&position)
                 .expect("both trees hold this frontier");
-            for (player, wins) in Player::BOTH.into_iter().zip([answer.a_wins, answer.b_wins]) {
-                if let Some(wins) = wins {
-                    tree.record(id, player, wins)?;
-                }
-            }
+            record_answer(tree, id, answer)?;
             for advised in &answer.advice {
-                if !(0.0..=1.0).contains(&advised.chance) {
-                    return Err(Flaw::damaged(
-                        &file.name,
-                        "a chance in it is not from 0 to 1",
-                    ));
-                }
-                let after = position.play(advised.cell);
-                let after = after.map_err(|error| Flaw::damaged(&file.name, error))?;
-                let child = tree.reach(&after).expect("its parent is in the tree");
+                let child = reach_advised(tree, &position, advised, file)?;
                 leads.note_advice(id, child, position.mover(), advised.chance);
             }
         }
@@ -198,6 +186,31 @@ fn add(
         }
     }
     Ok(parts)
+}
+
+fn record_answer(tree: &mut ProofTree, id: Id, answer: &Answer) -> Result<(), Contradiction> {
+    for (player, wins) in Player::BOTH.into_iter().zip([answer.a_wins, answer.b_wins]) {
+        if let Some(wins) = wins {
+            tree.record(id, player, wins)?;
+        }
+    }
+    Ok(())
+}
+
+/// The node after a move that `file` advises at `position`, which is in the tree.
+fn reach_advised(
+    tree: &mut ProofTree,
+    position: &Position,
+    advised: &AdvisedMove,
+    file: &ShardFile,
+) -> Result<Id, Flaw> {
+    if !(0.0..=1.0).contains(&advised.chance) {
+        let cause = "a chance in it is not from 0 to 1";
+        return Err(Flaw::damaged(&file.name, cause));
+    }
+    let after = position.play(advised.cell);
+    let after = after.map_err(|error| Flaw::damaged(&file.name, error))?;
+    Ok(tree.reach(&after).expect("its parent is in the tree"))
 }
 
 /// What `tree` shows about its root.
