@@ -94,7 +94,10 @@ fn listen(end: &Receiver<()>, watch: &Watch) -> PyResult<()> {
     while heard.is_ok() && is_working() {
         heard = Python::attach(|py| py.check_signals().and_then(|()| watch.show(meter.bind(py))));
     }
-    let closed = Python::attach(move |py| meter.call_method0(py, "close").map(drop));
+    let closed = Python::attach(move |py| {
+        meter.call_method0(py, "close")?;
+        watch.pass_on_notes(meter.bind(py))
+    });
     heard.and(closed)
 }
 

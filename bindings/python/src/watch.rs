@@ -12,6 +12,8 @@ pub struct Watch {
     is_cancelled: AtomicBool,
     stage: Mutex<Option<Stage>>,
     done: AtomicU64,
+    /// Those that Python has not been given yet.
+    notes: Mutex<Vec<String>>,
 }
 
 #[derive(Clone)]
@@ -27,6 +29,7 @@ impl Watch {
 
     /// Brings `meter`, which is a `Meter` of `_progress.py`, up to date.
     pub fn show(&self, meter: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.pass_on_notes(meter)?;
         let done = self.done.load(Relaxed);
         let stage = self.current_stage().clone();
         // The searches name no stage, and count their nodes.
@@ -38,6 +41,18 @@ impl Watch {
             meter.call_method1("show", (name, done, total))?;
         }
         Ok(())
+    }
+
+    pub fn pass_on_notes(&self, meter: &Bound<'_, PyAny>) -> PyResult<()> {
+        let notes = std::mem::take(&mut *self.waiting_notes());
+        for note in notes {
+            meter.call_method1("note", (note,))?;
+        }
+        Ok(())
+    }
+
+    fn waiting_notes(&self) -> MutexGuard<'_, Vec<String>> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn current_stage(&self) -> MutexGuard<'_, Option<Stage>> {
@@ -54,6 +69,10 @@ impl Progress for Watch {
 
     fn advance(&self, steps: u64) {
         self.done.fetch_add(steps, Relaxed);
+    }
+
+    fn note(&self, message: &str) {
+        self.waiting_notes().push(message.to_owned());
     }
 
     fn cancelled(&self) -> bool {

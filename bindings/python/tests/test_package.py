@@ -282,3 +282,10 @@ def test_renju_keeps_its_fouls_in_batches_and_in_pickles():
             refused()
     with pytest.raises(ValueError, match="renju"):
         inarow.Game("renju", exact=True)
+
+
+def test_a_count_that_will_take_long_says_so_in_the_log(caplog):
+    with pytest.raises(inarow.LimitError):
+        Game(5, 7, 4).count(time_limit=0.3, threads=1)
+    assert [record.name for record in caplog.records] == ["inarow"]
+    assert caplog.messages[0].startswith("this will take about")

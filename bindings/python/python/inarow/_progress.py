@@ -1,7 +1,8 @@
-"""The progress bar of a long call, which shows in a terminal or a notebook and nowhere else."""
+"""What a long call reports: a progress bar in a terminal or a notebook, and notes in the log."""
 
 from __future__ import annotations
 
+import logging
 import sys
 import threading
 import time
@@ -39,6 +40,11 @@ class Meter:
             )
         self._bar.set_description_str(stage, refresh=False)
         self._bar.update(done - self._bar.n)
+
+    def note(self, message: str) -> None:
+        # The bar comes back below the note.
+        self.close()
+        logging.getLogger("inarow").warning(message)
 
     def close(self) -> None:
         if self._bar is not None:
