@@ -183,6 +183,25 @@ fn a_likely_win_is_split_by_the_replies_to_one_attack() {
 }
 
 #[test]
+fn a_win_in_doubt_is_both_attacked_and_defended() {
+    let shard = &shards(Game::CONNECT4, &["solve", "--time-limit", "0"], 1)[0];
+    // The stones on the boards at which the next round asks for A's win, if B's replies have this chance.
+    let plies_asked = |chance: f64| {
+        let advised = with_advice(shard, |it| it["chance"] = json!(chance));
+        let answer = merge_json(&[advised]).json();
+        let commands = answer["next"].as_array().unwrap().iter();
+        let commands = commands.map(|command| command.as_str().unwrap());
+        let plies = commands
+            .filter(|command| command.contains("--ask A"))
+            .map(|command| command.matches(['X', 'O']).count());
+        Vec::from_iter(std::collections::BTreeSet::from_iter(plies))
+    };
+    assert_eq!(plies_asked(0.1), [1]);
+    assert_eq!(plies_asked(0.4), [1, 2]);
+    assert_eq!(plies_asked(0.5), [2]);
+}
+
+#[test]
 fn impossible_advice_is_refused() {
     let shard = &shards(Game::TICTACTOE, &["solve", "--time-limit", "0"], 1)[0];
     for (field, value) in [("cell", json!([7, 7])), ("chance", json!(-1))] {

@@ -14,6 +14,8 @@ use crate::game::Player;
 
 /// The least estimated score at which a player is expected to have a win.
 const LIKELY_WIN: f64 = 0.75;
+/// From this score they may have one. With gravity, advice can seldom tell a narrow win from a draw.
+const POSSIBLE_WIN: f64 = 0.55;
 /// Advice cannot tell apart the many defences that hold a draw. The most promising of them closes the most
 /// lines, and so has by far the smallest proof.
 const DEFENCE_TOLERANCE: f64 = 0.1;
@@ -66,12 +68,19 @@ impl Leads {
         }
     }
 
+    /// Where a win is in doubt, the round tries both to prove it and to refute it. The wrong aim alone would fail
+    /// in the end too, but only one move of its chooser's at a time, and so after dozens of rounds.
     fn aims(&self, tree: &ProofTree) -> Vec<Aim> {
-        let is_favourite = |&player: &Player| self.score(tree, ROOT, player) >= Some(LIKELY_WIN);
-        match Player::BOTH.into_iter().find(is_favourite) {
-            Some(winner) => vec![Aim::win(winner)],
-            None => Player::BOTH.map(Aim::no_win).into(),
+        let favourite = |least: f64| {
+            let is_favourite = |&player: &Player| self.score(tree, ROOT, player) >= Some(least);
+            Player::BOTH.into_iter().find(is_favourite)
+        };
+        if let Some(winner) = favourite(LIKELY_WIN) {
+            return vec![Aim::win(winner)];
         }
+        let mut aims = Vec::from(Player::BOTH.map(Aim::no_win));
+        aims.extend(favourite(POSSIBLE_WIN).map(Aim::win));
+        aims
     }
 
     /// The estimated score of `player` at `id`, within what is proved.
@@ -119,7 +128,7 @@ impl Leads {
                 }
             } else if self.split.contains(&Question { id, player }) {
                 pending.extend(open.iter().rev());
-            } else {
+            } else if !ends.to_split.contains(&Question { id, player }) {
                 ends.to_split.push(Question { id, player });
             }
         }
