@@ -83,7 +83,7 @@ pub fn run_until_cancelled<T: Send>(
 /// Waits for the work to `end`, unless Python raises an exception first.
 fn listen(end: &Receiver<()>, watch: &Watch) -> PyResult<()> {
     let is_working = || end.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout);
-    if !is_working() {
+    if !is_working() && watch.waiting_notes().is_empty() {
         return Ok(());
     }
     let meter = Python::attach(|py| {

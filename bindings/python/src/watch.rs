@@ -51,7 +51,7 @@ impl Watch {
         Ok(())
     }
 
-    fn waiting_notes(&self) -> MutexGuard<'_, Vec<String>> {
+    pub fn waiting_notes(&self) -> MutexGuard<'_, Vec<String>> {
         self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

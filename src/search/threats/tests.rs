@@ -306,6 +306,29 @@ fn a_node_whose_moves_were_all_given_up_elsewhere_is_given_up_too() {
 }
 
 #[test]
+fn a_node_is_not_given_up_with_its_best_attack_while_another_thread_refreshes_it() {
+    let position = Position::parse(Game::GOMOKU, "h8 h9").unwrap();
+    for _ in 0..100 {
+        grow(&position, Attacks::Likeliest, 1, |tree, _| {
+            let edges = root_edges(tree);
+            let children = Vec::from_iter(edges.iter().map(|&edge| follow_from_root(tree, edge)));
+            let tree = &*tree;
+            std::thread::scope(|scope| {
+                let giving_up = scope.spawn(|| {
+                    for &child in &children[..children.len() - 1] {
+                        tree.node(child).give_up();
+                    }
+                });
+                while !giving_up.is_finished() {
+                    tree.refresh(ROOT);
+                }
+            });
+            assert!(!tree.root().is_settled());
+        });
+    }
+}
+
+#[test]
 fn under_renju_a_node_with_many_visits_gets_more_moves_and_keeps_its_old_ones() {
     let position = Position::parse(Game::RENJU, "h8 h9 j10 i9").unwrap();
     let mut seen = Vec::new();

@@ -128,7 +128,7 @@ impl Leads {
                 }
             } else if self.split.contains(&Question { id, player }) {
                 pending.extend(open.iter().rev());
-            } else if !ends.to_split.contains(&Question { id, player }) {
+            } else {
                 ends.to_split.push(Question { id, player });
             }
         }

@@ -1,6 +1,7 @@
 //! Finds the nodes that the root still needs, and drops the others.
 //!
-//! A settled node needs none of its children, and an answered reply needs no node. No leaf may be busy.
+//! A settled node needs none of its children, and an answered reply needs no node. No leaf may be busy,
+//! and no path may be kept, since the nodes get new numbers.
 
 use std::sync::Arc;
 

@@ -24,12 +24,13 @@ const SPARE_VISITS: f32 = 4000.0;
 /// The moves that [`Attacks::Likeliest`] tries at first.
 pub(super) const LIKELIEST_MOVES: usize = 13;
 
-/// Any thread may read a node's numbers and its win at any time. To change them, other than to count a visit, it
-/// must hold the node's lock, which is that of its [expansion](Self::expansion).
+/// Any thread may read a node's numbers and its win at any time, and may see them out of step with each other.
+/// To change them, other than to count a visit, it must hold the node's lock, which is that of its
+/// [expansion](Self::expansion). A node that is won or given up stays so.
 pub(crate) struct TreeNode<const N: usize> {
     pub(crate) stones: Stones<N>,
     pub(crate) to_move: Side,
-    /// Whether a thread is expanding it.
+    /// Whether a thread is expanding it. It is read and written only under the lock.
     is_busy: AtomicBool,
     /// These two hold the bits of an `f32`.
     cost: AtomicU32,
@@ -58,8 +59,8 @@ impl<const N: usize> TreeNode<N> {
         std::mem::replace(self, Self::leaf(self.stones, self.to_move, self.cost()))
     }
 
-    /// Locks the node, and gives its moves. A leaf has none. A thread never holds two nodes at once, so
-    /// none can wait for ever.
+    /// Locks the node, and gives its moves. A leaf has none. Meanwhile a thread may lock a part of the
+    /// [table](super::table), but no other node of the tree. So none can wait for ever.
     pub(crate) fn expansion(&self) -> MutexGuard<'_, Option<Box<Expansion<N>>>> {
         lock(&self.expansion)
     }

@@ -8,7 +8,8 @@ use super::node::{NodeId, TreeNode};
 use super::templates::Template;
 use super::tree::Tree;
 
-/// A node is reconsidered at least so many times while its visits double.
+/// A node is reconsidered at least so many times while its visits double. With several threads that holds
+/// only on average, since they count visits at the same time.
 const REVIEWS_PER_DOUBLING: u32 = 32;
 
 /// The nodes from the start of a selection down to its leaf.

@@ -173,8 +173,8 @@ impl<const N: usize> Tree<N> {
 
     /// Brings a node up to date with its children.
     ///
-    /// Other threads may change the children meanwhile. That can only make the numbers a little stale, since
-    /// a child's win, once it is there, stays the same.
+    /// Other threads may change the children meanwhile. That leaves the numbers a little stale, but the node
+    /// is settled only on the grounds of children that are settled, and those change no more.
     pub(crate) fn refresh(&self, id: NodeId) {
         let node = self.node(id);
         let mut held = node.expansion();
@@ -210,18 +210,30 @@ impl<const N: usize> Tree<N> {
                 };
             }
         }
-        let mut summary = Summary {
+        while let Some(edge) = self.best_attack(expansion) {
+            let Some(child) = self.child(edge) else {
+                return Summary {
+                    cost: edge.prior_cost,
+                    proof_number: edge.prior_cost * edge.penalty(),
+                    win: None,
+                };
+            };
+            // Another thread may have given the child up just now. That must not give up this node, which
+            // would be for good, so the choice is then made again.
+            let left = child.proof_number();
+            if left.is_finite() {
+                return Summary {
+                    cost: 1.0 + WASTE * child.cost(),
+                    proof_number: WASTE * left * edge.penalty(),
+                    win: None,
+                };
+            }
+        }
+        Summary {
             cost: f32::INFINITY,
             proof_number: f32::INFINITY,
             win: None,
-        };
-        if let Some(edge) = self.best_attack(expansion) {
-            let child = self.child(edge);
-            let left = child.map_or(edge.prior_cost, |child| WASTE * child.proof_number());
-            summary.cost = child.map_or(edge.prior_cost, |child| 1.0 + WASTE * child.cost());
-            summary.proof_number = left * edge.penalty();
         }
-        summary
     }
 
     /// An AND node: every reply needs an answer. The win of each child that has one is first noted in
