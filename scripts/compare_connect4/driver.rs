@@ -50,7 +50,7 @@ impl Contestant for Inarow {
     }
 
     fn forget(&mut self) {
-        self.0 = inarow::Solver::new(self.1.clone());
+        self.0 = inarow::Solver::new(self.1.clone()).without_book();
     }
 
     fn score(&mut self, position: &Position) -> i32 {
@@ -88,7 +88,10 @@ fn main() {
             let limits = Limits::default()
                 .with_threads(threads.parse().expect("a number of threads"))
                 .with_memory(bytes.parse().expect("a number of bytes"));
-            serve(Inarow(inarow::Solver::new(limits.clone()), limits));
+            serve(Inarow(
+                inarow::Solver::new(limits.clone()).without_book(),
+                limits,
+            ));
         }
         _ => panic!("usage: driver connect-four-ai | driver inarow THREADS MEMORY_BYTES"),
     }
