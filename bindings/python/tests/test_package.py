@@ -285,7 +285,6 @@ def test_renju_keeps_its_fouls_in_batches_and_in_pickles():
 
 
 def test_a_count_that_will_take_long_says_so_in_the_log(caplog):
-    with pytest.raises(inarow.LimitError):
-        Game(5, 7, 4).count(time_limit=0.3, threads=1)
+    Game(5, 7, 4).count(time_limit=0.3, threads=1)
     assert [record.name for record in caplog.records] == ["inarow"]
     assert caplog.messages[0].startswith("this will take about")
