@@ -285,6 +285,6 @@ def test_renju_keeps_its_fouls_in_batches_and_in_pickles():
 
 
 def test_a_count_that_will_take_long_says_so_in_the_log(caplog):
-    Game(5, 7, 4).count(time_limit=0.3, threads=1)
+    Game(6, 7, 4).count(time_limit=0.3, threads=1, memory=1 << 28)
     assert [record.name for record in caplog.records] == ["inarow"]
     assert caplog.messages[0].startswith("this will take about")
