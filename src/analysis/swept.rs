@@ -16,9 +16,13 @@ use crate::search::{Engine, Evaluation, Proved, Search, TableCap, Task, with_nod
 const EASY: usize = 12;
 /// The most of the memory that the sweep may take.
 const MOST_MEMORY: f64 = 0.875;
-/// The searches' nodes for each core-second that the sweep would take. Alpha-beta searches about eight
-/// times as many in a second, so it adds an eighth to the time where it fails.
+/// The searches' nodes for each core-second that the sweep would take. Where alpha-beta fails, they add an
+/// eighth to a third to the time.
 const PATIENCE: f64 = 600_000.0;
+/// While less than this much of the board is filled, alpha-beta settles a position at once or hardly ever.
+const OPENING: f64 = 0.2;
+/// So there a single value is searched for with only one part in so many of the [`PATIENCE`].
+const OPENING_HASTE: u64 = 32;
 
 pub(super) fn search(game: Game, limits: &Limits) -> Search {
     let last_ply = game.cells().saturating_sub(EASY);
@@ -74,10 +78,6 @@ impl Swept {
         budget.left().is_none_or(|left| left > 2 * self.duration)
     }
 
-    fn patience_left(&self) -> u64 {
-        self.patience.saturating_sub(self.search.nodes())
-    }
-
     /// Runs `search`, unless the sweep has been done or falls due before the search `is_done`.
     fn ask<T>(
         &self,
@@ -88,7 +88,8 @@ impl Swept {
     ) -> Source<'_, T> {
         let is_covered = self.covers(position);
         if is_covered && self.has_time(budget) && self.values.get().is_none() {
-            let limits = with_node_limit(budget.limits, self.patience_left());
+            let patience_left = self.patience.saturating_sub(self.search.nodes());
+            let limits = with_node_limit(budget.limits, patience_left);
             let answer = search(&budget.under(&limits));
             if is_done(&answer) {
                 return Source::Search(answer);
@@ -187,6 +188,14 @@ struct SweptTask<'a> {
 }
 
 impl SweptTask<'_> {
+    fn patience_left(&self) -> u64 {
+        let mut patience = self.engine.patience;
+        if (self.position.ply() as f64) < OPENING * self.position.game().cells() as f64 {
+            patience /= OPENING_HASTE;
+        }
+        patience.saturating_sub(self.engine.search.nodes())
+    }
+
     /// Sweeps ply after ply. Only the `budget` can stop it within one, so each run gets somewhere.
     fn go_on_sweeping(
         &mut self,
@@ -223,9 +232,9 @@ impl Task for SweptTask<'_> {
         let pause = budget.until(pause_after);
         let mut proved = Proved::default();
         if self.sweep.is_none() {
-            let limits = with_node_limit(budget.limits, engine.patience_left());
+            let limits = with_node_limit(budget.limits, self.patience_left());
             proved = self.search.run(&budget.under(&limits), pause_after);
-            if proved.solved.is_some() || engine.patience_left() > 0 && pause.check().is_err() {
+            if proved.solved.is_some() || self.patience_left() > 0 && pause.check().is_err() {
                 return proved;
             }
         }
