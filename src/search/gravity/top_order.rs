@@ -31,6 +31,8 @@ const POLICY_MERIT: f32 = 120.0;
 const LEAST_POLICY: f32 = 0.01;
 /// The network is asked at a depth where the search has had so many nodes for each visit.
 const NODES_PER_QUESTION: u64 = 1500;
+/// A search that ends within so many nodes would not repay the questions.
+const NODES_BEFORE_QUESTIONS: u64 = 300_000;
 
 /// For each bit of the board, from -1 to 1: how moves there have lately done.
 type Records = [f32; u128::BITS as usize];
@@ -82,7 +84,7 @@ impl TopOrder {
         }
         let visits = &mut self.visits[node.empty as usize];
         *visits += 1;
-        if *visits * NODES_PER_QUESTION < nodes
+        if NODES_BEFORE_QUESTIONS + *visits * NODES_PER_QUESTION < nodes
             && let Some(policy) = &mut self.policy
         {
             let game = policy.game;

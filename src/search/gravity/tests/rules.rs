@@ -56,5 +56,7 @@ fn node_counts_on_one_thread_are_pinned() {
     };
     let found = SOLVED.map(|(columns, ..)| nodes(dropped(Game::CONNECT4, columns)));
     assert_eq!(found, [35_014, 19_711, 53_533]);
-    assert_eq!(nodes(Position::new(game(5, 5, 4))), 78_846);
+    assert_eq!(nodes(Position::new(game(5, 5, 4))), 82_295);
+    // This one is long enough to ask the network.
+    assert_eq!(nodes(Position::new(game(7, 5, 4))), 902_193);
 }
