@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use serde::Serialize;
@@ -14,7 +13,7 @@ use super::graph::{Edge, Graph, Node};
 use super::playout::{Search, Tuning};
 use super::turn::Turn;
 use crate::game::{Board, Cell, Game, MAX_WORDS, Outcome, Position, Symmetry};
-use crate::runtime::{Budget, ColdSort};
+use crate::runtime::{Budget, ColdSort, Locked};
 
 /// These did best in games between searches that differed in one of them.
 pub(super) const TUNING: Tuning = Tuning {
@@ -87,12 +86,12 @@ pub(crate) struct ProvedMove {
 pub(crate) struct Adviser {
     game: Game,
     /// The graphs and assessors that no call is using.
-    idle: Mutex<Vec<Workspace>>,
+    idle: Locked<Vec<Workspace>>,
 }
 
 #[derive(Default)]
 struct Workspace {
-    graph: Mutex<Graph>,
+    graph: Locked<Graph>,
     /// One for each thread.
     assessors: Vec<Box<dyn Assessor>>,
 }
@@ -101,17 +100,13 @@ impl Adviser {
     pub(crate) fn new(game: Game) -> Self {
         Self {
             game,
-            idle: Mutex::default(),
+            idle: Locked::default(),
         }
     }
 
     /// Frees its graphs.
     pub(crate) fn forget(&self) {
-        self.idle().clear();
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<Workspace>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+        self.idle.lock().clear();
     }
 
     /// The best moves of an unfinished position, the best first. `proved` has the results of any moves
@@ -124,7 +119,7 @@ impl Adviser {
         bytes: u64,
         budget: &Budget<'_>,
     ) -> Vec<Advice> {
-        let mut workspace = self.idle().pop().unwrap_or_default();
+        let mut workspace = self.idle.lock().pop().unwrap_or_default();
         let Workspace { graph, assessors } = &mut workspace;
         let affordable = (bytes / 2 / THREAD_BYTES).max(1) as usize;
         let threads = budget.limits.threads().min(affordable);
@@ -149,7 +144,7 @@ impl Adviser {
             search.graph().shrink(run.graph_bytes / 2, search.root);
         }
         let advice = self.read_advice(&search, turn, effort.candidates);
-        self.idle().push(workspace);
+        self.idle.lock().push(workspace);
         advice
     }
 

@@ -5,13 +5,14 @@
 //! by AlphaZero's rule (PUCT). Threads share the graph under a lock, which they let go while they assess.
 
 use std::cmp::Reverse;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::MutexGuard;
 
 use super::assess::Decided::Won;
 use super::assess::{Assessment, Assessor};
 use super::graph::{Edge, Graph, Keep, Node};
 use super::turn::Turn;
 use crate::game::Player;
+use crate::runtime::Locked;
 
 /// A search for a win by threats cannot be stopped, so it is held to a few milliseconds.
 const MOST_VCT_NODES: u64 = 10_000;
@@ -35,7 +36,7 @@ pub(crate) struct Tuning {
 
 /// The search from one position.
 pub(crate) struct Search<'a> {
-    graph: &'a Mutex<Graph>,
+    graph: &'a Locked<Graph>,
     turn: Turn,
     /// The key of a node that no move leads to, which keeps even the unlikely moves.
     pub(crate) root: u64,
@@ -60,7 +61,7 @@ struct Descent {
 impl<'a> Search<'a> {
     /// `assessment` is that of `turn`. The root's moves soon catch up with what the graph knows.
     pub(crate) fn new(
-        graph: &'a Mutex<Graph>,
+        graph: &'a Locked<Graph>,
         turn: Turn,
         assessment: &Assessment<'_>,
         tuning: Tuning,
@@ -90,7 +91,7 @@ impl<'a> Search<'a> {
     }
 
     pub(crate) fn graph(&self) -> MutexGuard<'a, Graph> {
-        self.graph.lock().unwrap_or_else(PoisonError::into_inner)
+        self.graph.lock()
     }
 
     /// One playout, which passes over so many of the root's best moves if it has others. Returns

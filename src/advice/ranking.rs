@@ -1,7 +1,6 @@
 //! A short search that ranks the moves, for play below the top strength.
 
 use std::cmp::Reverse;
-use std::sync::Mutex;
 
 use fastrand::Rng;
 
@@ -10,7 +9,7 @@ use super::assess::assessor;
 use super::playout::Search;
 use super::turn::Turn;
 use crate::game::{Cell, Position};
-use crate::runtime::ColdSort;
+use crate::runtime::{ColdSort, Locked};
 
 /// The moves of an unfinished position that the engine would consider, the best first.
 ///
@@ -18,7 +17,7 @@ use crate::runtime::ColdSort;
 /// clock, so the answer depends on the arguments alone.
 pub(crate) fn rank(position: &Position, playouts: u32, rng: &mut Rng) -> Vec<Cell> {
     let mut assessor = assessor(position.game());
-    let graph = Mutex::default();
+    let graph = Locked::default();
     let turn = Turn::of(position);
     let search = Search::new(&graph, turn, &assessor.assess(&turn), TUNING);
     for edge in &mut search.graph().node(search.root).edges {

@@ -5,15 +5,13 @@
 //! [weigh most](super::assess::Assessor::appeal). Its values are hopes and not chances, so they are never
 //! shown, and the caller checks that its move is safe.
 
-use std::sync::Mutex;
-
 use super::adviser::TUNING;
 use super::assess::assessor;
 use super::playout::{Search, Tuning};
 use super::turn::Turn;
 use crate::evaluate::playing::Family;
 use crate::game::{Cell, Geometry, MAX_WORDS, Player, Position};
-use crate::runtime::Budget;
+use crate::runtime::{Budget, Locked};
 
 /// A board is cramped if filling it at random would give neither player so many lines. With five in a row,
 /// the empty board of 10×10 would give 6, and that of 11×11 nearly 8.
@@ -86,7 +84,7 @@ pub(crate) fn best_trap(
     budget: &Budget<'_>,
 ) -> Cell {
     let mut assessor = assessor(position.game());
-    let graph = Mutex::default();
+    let graph = Locked::default();
     let turn = Turn::of(position);
     let tuning = Tuning {
         temperature: daring.temperature,

@@ -22,7 +22,7 @@ mod solution;
 mod strength;
 mod swept;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 pub use atlas::Atlas;
 pub use book::{Book, BookError, CheckError, CheckedWin};
@@ -44,7 +44,7 @@ pub use strength::{Level, Strength, StrengthError};
 
 use crate::advice::Adviser;
 use crate::game::{Cell, Game, Outcome, Position};
-use crate::runtime::Limits;
+use crate::runtime::{Limits, Locked};
 use crate::search::{Engine, Evaluation, Search};
 
 /// Answers questions about perfect play, and gives advice where it cannot.
@@ -86,7 +86,7 @@ enum Openings {
 #[derive(Default)]
 struct Tables {
     limits: Limits,
-    latest: Mutex<Option<Engines>>,
+    latest: Locked<Option<Engines>>,
 }
 
 /// What a solver keeps for the game that it was last asked about.
@@ -103,7 +103,7 @@ impl Solver {
         Self {
             tables: Arc::new(Tables {
                 limits: limits.clone(),
-                latest: Mutex::default(),
+                latest: Locked::default(),
             }),
             limits,
             openings: Openings::BuiltIn,
@@ -213,11 +213,7 @@ impl Solver {
     }
 
     fn forget_tables(&self) {
-        *self
-            .tables
-            .latest
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner) = None;
+        *self.tables.latest.lock() = None;
     }
 
     fn unbooked(&self, game: Game) -> Arc<Search> {
@@ -227,7 +223,7 @@ impl Solver {
     /// The engines for `game`, in place of any other game's.
     fn engines(&self, game: Game) -> Engines {
         let Tables { limits, latest } = &*self.tables;
-        let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = latest.lock();
         latest.take_if(|known| known.game != game);
         let engines = latest.get_or_insert_with(|| {
             let search =

@@ -1,15 +1,15 @@
 //! For rules that only plain alpha-beta can search: a sweep of the whole game, once the search has
 //! taken long enough to suggest that the sweep is quicker.
 
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use crate::census::CountError;
 use crate::census::sweep::{RootSweep, Values};
 use crate::game::{Game, Outcome, Player, Position};
-use crate::runtime::{Budget, Decoder, Encoder, Limits, Stopped, Unusable};
+use crate::runtime::{Budget, Decoder, Encoder, Limits, Locked, Stopped, Unusable};
 use crate::search::{Engine, Evaluation, Proved, Search, TableCap, Task, with_node_limit};
 
 /// With so few empty cells the search is quick, so the sweep's values are not kept.
@@ -41,7 +41,7 @@ pub(super) fn search(game: Game, limits: &Limits) -> Search {
         bytes,
         duration: Duration::from_secs_f64(cost.seconds / limits.threads() as f64),
         patience: (cost.seconds * PATIENCE) as u64,
-        sweeping: Mutex::new(()),
+        sweeping: Locked::new(()),
         values: OnceLock::new(),
         has_had_a_task: AtomicBool::new(false),
     }))
@@ -57,7 +57,7 @@ struct Swept {
     /// The sweep begins once the searches have taken this many nodes in all.
     patience: u64,
     /// Held during the sweep, so that threads wait for one.
-    sweeping: Mutex<()>,
+    sweeping: Locked<()>,
     values: OnceLock<Values>,
     has_had_a_task: AtomicBool,
 }
@@ -103,7 +103,7 @@ impl Swept {
     }
 
     fn sweep(&self, game: Game, budget: &Budget<'_>) {
-        let _alone = self.sweeping.lock().unwrap_or_else(PoisonError::into_inner);
+        let _alone = self.sweeping.lock();
         let sweep = || Values::new(game, self.last_ply, budget);
         if self.values.get().is_none()
             && let Ok(values) = budget.limits.install(sweep)

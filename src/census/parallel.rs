@@ -3,9 +3,9 @@
 //! A rayon iterator is compiled afresh for each closure that it is given. The counts have some
 //! twenty parallel loops, so they all go through one iterator here, which takes a `dyn` closure.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use rayon::prelude::*;
+
+use crate::runtime::Locked;
 
 /// Calls `work` with each number below `count`, until a call fails.
 pub(super) fn for_each_index<E: Send>(
@@ -61,24 +61,6 @@ pub(super) fn map<T: Send, E: Send>(
 #[inline(never)]
 fn run_while(count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
     (0..count).into_par_iter().with_max_len(1).all(work);
-}
-
-/// A value that the pieces take turns to change, such as a running total.
-pub(super) struct Locked<T>(Mutex<T>);
-
-impl<T> Locked<T> {
-    pub(super) fn new(value: T) -> Self {
-        Self(Mutex::new(value))
-    }
-
-    /// Poisoning is ignored, since rayon passes a piece's panic on to the caller.
-    pub(super) fn lock(&self) -> MutexGuard<'_, T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(super) fn into_inner(self) -> T {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 /// Working space that passes from one piece to the next. There is never more of it than the threads

@@ -4,12 +4,12 @@
 //! failed, a thread puts off the moves that another is in, and so they spread out. This only orders
 //! moves: whichever thread finishes first has a whole proof.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::sync::{Arc, Mutex};
 use std::thread;
 
-use crate::runtime::Stopped;
+use crate::runtime::{Locked, Stopped};
 
 const PLACES: usize = 1 << 12;
 /// With room for a game of 400 plies.
@@ -34,17 +34,15 @@ impl Team {
             return job(only, None);
         }
         let threads = members.len();
-        let waiting = Mutex::new(members.iter_mut());
-        let answer = Mutex::new(Err(Stopped));
+        let waiting = Locked::new(members.iter_mut());
+        let answer = Locked::new(Err(Stopped));
         Self::on_threads(threads, &|team| {
-            let member = waiting.lock().ok().and_then(|mut members| members.next());
-            if let Some(Ok(found)) = member.map(|member| job(member, Some(team)))
-                && let Ok(mut answer) = answer.lock()
-            {
-                *answer = Ok(found);
+            let member = waiting.lock().next();
+            if let Some(Ok(found)) = member.map(|member| job(member, Some(team))) {
+                *answer.lock() = Ok(found);
             }
         });
-        answer.into_inner().unwrap_or(Err(Stopped))
+        answer.into_inner()
     }
 
     /// This part is not generic, so it is compiled once.

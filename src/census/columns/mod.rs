@@ -53,12 +53,12 @@ use self::positions::{Pass, PassWeights};
 use super::CountError;
 use super::cost::{Cost, boards};
 use super::memory::Meter;
-use super::parallel::{self, Locked};
+use super::parallel;
 use super::part::Part;
 use super::stacks::{StackId, Stacks};
 use super::tally::{PlyTally, add_plies};
 use crate::game::Game;
-use crate::runtime::{Budget, CpuPath, Shard};
+use crate::runtime::{Budget, CpuPath, Locked, Shard};
 
 /// Each stage is cut into this many pieces. Shard files depend on it.
 const PIECES: u64 = 1 << 12;

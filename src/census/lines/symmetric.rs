@@ -4,11 +4,11 @@
 //! judged once, and the boards are the pairs of disjoint unions.
 
 use crate::census::cost::Cost;
-use crate::census::parallel::{self, Locked};
+use crate::census::parallel;
 use crate::census::sweep::cycles;
 use crate::census::tally::{PlyTally, Tally};
 use crate::game::{Bits, Board, Game, Geometry, Symmetry};
-use crate::runtime::{Budget, Stopped};
+use crate::runtime::{Budget, Locked, Stopped};
 
 /// The sets of A's stones in one piece of work.
 const PIECE: usize = 1 << 9;

@@ -24,10 +24,10 @@ use super::cost::Cost;
 use super::games::ending_at;
 use super::lanes::{LANES, Lanes};
 use super::memory::Meter;
-use super::parallel::{self, Locked, Pool};
+use super::parallel::{self, Pool};
 use super::{CountError, Report, Subject};
 use crate::game::{Board, Game, Player};
-use crate::runtime::{Budget, CpuPath, Zeroed, prefetch, zeroed};
+use crate::runtime::{Budget, CpuPath, Locked, Zeroed, prefetch, zeroed};
 
 /// The multisets in one piece of work.
 const PIECE: usize = 1 << 14;

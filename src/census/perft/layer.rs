@@ -17,9 +17,9 @@ use super::shapes::{self, LineMask, PlyShapes};
 use crate::census::CountError;
 use crate::census::binomials::choose;
 use crate::census::memory::Meter;
-use crate::census::parallel::{self, Locked};
+use crate::census::parallel;
 use crate::game::{Player, Position};
-use crate::runtime::{Budget, Zeroed, zeroed};
+use crate::runtime::{Budget, Locked, Zeroed, zeroed};
 
 /// Up to here a position's sequences fit in 64 bits: 13! × 12! does.
 pub(super) const MAX_DEPTH: usize = 25;

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use super::score::{Bounds, Score};
 use super::table::{KeyWord, ScoreEntry, ScoreTable};
-use crate::runtime::{Budget, Decoder, Encoder, Limits, Unusable};
+use crate::runtime::{Budget, Decoder, Encoder, Limits, Locked, Unusable};
 use crate::search::engine::TableCap;
 
 /// Bits of bucket number in the first table.
@@ -37,7 +37,7 @@ pub(super) struct Memory<K> {
     bytes: u64,
     allowed_bytes: AtomicU64,
     private_bits: u32,
-    private: Mutex<PrivateTables<K>>,
+    private: Locked<PrivateTables<K>>,
     nodes: AtomicU64,
 }
 
@@ -73,7 +73,7 @@ impl<K: KeyWord> Memory<K> {
             bytes,
             allowed_bytes: AtomicU64::new(u64::MAX),
             private_bits,
-            private: Mutex::new(PrivateTables {
+            private: Locked::new(PrivateTables {
                 spare: Vec::new(),
                 unmade: private_count,
             }),
@@ -96,8 +96,7 @@ impl<K: KeyWord> Memory<K> {
 
     /// A table for one thread alone, if there is room for it.
     pub(super) fn lend(&self) -> Option<ScoreTable<K>> {
-        let PrivateTables { spare, unmade } =
-            &mut *self.private.lock().unwrap_or_else(PoisonError::into_inner);
+        let PrivateTables { spare, unmade } = &mut *self.private.lock();
         spare.pop().or_else(|| {
             *unmade = unmade.checked_sub(1)?;
             ScoreTable::new(self.key_bits, self.private_bits)
@@ -105,8 +104,7 @@ impl<K: KeyWord> Memory<K> {
     }
 
     pub(super) fn take_back(&self, table: Option<ScoreTable<K>>) {
-        let mut private = self.private.lock().unwrap_or_else(PoisonError::into_inner);
-        private.spare.extend(table);
+        self.private.lock().spare.extend(table);
     }
 
     pub(super) fn nodes(&self) -> u64 {

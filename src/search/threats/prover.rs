@@ -3,9 +3,9 @@
 //! Each of the [`methods`](super::methods) works on one position. A win that it finds is left here,
 //! where it can be followed through the moves of a game and written out as a proof.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -21,7 +21,7 @@ use super::win::Win;
 use crate::evaluate::Side::{self, Attacker, Defender};
 use crate::evaluate::{LineMap, Stones, stones_of, with_stone};
 use crate::game::{Bits, Geometry, LocalDefence, MAX_WORDS, Player, Position, WideBits};
-use crate::runtime::{Budget, Decoder, Encoder, Stopped, Unusable};
+use crate::runtime::{Budget, Decoder, Encoder, Locked, Stopped, Unusable};
 use crate::search::ForcedWin;
 use crate::search::certify::{Link, ProofOutput};
 use crate::search::portfolio::{Finding, Method};
@@ -130,15 +130,11 @@ pub(super) struct Prover<const N: usize> {
     pub(super) fouls: Fouls,
     pub(super) memory: Arc<TreeMemory>,
     pub(super) pruning: Pruning,
-    known: Mutex<FxHashMap<Situation<N>, WinCursor<N>>>,
+    known: Locked<FxHashMap<Situation<N>, WinCursor<N>>>,
     /// An expander is one thread's board and tables. These are the ones that no thread is using.
-    idle: Mutex<Vec<Expander<N>>>,
+    idle: Locked<Vec<Expander<N>>>,
     nodes: AtomicU64,
     leaves: AtomicU64,
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<const N: usize> Prover<N> {
@@ -156,8 +152,8 @@ impl<const N: usize> Prover<N> {
             fouls: Fouls::of(defence),
             memory,
             pruning,
-            known: Mutex::default(),
-            idle: Mutex::default(),
+            known: Locked::default(),
+            idle: Locked::default(),
             nodes: AtomicU64::new(0),
             leaves: AtomicU64::new(0),
         }
@@ -208,7 +204,7 @@ impl<const N: usize> Prover<N> {
         work: impl FnOnce(&mut [Expander<N>]) -> T,
     ) -> T {
         let borrow = |_| {
-            let idle = lock(&self.idle).pop();
+            let idle = self.idle.lock().pop();
             let searcher = || Searcher::new(self.defence, self.map.clone(), self.pruning);
             idle.unwrap_or_else(|| Expander::new(searcher()))
         };
@@ -218,12 +214,12 @@ impl<const N: usize> Prover<N> {
             let nodes = std::mem::take(&mut expander.searcher.nodes);
             self.nodes.fetch_add(nodes, Relaxed);
         }
-        lock(&self.idle).append(&mut expanders);
+        self.idle.lock().append(&mut expanders);
         found
     }
 
     fn remember(&self, situation: Situation<N>, cursor: WinCursor<N>) {
-        let mut known = lock(&self.known);
+        let mut known = self.known.lock();
         if known.len() >= MOST_KNOWN {
             known.clear();
         }
@@ -236,7 +232,7 @@ impl<const N: usize> Prover<N> {
     /// move. A win answers any move of the defender's, but the attacker must have played the win's own.
     fn cursor(&self, stones: Stones<N>, to_move: Side, plies: usize) -> Option<WinCursor<N>> {
         let here = Situation { stones, to_move };
-        let known = lock(&self.known);
+        let known = self.known.lock();
         if let Some(cursor) = known.get(&here) {
             return Some(cursor.clone());
         }
@@ -293,7 +289,7 @@ impl<const N: usize> Prover<N> {
     /// A win that was proved at exactly this position.
     pub(super) fn win(&self, position: &Position) -> Option<Arc<Win<N>>> {
         let situation = self.situation(position);
-        let known = lock(&self.known);
+        let known = self.known.lock();
         known.get(&situation)?.win_for(situation.stones).cloned()
     }
 

@@ -1,7 +1,5 @@
 //! One game of the playing engine against itself, and what can be learnt from it.
 
-use std::sync::Mutex;
-
 use fastrand::Rng;
 
 use super::Sample;
@@ -11,6 +9,7 @@ use crate::advice::playout::{Search, Tuning};
 use crate::advice::turn::Turn;
 use crate::evaluate::playing::{Family, Input, Network};
 use crate::game::{Cell, Game, Position};
+use crate::runtime::Locked;
 
 /// A game that lasts longer is given its last estimate as a result.
 const MOST_PLIES: usize = 100;
@@ -116,7 +115,7 @@ pub(super) fn play(family: Family, network: &Network, playouts: u32, seed: u64) 
     // Some games start lopsided, as a user's may.
     let tries = if rng.u32(..100) < 15 { 1 } else { 8 };
     let mut position = balanced_opening(game, tries, assessor, &mut rng);
-    let graph = Mutex::new(Graph::default());
+    let graph = Locked::new(Graph::default());
     let mut turns = Vec::new();
     while position.outcome().is_none() && turns.len() < MOST_PLIES {
         let turn = Turn::of(&position);

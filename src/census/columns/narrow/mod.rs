@@ -22,12 +22,12 @@ use self::dead::DeadDraws;
 use self::last::{LastColumn, StackSet};
 use crate::census::CountError;
 use crate::census::cost::Cost;
-use crate::census::parallel::{self, Locked, Pool};
+use crate::census::parallel::{self, Pool};
 use crate::census::part::Part;
 use crate::census::stacks::Stacks;
 use crate::census::tally::{PlyTally, Tally, add_plies};
 use crate::game::Game;
-use crate::runtime::{Budget, CpuPath, Shard, Stopped};
+use crate::runtime::{Budget, CpuPath, Locked, Shard, Stopped};
 
 const MOST_ROWS: usize = 12;
 

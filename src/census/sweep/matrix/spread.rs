@@ -11,10 +11,10 @@ use super::blocks::{Blocks, MatrixBlock};
 use super::half::Relatives;
 use super::{Strip, Sweep};
 use crate::census::lanes::{LANES, Lanes, Tile};
-use crate::census::parallel::{self, Locked};
+use crate::census::parallel;
 use crate::census::sweep::halves::Material;
 use crate::game::Player;
-use crate::runtime::{Stopped, prefetch};
+use crate::runtime::{Locked, Stopped, prefetch};
 
 /// Finishes one strip of each plane, in which each board has the OR of its children's bits or of
 /// its parents'. It returns two counts, which are summed over the ply.

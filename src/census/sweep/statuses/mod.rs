@@ -16,11 +16,11 @@ use super::halves::{Cells, Halves, Material, cycles, filling_counts};
 use super::lines::StubbedLines;
 use crate::census::CountError;
 use crate::census::binomials::choose;
-use crate::census::parallel::{self, Locked};
+use crate::census::parallel;
 use crate::census::part::Part;
 use crate::census::tally::{PlyTally, add_plies};
 use crate::game::{Game, Symmetry};
-use crate::runtime::{Budget, CpuPath, Shard, Stopped};
+use crate::runtime::{Budget, CpuPath, Locked, Shard, Stopped};
 
 /// Counts `shard`'s share of the positions. Shard files depend on the order of the pieces.
 pub(in crate::census) fn count(

@@ -20,7 +20,7 @@ use crate::game::{Bits, Position};
 use crate::runtime::{Budget, ColdSort};
 use crate::search::ForcedWin;
 use crate::search::threats::cursor::WinCursor;
-use crate::search::threats::prover::{Situation, ThreatProver, lock};
+use crate::search::threats::prover::{Situation, ThreatProver};
 use crate::search::threats::win::Win;
 
 /// The most moves that one look-up tries, in all its outlines and orders together.
@@ -339,7 +339,7 @@ impl<'a, const N: usize> Walk<'a, N> {
 
     fn win_at(&self, leaf: Leaf<N>, nodes: u64) -> Option<Arc<Win<N>>> {
         let recent = &self.reader.recent;
-        if let Some((_, win)) = lock(recent).iter().find(|(known, _)| *known == leaf) {
+        if let Some((_, win)) = recent.lock().iter().find(|(known, _)| *known == leaf) {
             return Some(win.clone());
         }
         let is_quick = leaf.finder == Finder::Vcf;
@@ -356,7 +356,7 @@ impl<'a, const N: usize> Walk<'a, N> {
         self.budget.limits.progress().advance(spent);
         let win = found.ok()??;
         if !is_quick {
-            let mut recent = lock(recent);
+            let mut recent = recent.lock();
             recent.push_front((leaf, win.clone()));
             recent.truncate(RECENT_LEAVES);
         }

@@ -22,7 +22,7 @@ mod tests;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 pub(crate) use condense::Condensing;
 pub(crate) use expand::Incomplete;
@@ -34,7 +34,7 @@ use super::prover::{Prover, Situation};
 use super::win::Win;
 use crate::evaluate::{LineMap, Side};
 use crate::game::{Bits, Game, LocalDefence, MAX_WORDS, Player, Position, Symmetry};
-use crate::runtime::Budget;
+use crate::runtime::{Budget, Locked};
 use crate::search::ForcedWin;
 use crate::search::certify::{Link, Steps};
 use crate::search::pruning::Pruning;
@@ -129,7 +129,7 @@ struct Reader<const N: usize> {
     /// The board's symmetries, the identity first.
     symmetries: Vec<Symmetry>,
     /// The latest leaves to be found, since a game stays in one until it ends.
-    recent: Mutex<VecDeque<(Leaf<N>, Arc<Win<N>>)>>,
+    recent: Locked<VecDeque<(Leaf<N>, Arc<Win<N>>)>>,
 }
 
 impl<const N: usize> Reader<N> {
@@ -138,7 +138,7 @@ impl<const N: usize> Reader<N> {
         Some(Box::new(Self {
             prover: Prover::new(defence, map, Arc::default(), Pruning::default()),
             symmetries: Symmetry::group(defence.game()),
-            recent: Mutex::default(),
+            recent: Locked::default(),
         }))
     }
 }

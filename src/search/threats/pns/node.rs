@@ -2,14 +2,14 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, MutexGuard, OnceLock};
 
 use super::Attacks;
 use crate::evaluate::{Side, Stones, Threat};
 use crate::game::Bits;
+use crate::runtime::Locked;
 use crate::search::pruning::{Pruning, Rule};
 use crate::search::threats::fouls::Fouls;
-use crate::search::threats::prover::lock;
 use crate::search::threats::replies::Replies;
 use crate::search::threats::win::{Answer, Win};
 
@@ -36,7 +36,7 @@ pub(crate) struct TreeNode<const N: usize> {
     cost: AtomicU32,
     proof_number: AtomicU32,
     visits: AtomicU32,
-    expansion: Mutex<Option<Box<Expansion<N>>>>,
+    expansion: Locked<Option<Box<Expansion<N>>>>,
     win: OnceLock<Arc<Win<N>>>,
 }
 
@@ -49,7 +49,7 @@ impl<const N: usize> TreeNode<N> {
             cost: cost.to_bits().into(),
             proof_number: cost.to_bits().into(),
             visits: 0.into(),
-            expansion: Mutex::new(None),
+            expansion: Locked::new(None),
             win: OnceLock::new(),
         }
     }
@@ -62,7 +62,7 @@ impl<const N: usize> TreeNode<N> {
     /// Locks the node, and gives its moves. A leaf has none. Meanwhile a thread may lock a part of the
     /// [table](super::table), but no other node of the tree. So none can wait for ever.
     pub(crate) fn expansion(&self) -> MutexGuard<'_, Option<Box<Expansion<N>>>> {
-        lock(&self.expansion)
+        self.expansion.lock()
     }
 
     /// A guess at the leaves that its whole proof takes: those of the attacker's best move, or the

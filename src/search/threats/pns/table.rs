@@ -1,13 +1,12 @@
 //! The nodes of a tree, which can be found by number or by position while other threads add more.
 
 use std::hash::BuildHasher;
-use std::sync::Mutex;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::node::{NodeId, TreeNode};
-use crate::search::threats::prover::lock;
+use crate::runtime::Locked;
 
 /// The transposition table has so many parts, each under its own lock, that two threads seldom want the same.
 const PARTS: usize = 256;
@@ -16,7 +15,7 @@ pub(crate) struct NodeTable<const N: usize> {
     /// In the order in which they were added. A node never moves, so to read one takes no lock.
     nodes: boxcar::Vec<TreeNode<N>>,
     /// The transposition table. The stones say whose turn it is, since nobody passes in the tree.
-    ids: Box<[Mutex<HashTable<NodeId>>]>,
+    ids: Box<[Locked<HashTable<NodeId>>]>,
 }
 
 /// What became of a node that was offered to the table.
@@ -30,7 +29,9 @@ impl<const N: usize> NodeTable<N> {
     pub(super) fn new() -> Self {
         Self {
             nodes: boxcar::Vec::new(),
-            ids: std::iter::repeat_with(Mutex::default).take(PARTS).collect(),
+            ids: std::iter::repeat_with(Locked::default)
+                .take(PARTS)
+                .collect(),
         }
     }
 
@@ -55,7 +56,7 @@ impl<const N: usize> NodeTable<N> {
     pub(super) fn insert(&self, node: TreeNode<N>) -> Insertion {
         let hash = FxBuildHasher.hash_one(node.stones);
         // Within a part, `HashTable` goes by the lowest bits and the highest, so these lie between.
-        let mut ids = lock(&self.ids[(hash >> 32) as usize % PARTS]);
+        let mut ids = self.ids[(hash >> 32) as usize % PARTS].lock();
         if let Some(&id) = ids.find(hash, |&id| self.get(id).stones == node.stones) {
             return Insertion::Found(id);
         }
