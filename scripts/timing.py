@@ -21,7 +21,11 @@ def run(command: list[str], cpu_path: str = "") -> Run:
     environment = {**os.environ, "INAROW_CPU": cpu_path}
     start = time.perf_counter()
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, env=environment, text=True
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        env=environment,
+        text=True,
     ) as child:
         assert child.stdout is not None
         output = child.stdout.read()
